@@ -1,0 +1,1 @@
+"""From a file to text, structure, passages and windows."""

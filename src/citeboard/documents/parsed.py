@@ -1,0 +1,17 @@
+"""What comes of reading one file."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from citeboard.records.content import Content
+
+
+class Parsed(Struct):
+    """One document out of a file. A message with attachments, a mailbox or an archive gives several."""
+
+    member: str  # "" for the file itself, else the path inside it: "attachment.docx", "inner.zip/lease.pdf"
+    source: bytes  # the member's own bytes; empty for the file itself, which the caller has
+    content: Content | None  # None if it was not read
+    state: Literal["read", "failed", "skipped"] = "read"
+    reason: str = ""

@@ -1,0 +1,1 @@
+"""Quantities, names and quote location. No I/O."""

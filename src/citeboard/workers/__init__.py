@@ -1,0 +1,1 @@
+"""Job types, prompts, prices and those who answer."""
