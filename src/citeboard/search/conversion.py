@@ -1,0 +1,95 @@
+"""Turns a published BERT checkpoint into a small int8 graph for onnxruntime, without torch."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
+
+_FUSED = "com.microsoft"
+# Seven bits, because processors without VNNI saturate when they multiply full eight-bit weights.
+_WEIGHT_RANGE = 63
+
+
+def convert(config: Path, weights: Path, target: Path) -> None:
+    """Write a graph whose `output` is a score if the model has a classifier, and else each token's state."""
+    settings = json.loads(config.read_text(encoding="utf-8"))
+    graph = _Graph({name.removeprefix("bert."): array for name, array in load_file(weights).items()}, settings)
+    states = graph.embeddings()
+    for layer in range(settings["num_hidden_layers"]):
+        states = graph.layer(f"encoder.layer.{layer}", states)
+    graph.save(graph.classifier(states) if "classifier.weight" in graph.weights else states, target)
+
+
+class _Graph:
+    """Each method adds nodes and returns the name of their result. One text at a time, so there is no mask."""
+
+    def __init__(self, weights: dict[str, NDArray[Any]], settings: dict[str, Any]) -> None:
+        self.weights = weights
+        self._heads = settings["num_attention_heads"]
+        self._epsilon = settings["layer_norm_eps"]
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def embeddings(self) -> str:
+        words = self._looked_up("word", "ids")
+        rest = self._node("Add", self._looked_up("position", "positions"), self._looked_up("token_type", "types"))
+        return self._normalised("embeddings.LayerNorm", words, rest)
+
+    def layer(self, name: str, states: str) -> str:
+        projections = [self._dense(f"{name}.attention.self.{part}", states) for part in ("query", "key", "value")]
+        attended = self._node("MultiHeadAttention", *projections, domain=_FUSED, num_heads=self._heads)
+        attended = self._dense(f"{name}.attention.output.dense", attended)
+        states = self._normalised(f"{name}.attention.output.LayerNorm", attended, states)
+        widened = self._node("Gelu", self._dense(f"{name}.intermediate.dense", states), domain=_FUSED)
+        return self._normalised(f"{name}.output.LayerNorm", self._dense(f"{name}.output.dense", widened), states)
+
+    def classifier(self, states: str) -> str:
+        first = self._node("Gather", states, self._constant(np.array(0, np.int64)), axis=1)
+        pooled = self._node("Tanh", self._node("Gemm", first, *self._parameters("pooler.dense"), transB=1))
+        return self._node("Gemm", pooled, *self._parameters("classifier"), transB=1)
+
+    def save(self, result: str, target: Path) -> None:
+        self._nodes.append(helper.make_node("Identity", [result], ["output"]))
+        inputs = [
+            helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"])
+            for name in ("ids", "types", "positions")
+        ]
+        output = helper.make_tensor_value_info("output", TensorProto.FLOAT, None)
+        graph = helper.make_graph(self._nodes, "bert", inputs, [output], self._constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=8)
+        # Weights in a file of their own are mapped into memory instead of parsed.
+        onnx.save(model, target, save_as_external_data=True, location=f"{target.name}.weights")
+
+    def _looked_up(self, table: str, indices: str) -> str:
+        rows = self._constant(self.weights[f"embeddings.{table}_embeddings.weight"].astype(np.float16))
+        return self._node("Cast", self._node("Gather", rows, indices), to=TensorProto.FLOAT)
+
+    def _dense(self, name: str, states: str) -> str:
+        matrix = self.weights[f"{name}.weight"].astype(np.float32).T
+        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / _WEIGHT_RANGE
+        rounded = self._constant(np.round(matrix / scales).astype(np.int8))
+        bias = self._constant(self.weights[f"{name}.bias"].astype(np.float32))
+        return self._node("DynamicQuantizeMatMul", states, rounded, self._constant(scales), "", bias, domain=_FUSED)
+
+    def _normalised(self, name: str, states: str, skip: str) -> str:
+        parameters = self._parameters(name)
+        return self._node("SkipLayerNormalization", states, skip, *parameters, domain=_FUSED, epsilon=self._epsilon)
+
+    def _parameters(self, name: str) -> list[str]:
+        return [self._constant(self.weights[f"{name}.{part}"].astype(np.float32)) for part in ("weight", "bias")]
+
+    def _constant(self, array: NDArray[Any]) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
+
+    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        name = f"result{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, inputs, [name], **attributes))
+        return name

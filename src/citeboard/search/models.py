@@ -1,0 +1,62 @@
+"""The two small models that search uses, loaded when first needed."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citeboard.search.checkpoints import EMBEDDER, RERANKER, Checkpoint, Unavailable, prepared
+
+if TYPE_CHECKING:
+    from citeboard.search.network import Floats, Network
+
+
+class Models:
+    """An embedding model and a reranker, from the Hugging Face hub or from `folder`. Both are used, or neither."""
+
+    def __init__(self, folder: Path | None, notify: Callable[[str], None], enabled: bool = True) -> None:
+        self._folder = folder
+        self._notify = notify
+        self._enabled = enabled
+
+    @property
+    def available(self) -> bool:
+        """Whether the models can be used. The first call on a machine downloads them."""
+        return bool(self._prepared)
+
+    @property
+    def name(self) -> str:
+        """What is in use."""
+        return "+".join(folder.name for folder in self._prepared.values()) or "keywords"
+
+    def embed(self, texts: Sequence[str]) -> "Floats":
+        """A vector of length 1 for each text."""
+        return self._embedder.mean_states(texts)
+
+    def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
+        """How well each text answers the query, from about -11 (unrelated) to 11."""
+        return [float(output[0]) for output in self._reranker.outputs([(query, text) for text in texts])]
+
+    @cached_property
+    def _prepared(self) -> dict[Checkpoint, Path]:
+        if not self._enabled:
+            return {}
+        announce = cache(lambda: self._notify("Downloading the search models (180 MB). This happens once."))
+        try:
+            return {checkpoint: prepared(checkpoint, self._folder, announce) for checkpoint in (EMBEDDER, RERANKER)}
+        except Unavailable as reason:
+            self._notify(f"Searching by keywords only: {reason}")
+            return {}
+
+    @cached_property
+    def _embedder(self) -> "Network":
+        return self._load(EMBEDDER)
+
+    @cached_property
+    def _reranker(self) -> "Network":
+        return self._load(RERANKER)
+
+    def _load(self, checkpoint: Checkpoint) -> "Network":
+        from citeboard.search.network import Network
+
+        return Network(self._prepared[checkpoint])

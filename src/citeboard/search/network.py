@@ -1,0 +1,47 @@
+"""Runs a converted model."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+from citeboard.search.checkpoints import GRAPH, TOKENIZER
+
+Floats = NDArray[np.float32]
+
+_MOST_TOKENS = 256
+_MOST_THREADS = 8
+
+
+class Network:
+    """Each text runs alone: int8 scales are set per batch, so its companions would change its result."""
+
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is written fused
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
+
+    def outputs(self, inputs: Sequence[str | tuple[str, str]]) -> list[Floats]:
+        """The model's output for each text or pair of texts."""
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            return list(threads.map(self._output, inputs))
+
+    def mean_states(self, texts: Sequence[str]) -> Floats:
+        """A row of length 1 for each text."""
+        rows: Floats = np.array([states.mean(axis=0) for states in self.outputs(texts)], np.float32, ndmin=2)
+        rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+        return rows[: len(texts)]
+
+    def _output(self, text: str | tuple[str, str]) -> Floats:
+        tokens = self._tokenizer.encode(text, padding=None, truncation=Truncation(_MOST_TOKENS))
+        feed = {"ids": tokens.ids, "types": tokens.type_ids, "positions": range(len(tokens))}
+        output: Floats = self._session.run(None, {name: np.array([row], np.int64) for name, row in feed.items()})[0][0]
+        return output
