@@ -1,0 +1,40 @@
+"""Telling a heading from a sentence by its words alone."""
+
+import re
+
+LONGEST = 160
+
+_MINOR = frozenset(
+    "a about after against among an and and/or as at be before between but by de during etc for from in into its no "  # noqa: SIM905
+    "not of on or other over per than the this through to under upon v vs with within without".split()
+)
+_VERB = re.compile(
+    r"\b(?:shall|will|may|must|should|can|is|are|was|were|be|has|have|had|means?|agrees?|do|does|hereby|we|you)\b",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_][\w’'/-]*")
+_OPEN_END = re.compile(r"(?:[,;]|\b(?:and|or|of|the|to|by|in))$")
+
+
+def is_title_case(words: str) -> bool:
+    """Whether the words are set as a heading is: "Conditions to the Merger", "GOVERNING LAW"."""
+    if len(words) > LONGEST:
+        return False
+    found = _WORD.findall(words)
+    if not found or not found[0][0].isupper() or len(found) > 18:
+        return False
+    for word in found:
+        if word[0].islower() and word not in _MINOR:
+            return False
+    # A disclaimer in capitals is still a sentence.
+    return not _OPEN_END.search(words[-5:]) and not (len(found) > 5 and words.isupper() and _VERB.search(words))
+
+
+def is_label(words: str) -> bool:
+    """Whether the words could head a clause in sentence case: "Payment terms"."""
+    return words[:1].isupper() and words.count(" ") < 5 and not _VERB.search(words) and not _OPEN_END.search(words)
+
+
+def clean(words: str) -> str:
+    """A heading without its spacing, Markdown marks and closing punctuation."""
+    return " ".join(words.replace("**", "").split()).strip("#*_=-–—.:| ")
