@@ -1,0 +1,243 @@
+"""One amount: a number with the currency, sign, scale and unit that are written around it."""
+
+import re
+from fractions import Fraction
+
+from citeboard.text.patterns import any_of
+from citeboard.text.quantities.numerals import SCALES, Numeral, read_figures, read_words
+from citeboard.text.quantities.quantity import Quantity
+from citeboard.text.quantities.units import CURRENCY_CODES, CURRENCY_PREFIXES, UNITS, Unit
+
+_SCALE_WORDS = (
+    SCALES
+    | {f"{word}s": value for word, value in SCALES.items()}
+    | {"mn": 10**6, "mln": 10**6, "mio": 10**6, "bn": 10**9, "bln": 10**9, "tn": 10**12, "万": 10**4, "亿": 10**8}
+)
+# These are scales only beside a currency: "25 mm" is a length and "3M" a company.
+_SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mil": 10**6, "cr": 10**7, "b": 10**9, "t": 10**12}
+_WORD_ENDS = r"(?:(?<![a-z0-9])|(?![a-zà-ÿ0-9]))"
+_SCALE = re.compile(
+    rf"(?:\s{{1,4}}|-)?(?P<word>{any_of(_SCALE_WORDS)}){_WORD_ENDS}|[ ]?(?P<letter>{any_of(_SCALE_LETTERS)})\b(?![-/&]\w)"
+)
+_UNIT = re.compile(
+    rf"""(?: \s{{1,4}} | -\s? )?
+         (?: (?: consecutive | successive | additional | further | full | clear | complete | more ) \s{{1,4}} ){{0,2}}
+         (?P<unit>{any_of(UNITS)}) {_WORD_ENDS}""",
+    re.VERBOSE,
+)
+_PREFIX = re.compile(
+    rf"(?:(?<![a-z])|(?![a-z]))(?P<currency>{any_of(CURRENCY_PREFIXES)})[ \t]{{0,8}}(?P<sign>[-(][ ]?)?\Z"
+)
+_PREFIX_ENDINGS = tuple({prefix[-3:] for prefix in CURRENCY_PREFIXES})
+_TO_ONE = re.compile(r"(?:[ ]?:[ ]?|\s{1,4}to\s{1,4}|-to-)(?P<one>1(?:\.0+)?|one\b)(?![0-9]|[.,:][0-9])")
+_TO_OTHER = re.compile(r":(?P<under>[1-9][0-9]{0,2})(?![0-9]|[.,:][0-9])")
+_OF_ONE_PERCENT = re.compile(
+    r"\s{1,4}of\s{1,4}(?:one|1(?:\.0+)?|a)\s?(?:%|per\s?cent\b|percentage\spoint)(?:\s\(1%\))?"
+)
+_AND_CENTS = re.compile(r",?\sand\s")
+_OPENS = re.compile(r"\s{0,4}[(\[][ ]?")
+_CLOSES = re.compile(r"(?:\sonly)?[ ]?[)\]]")
+_CLOSES_LOSS = re.compile(r"[ ]?\)")
+_PLAIN = Unit("number", "")
+
+
+def read_amount(text: str, folded: str, at: int, floor: int) -> Quantity | None:
+    """The amount whose number starts at `at`. Its currency or sign may stand before that, but not before `floor`."""
+    amount = _read_once(text, folded, at, floor)
+    return amount and (_with_restatement(text, folded, amount) or amount)
+
+
+def _read_once(text: str, folded: str, at: int, floor: int) -> Quantity | None:
+    prefix = _currency_before(text, folded, at, floor)
+    in_words = folded[at].isalpha()
+    if in_words:
+        numeral = read_words(folded, at)
+    else:
+        # A no-break space, unlike a plain one, is put there to hold a number together.
+        numeral = read_figures(folded, at, spaced=prefix is not None or " " not in text[at : at + 4])
+    if numeral is None:
+        return None
+    start, end, negative = prefix.start() if prefix else at, numeral.end, False
+    if prefix and prefix["sign"]:
+        closed = _CLOSES_LOSS.match(folded, end)
+        negative = prefix["sign"][0] == "-" or not in_words
+        end = closed.end() if closed and prefix["sign"][0] == "(" else end
+    elif _has_minus(text, folded, start, floor) and not in_words:
+        start, negative = start - 1, True
+    elif start > floor and folded[start - 1] == "(" and folded.startswith((")%", ") %"), end):
+        start, end, negative = start - 1, end + 1, True
+
+    end, scale = _read_scale(text, folded, end, is_money=prefix is not None)
+    if prefix:
+        unit = Unit("money", CURRENCY_PREFIXES[" ".join(prefix["currency"].split())])
+        named_end, named = _read_unit(text, folded, end)
+        if named.kind == "money" and folded[named_end - 1].isalpha() and not _number_follows(folded, named_end):
+            end, unit = named_end, named if unit.name == "USD" and named.factor == 1 else unit  # "$5 CAD"
+    else:
+        end, unit = _read_unit(text, folded, end)
+        if unit is _PLAIN and scale == 1:
+            end, unit = _read_rate(text, folded, numeral, end)
+    return _with_cents(text, folded, _build(text, start, end, numeral, unit, -scale if negative else scale, in_words))
+
+
+def _build(text: str, start: int, end: int, numeral: Numeral, unit: Unit, scale: int, in_words: bool) -> Quantity:
+    value, precision, alternative = numeral.value, numeral.precision, numeral.alternative
+    # Nobody writes a thousand percent, or dollars and pounds, as "1.234".
+    if alternative and (abs(scale) > 1 or unit.kind in ("percent", "ratio") or text[start] in "$£"):
+        alternative = None
+    if (factor := scale * unit.factor) != 1:
+        value, precision, alternative = value * factor, precision * abs(factor), alternative and alternative * factor
+    return Quantity(
+        start,
+        end,
+        text[start:end],
+        unit.kind,
+        value,
+        unit.name,
+        precision,
+        alternative=alternative,
+        in_words=in_words,
+        ordinal=numeral.ordinal,
+    )
+
+
+def _currency_before(text: str, folded: str, at: int, floor: int) -> re.Match[str] | None:
+    since = max(floor, at - 28)
+    if not folded[since:at].rstrip(" \t(-").endswith(_PREFIX_ENDINGS):
+        return None
+    match = _PREFIX.search(folded, since, at)
+    if match and _is_lower_case_word(text, match, "currency"):
+        return None
+    if match and match["sign"] == "-" and match["currency"].isalpha() and folded[match.end("currency")] == "-":
+        return None  # "PHP-5" is a label
+    return match
+
+
+def _is_lower_case_word(text: str, match: re.Match[str], group: str) -> bool:
+    """ "Try 5" is not in Turkish lira."""
+    code = match[group]
+    return code in CURRENCY_CODES and code not in ("usd", "eur", "gbp") and not text[match.start(group) + 1].isupper()
+
+
+def _has_minus(text: str, folded: str, start: int, floor: int) -> bool:
+    if start <= floor or folded[start - 1] != "-":
+        return False
+    return start == 1 or text[start - 1] == "−" or folded[start - 2] in " \t\n(|=:["
+
+
+def _read_scale(text: str, folded: str, at: int, *, is_money: bool) -> tuple[int, int]:
+    match = _SCALE.match(folded, at)
+    if match is None:
+        return at, 1
+    if match["word"]:
+        return match.end(), _SCALE_WORDS[match["word"]]
+    written = text[at : match.end()]
+    if is_money or _read_unit(text, folded, match.end())[1].kind == "money" or written in ("MM", " MM", "k"):
+        return match.end(), _SCALE_LETTERS[match["letter"]]
+    return at, 1
+
+
+def _read_unit(text: str, folded: str, at: int) -> tuple[int, Unit]:
+    match = _UNIT.match(folded, at)
+    if match is None:
+        return at, _PLAIN
+    spelling, end = " ".join(match["unit"].split()), match.end()
+    unit = UNITS[spelling]
+    if unit.kind == "money":
+        # In "2019 $ 500" the sign belongs to the next number.
+        leads = spelling in CURRENCY_PREFIXES and _number_follows(folded, end)
+        if leads or "\n" in match[0][:2] * (spelling in CURRENCY_PREFIXES) or _is_lower_case_word(text, match, "unit"):
+            return at, _PLAIN
+        if spelling in ("pound", "pounds") and folded.startswith(" of ", end):
+            return end, UNITS["lb"]
+    elif len(spelling) == 1 and spelling.isalpha():
+        capital = text[end - 1].isupper() and spelling in "gt"
+        if capital or folded[at] == "-" or folded[end : end + 1] in ("-", "&", ")") * (spelling != "x"):
+            return at, _PLAIN
+        if spelling == "x" and folded[at] == " " and _number_follows(folded, end):
+            return at, _PLAIN
+    return end, unit
+
+
+def _number_follows(folded: str, at: int) -> bool:
+    return folded[at : at + 10].lstrip(" \t(")[:1].isdigit()
+
+
+def _read_rate(text: str, folded: str, numeral: Numeral, at: int) -> tuple[int, Unit]:
+    """The ending of "4.50:1.00", "4.50 to 1.00", "3:2" or "one-half of one percent"."""
+    if (match := _TO_ONE.match(folded, at)) and _read_unit(text, folded, match.end())[1] is _PLAIN:
+        return match.end(), Unit("ratio", "")
+    if match := _TO_OTHER.match(folded, at):
+        return match.end(), Unit("ratio", "", Fraction(1, int(match["under"])))
+    if (match := _OF_ONE_PERCENT.match(folded, at)) and numeral.value < 1:
+        return match.end(), UNITS["%"]
+    return at, _PLAIN
+
+
+def _with_cents(text: str, folded: str, amount: Quantity) -> Quantity:
+    """ "Ten dollars and fifty cents" is one amount."""
+    if amount.kind != "money" or not amount.in_words or not (joint := _AND_CENTS.match(folded, amount.end)):
+        return amount
+    cents = Numeral(joint.end() + 2, Fraction(0)) if folded.startswith("no ", joint.end()) else None
+    cents = cents or read_words(folded, joint.end())
+    if cents is None:
+        return amount
+    end, unit = _read_unit(text, folded, cents.end)
+    if unit.kind != "money" or unit.factor == 1:
+        return amount
+    return amount._replace(end=end, text=text[amount.start : end], value=amount.value + cents.value / 100)
+
+
+_NUMBER_IN_BRACKETS = re.compile(rf"(?:(?:say\s)?{any_of(CURRENCY_PREFIXES)}[ ]?)?(?=\.?[0-9a-z½¼¾])")
+
+
+def _with_restatement(text: str, folded: str, first: Quantity) -> Quantity | None:
+    """Join words and figures: "thirty (30) days", "five percent (5%)", "$100 (one hundred dollars)"."""
+    opens = _OPENS.match(folded, first.end)
+    number = opens and _NUMBER_IN_BRACKETS.match(folded, opens.end())
+    if not opens or not number or folded[number.end()].isalpha() == first.in_words:
+        return None
+    second = _read_once(text, folded, number.end(), opens.end())
+    closes = second and _CLOSES.match(folded, second.end)
+    if not second or not closes:
+        return None
+    words, figures = (first, second) if first.in_words else (second, first)
+    if words.ordinal and not figures.ordinal and words.value != figures.value:
+        return None  # "first, (2) …"
+    end = closes.end()
+    if figures.kind == "number" and words.kind == "number":
+        end, scale = _read_scale(text, folded, end, is_money=False)
+        end, unit = _read_unit(text, folded, end)
+        factor = scale * unit.factor
+        words = words._replace(value=words.value * factor)
+        figures = figures._replace(
+            kind=unit.kind, unit=unit.name, value=figures.value * factor, precision=figures.precision * factor
+        )
+    elif figures.kind == "number":
+        factor = _read_unit_factor(folded, words)
+        figures = figures._replace(kind=words.kind, unit=words.unit, value=figures.value * factor)
+    elif words.kind == "number":
+        after, unit = _read_unit(text, folded, end)
+        if unit.kind == figures.kind:  # "five (5%) percent"
+            end, words = after, words._replace(value=words.value * unit.factor)
+        elif figures.kind == "percent" and words.value < 1 and words.value != figures.value:
+            words = words._replace(value=words.value * 100)  # "one-half (50%)"
+    elif words.kind != figures.kind or (words.unit != figures.unit and words.kind != "money"):
+        return None
+    return figures._replace(
+        start=first.start,
+        end=end,
+        text=text[first.start : end],
+        words_value=words.value,
+        ordinal=words.ordinal,
+        alternative=None if words.value == figures.value else figures.alternative,
+    )
+
+
+def _read_unit_factor(folded: str, words: Quantity) -> Fraction:
+    """In "fifty basis points (50)" the bare figures count the same unit as the words."""
+    return (
+        Fraction(1, 100)
+        if folded.endswith(("basis points", "cents"), 0, words.end) and words.value < 1
+        else Fraction(1)
+    )
