@@ -1,4 +1,4 @@
-"""From bytes to text. Where the encoding is in doubt this refuses, since a misread name or sign cannot be seen later."""
+"""From bytes to text. An encoding in doubt is refused, since a misread name or sign cannot be seen later."""
 
 import codecs
 import re
@@ -42,6 +42,17 @@ def decode(data: bytes, declared: str = "") -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text
+
+
+def as_utf8(data: bytes, declared: str = "") -> bytes:
+    """Text whose encoding is stated outside it, or is wide, as bytes that need no such knowledge. Else unchanged."""
+    encoding = _unicode_encoding(data[:_SAMPLE_BYTES]) or _codec(declared)
+    if not encoding or (encoding in _DEFAULTS and not data.startswith(codecs.BOM_UTF8)):
+        return data
+    try:
+        return data.decode(encoding).removeprefix("\ufeff").encode()
+    except UnicodeError:
+        return data
 
 
 def opening(data: bytes) -> str | None:

@@ -59,7 +59,9 @@ _PROGRAM_ENDINGS = frozenset({"css", "js", "svg", "eps", "ps", "p7s", "jar", "ap
 
 _HTML = re.compile(
     r"""
-    (?: \s | <\?xml[^>]*+> | <!--.*?--> | </?(?:document|xbrl|text)> | <(?:type|sequence|filename|description)>[^<]*+ )*+
+    (?: \s | <\?xml[^>]*+> | <!--.*?-->
+      | <(?:document|xbrl|text)> | <(?:type|sequence|filename|description)>[^<]*+  # EDGAR's wrapper
+    )*+
     <(?: !doctype\s+html | html | head | body | table | meta | div | style | p | h1 )[\s>]
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,

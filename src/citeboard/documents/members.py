@@ -32,11 +32,11 @@ class Allowance:
     def take(self, members: int, size: int) -> None:
         if members > self._members:
             raise Unreadable(
-                f"The limit of {limits.ARCHIVE_MEMBERS:,} files inside one file is passed. Add it in smaller parts."
+                f"Unpacking it would pass the limit of {limits.ARCHIVE_MEMBERS:,} files. Add it in smaller parts."
             )
         if size > self._bytes:
             raise Unreadable(
-                f"The limit of {limits.UNPACKED_BYTES:,} unpacked bytes for one file is passed. Add it in smaller parts."
+                f"Unpacking it would pass the limit of {limits.UNPACKED_BYTES:,} bytes. Add it in smaller parts."
             )
         self._members -= members
         self._bytes -= size

@@ -1,6 +1,6 @@
 """The pool's hold on one reading process.
 
-It is a plain subprocess: forking is unsafe in a threaded program, and multiprocessing's spawn runs the user's script again.
+A plain subprocess: forking is unsafe among threads, and multiprocessing's spawn runs the user's script again.
 """
 
 import os
