@@ -1,15 +1,44 @@
-"""Reads PDF files."""
+"""Reads PDF files and scanned images. docs/pdf.md follows a page through the modules of this package."""
 
-import pypdfium2
+from collections.abc import Iterable, Iterator
 
-from citeboard.documents.builder import ContentBuilder
+from citeboard.documents import progress
+from citeboard.documents.errors import Unreadable
+from citeboard.documents.readers.pdf.assembly import assemble
+from citeboard.documents.readers.pdf.furniture import sheets_of
+from citeboard.documents.readers.pdf.highlight import Box, boxes
+from citeboard.documents.readers.pdf.library import PdfFile
+from citeboard.documents.readers.pdf.model import Page
+from citeboard.documents.readers.pdf.pages import image_pages, pdf_page
 from citeboard.records.content import Content
+
+__all__ = ["Box", "boxes", "read_image", "read_pdf"]
 
 
 def read_pdf(data: bytes) -> Content:
-    builder = ContentBuilder("pdf")
-    with pypdfium2.PdfDocument(data) as document:
-        for number, page in enumerate(document, 1):
-            if text := " ".join(page.get_textpage().get_text_range().split()):
-                builder.content.pages.append((builder.add(text).start, number))
-    return builder.finish()
+    """Pages that cannot be read are listed in `Content.unread`. Raises `Unreadable` if none can."""
+    with PdfFile(data) as file:
+        return _read((pdf_page(file, number) for number in range(1, file.length + 1)), "pdf")
+
+
+def read_image(data: bytes) -> Content:
+    """Read a PNG, JPEG or TIFF file by OCR."""
+    return _read(image_pages(data), "image")
+
+
+def _read(pages: Iterable[Page], format: str) -> Content:
+    anything_read = False
+
+    def watched() -> Iterator[Page]:
+        nonlocal anything_read
+        for page in pages:
+            anything_read |= bool(page.words or page.comments) and not page.fault
+            progress.still_working()
+            yield page
+
+    content = assemble(sheets_of(watched()), format)
+    if anything_read:
+        return content
+    if content.unread:
+        raise Unreadable(content.unread[0].reason)
+    raise Unreadable("Every page is blank. Check that it is the right file, or export it again.")

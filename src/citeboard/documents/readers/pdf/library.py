@@ -1,0 +1,84 @@
+"""Opening files with pdfium, which one thread may use at a time."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Self
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from citeboard.documents import limits
+from citeboard.documents.errors import Unreadable
+
+_LOCK = threading.RLock()
+_PAGES_BETWEEN_REOPENING = 400  # pdfium keeps every object that it has parsed until the file is closed
+
+
+class PdfFile:
+    """An open file. Its pages may be touched only inside `with file.page(number)`, which holds the lock."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._pages_loaded = 0
+        with _LOCK:
+            self._document = _open(data)
+            self.length = len(self._document)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with _LOCK:
+            self._document.close()
+
+    @contextmanager
+    def page(self, number: int) -> Iterator[pypdfium2.PdfPage]:
+        with _LOCK:
+            self._pages_loaded += 1
+            if self._pages_loaded % _PAGES_BETWEEN_REOPENING == 0:
+                self._document.close()
+                self._document = _open(self._data)
+            page = self._document[number - 1]
+            try:
+                yield page
+            finally:
+                page.close()
+
+
+@cache
+def unchecked(name: str, returns: Any = ctypes.c_int) -> Callable[..., Any]:
+    """A pdfium function without ctypes' conversion of arguments, which costs more than the call itself.
+
+    Pass it only small integers and ctypes pointers.
+    """
+    address = ctypes.cast(getattr(pdfium, name), ctypes.c_void_p).value
+    assert address is not None
+    return ctypes.PYFUNCTYPE(returns)(address)
+
+
+def _open(data: bytes) -> pypdfium2.PdfDocument:
+    try:
+        document = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        raise Unreadable(_why_closed(data, error.err_code)) from error
+    if (length := len(document)) > limits.PAGES:
+        document.close()
+        raise Unreadable(f"It has {length:,} pages, and the limit is {limits.PAGES:,}. Split it into smaller files.")
+    if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
+        document.init_forms()
+    return document
+
+
+def _why_closed(data: bytes, code: int | None) -> str:
+    if code == pdfium.FPDF_ERR_PASSWORD:
+        return "It is protected by a password. Save a copy without the password, and add that."
+    if code == pdfium.FPDF_ERR_SECURITY:
+        return "It is locked by a rights-management system. Ask its owner for an unprotected copy."
+    if b"%PDF" not in data[:1024]:
+        return "It is not a PDF file. Save or export it as PDF again."
+    if b"%%EOF" not in data[-1024:]:
+        return "It is truncated: the end of the file is missing. Download or copy it again."
+    return "It is damaged, or has no pages. Open it in a PDF viewer and save a new copy, or get it again."

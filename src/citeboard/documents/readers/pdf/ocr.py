@@ -1,0 +1,132 @@
+"""Reads a picture of a page with the tesseract program."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from lxml import etree
+from PIL import Image, ImageFilter
+
+from citeboard.documents import progress
+from citeboard.documents.readers.pdf.model import Face, Page
+from citeboard.documents.readers.pdf.runs import runs_of
+
+DPI = 300
+MOST_PIXELS = 36_000_000
+_SECONDS = 120
+_SURE = 75  # tesseract's confidence in a word, out of 100
+_NOT_INSTALLED = (
+    "It has no usable text, and reading it as a picture needs tesseract. Install that "
+    "(`sudo apt install tesseract-ocr`, `brew install tesseract` or `winget install tesseract-ocr.tesseract`), "
+    "then add the file again."
+)
+
+
+class OcrFailed(Exception):
+    """The message names the cause and the remedy."""
+
+
+class _Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    slope: float
+    confidence: float
+    upright: bool
+
+
+def is_blank(image: Image.Image) -> bool:
+    """Whether there is nothing but paper and specks. The edges are left out, as scanners darken them."""
+    x, y = image.width // 40, image.height // 40
+    small = image.crop((x, y, image.width - x, image.height - y)).reduce(max(1, image.width // 1000))
+    shades = np.asarray(small.filter(ImageFilter.BoxBlur(1)), dtype=np.int16)
+    return int((np.abs(shades - np.median(shades)) > 50).sum()) < 40
+
+
+def recognise(image: Image.Image, scale: float, number: int) -> Page:
+    """Read a grey image with `scale` pixels to the point, whichever way up it is."""
+    attempts: dict[int, list[_Word]] = {}
+    for turns in (0, 1, 3, 2):
+        words = attempts[turns] = _words(_tesseract(image.rotate(-90 * turns, expand=True), scale), scale)
+        progress.still_working()
+        if _legible(words) > 0.6 * sum(len(word.text) for word in words):
+            break
+    turns = max(attempts, key=lambda turns: _legible(attempts[turns]))
+    width, height = (image.width / scale, image.height / scale)[:: -1 if turns % 2 else 1]
+    page = Page(number, width, height, turns, ocr=True)
+    words = attempts[turns]
+    if _legible(words) > 0.2 * sum(len(word.text) for word in words):
+        _fill(page, words)
+    return page
+
+
+def _legible(words: list[_Word]) -> int:
+    return sum(len(word.text) for word in words if word.confidence >= _SURE and word.upright and len(word.text) > 1)
+
+
+def _tesseract(image: Image.Image, scale: float) -> bytes:
+    program = shutil.which("tesseract")
+    if program is None:
+        raise OcrFailed(_NOT_INSTALLED)
+    picture = io.BytesIO()
+    image.save(picture, "PPM")
+    try:
+        return subprocess.run(
+            [program, "stdin", "stdout", "--dpi", str(round(72 * scale)), "-c", "tessedit_create_hocr=1"],
+            input=picture.getvalue(),
+            capture_output=True,
+            timeout=_SECONDS,
+            check=True,
+            env={**os.environ, "OMP_THREAD_LIMIT": "1"},
+        ).stdout
+    except subprocess.TimeoutExpired as error:
+        raise OcrFailed(f"OCR took more than {_SECONDS} seconds. Scan the page again, more cleanly.") from error
+    except (subprocess.CalledProcessError, OSError) as error:
+        raise OcrFailed("tesseract failed. Check that `tesseract --list-langs` runs and lists `eng`.") from error
+
+
+def _words(hocr: bytes, scale: float) -> list[_Word]:
+    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True)
+    root = etree.fromstring(hocr.strip() or b"<html/>", parser)
+    words = []
+    for element in root.iterfind(".//*[@class='ocrx_word']") if root is not None else ():
+        text = "".join(map(str, element.itertext())).strip()
+        parent = element.getparent()
+        if parent is None or not text.strip("|_"):  # rules are read as bars
+            continue
+        word, line = _properties(element.get("title", "")), _properties(parent.get("title", ""))
+        left, top, right, bottom = word["bbox"]
+        slope, offset = line.get("baseline", (0, 0))
+        baseline = line["bbox"][3] + offset + slope * (left - line["bbox"][0])
+        size = line.get("x_size", [bottom - top])[0] * 1.07  # ascender to descender is a little under an em
+        upright = "textangle" not in line and (len(text) < 4 or right - left > bottom - top)
+        lengths = (length / scale for length in (left, right, baseline, max(size, 1)))
+        words.append(_Word(text, *lengths, slope, word["x_wconf"][0], upright))  # type: ignore[call-arg]
+    return words
+
+
+def _properties(title: str) -> dict[str, list[float]]:
+    return {name: list(map(float, values.split())) for name, values in re.findall(r"(\w+) ([-\d. e]+)(?:;|$)", title)}
+
+
+def _fill(page: Page, words: list[_Word]) -> None:
+    skew = page.skew = median(word.slope for word in words)
+    usual = median(word.size for word in words)
+    # Measured sizes waver from line to line, which must not part a paragraph.
+    sizes = [usual if 0.75 < word.size / usual < 1.25 else word.size for word in words]
+    baselines = [word.baseline - skew * word.left for word in words]
+    page.words = [word.text for word in words]
+    page.boxes = np.array(
+        [
+            (word.left + skew * baseline, baseline - 0.95 * size, word.right + skew * baseline, baseline + 0.3 * size)
+            for word, baseline, size in zip(words, baselines, sizes, strict=True)
+        ]
+    )
+    page.runs = runs_of(page.words, page.boxes, lambda start, _: (baselines[start], sizes[start], Face.PLAIN))

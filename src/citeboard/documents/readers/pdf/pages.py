@@ -1,0 +1,118 @@
+"""Gets the text of each page by the best means that it allows: from the file, or else by OCR."""
+
+import io
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import pypdfium2
+import pypdfium2.raw as pdfium
+from PIL import Image, ImageOps
+
+from citeboard.documents import limits
+from citeboard.documents.errors import Unreadable
+from citeboard.documents.readers.pdf import ocr
+from citeboard.documents.readers.pdf.annotations import add_annotations
+from citeboard.documents.readers.pdf.drawing import picture_share, rules_of
+from citeboard.documents.readers.pdf.library import PdfFile
+from citeboard.documents.readers.pdf.model import Page, Run
+from citeboard.documents.readers.pdf.runs import runs_of
+from citeboard.documents.readers.pdf.text_layer import TextLayer
+
+_MOST_WORDS_IN_A_STAMP = 40
+_DAMAGED = "It is damaged. Print the file to a new PDF, or get another copy."
+_ILLEGIBLE = "It is a picture in which OCR found no legible text. If it has text, scan it again at 300 dpi."
+
+
+def pdf_page(file: PdfFile, number: int) -> Page:
+    try:
+        with file.page(number) as source:
+            layer = TextLayer(source)
+            garbled = layer.is_garbled()
+            page = Page(number) if garbled else _typeset(source, layer, number)
+            if len(page.words) > _MOST_WORDS_IN_A_STAMP:
+                return page
+            pictured = picture_share(source)
+            if pictured < 0.25 if page.words else not pdfium.FPDFPage_CountObjects(source.raw):
+                return page
+            area = max(source.get_width() * source.get_height(), 1)
+            scale = min(ocr.DPI / 72, math.sqrt(ocr.MOST_PIXELS / area))
+            bitmap = source.render(scale=scale, grayscale=True)
+            image = bitmap.to_pil().convert("L")  # a copy, which outlives the lock
+            bitmap.close()
+    except pypdfium2.PdfiumError:
+        return Page(number, fault=_DAMAGED)
+    return _scanned(image, scale, page, expect_text=garbled or (pictured > 0 and not page.words))
+
+
+def image_pages(data: bytes, only: int | None = None) -> Iterator[Page]:
+    """The pages of an image file, or one of them. Only a TIFF has more than one."""
+    try:
+        image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF"))
+        length = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    except Image.DecompressionBombError as error:
+        raise Unreadable("The image has too many pixels. Save it at 300 dpi, and add that.") from error
+    except (OSError, ValueError, TypeError, SyntaxError) as error:
+        raise Unreadable("The image is damaged or truncated. Save it again as PNG, JPEG or TIFF.") from error
+    if length > limits.PAGES:
+        raise Unreadable(f"It has {length:,} pages, and the limit is {limits.PAGES:,}. Split it into smaller files.")
+    for number in [only] if only else range(1, length + 1):
+        try:
+            image.seek(number - 1)
+            grey = _on_paper(image)
+        except (OSError, ValueError, EOFError, SyntaxError, Image.DecompressionBombError):
+            yield Page(number, fault="The image is damaged or truncated. Scan or copy it again.")
+        else:
+            # What a file says of its resolution is often wrong, so take it for a sheet of office paper.
+            yield _scanned(grey, max(max(grey.size) / 842, 1), Page(number), expect_text=True)
+
+
+def _on_paper(image: Image.Image) -> Image.Image:
+    shown = ImageOps.exif_transpose(image)
+    if shown.mode.startswith("I;16"):
+        shown = Image.fromarray((np.asarray(shown) >> 8).astype(np.uint8))
+    if shown.has_transparency_data:
+        shown = Image.alpha_composite(Image.new("RGBA", shown.size, "white"), shown.convert("RGBA"))
+    return shown.convert("L").reduce(math.ceil(math.sqrt(shown.width * shown.height / ocr.MOST_PIXELS)))
+
+
+def _typeset(source: pypdfium2.PdfPage, layer: TextLayer, number: int) -> Page:
+    page = Page(number, layer.width, layer.height, layer.turns, leaders=layer.leaders)
+    page.runs = runs_of(layer.words, layer.boxes, layer.style)
+    if _may_have_boxes(page.runs):
+        rules = rules_of(source, layer.to_upright)
+        if len(rules.vertical) and len(rules.horizontal) > 1:
+            page.rules = rules
+            page.runs = runs_of(layer.words, layer.boxes, layer.style, rules.vertical)
+    sideways, page.sideways = layer.sideways_runs(len(layer.words))
+    page.words = layer.words + sideways
+    page.boxes = np.vstack([layer.boxes, *(box for _, box in layer.sideways)])
+    add_annotations(source, layer.to_upright, page)
+    return page
+
+
+def _may_have_boxes(runs: list[Run]) -> bool:
+    """Looking for rules is slow, and only words that stand side by side need them: figures line up by themselves."""
+    if len(runs) < 30:
+        return len(runs) > 3 and sum(len(run.words) for run in runs) < 200
+    worded = sorted((run.baseline, run.size) for run in runs if len(run.text) > 3 and run.text[:3].isalpha())
+    beside = sum(below - above < 0.7 * size for (above, size), (below, _) in pairwise(worded))
+    return beside > 0.12 * len(worded)
+
+
+def _scanned(image: Image.Image, scale: float, typeset: Page, *, expect_text: bool) -> Page:
+    """The page as OCR reads it, unless that adds nothing to the text that it already had."""
+    if ocr.is_blank(image):
+        return typeset
+    try:
+        page = ocr.recognise(image, scale, typeset.number)
+    except ocr.OcrFailed as failure:
+        typeset.fault = str(failure)
+        return typeset
+    if len(page.words) > 1.2 * len(typeset.words):
+        page.comments = typeset.comments
+        return page
+    if expect_text:
+        typeset.fault = _ILLEGIBLE
+    return typeset
