@@ -11,6 +11,7 @@ from citeboard.documents.structure.sentences import CAP, part_starts, sentence_s
 from citeboard.records.content import Block, Content, Kind, Passage
 
 _PROSE = frozenset({Kind.PARAGRAPH, Kind.NOTE, Kind.COMMENT, Kind.QUOTED})
+_LONGEST_LINE = 90
 _NOT_SPACE = re.compile(r"\S")
 # What parts a heading from its clause where no full stop does.
 _HEADING_END = re.compile(
@@ -48,7 +49,22 @@ def cut_passages(content: Content) -> list[Passage]:
             if not carries_on:
                 opening = len(passages)
             passages.append(Passage(start, end, kind, index, None, digest, occurrence, opening if carries_on else None))
+    _promote_headings(content, passages)
     return passages
+
+
+def _promote_headings(content: Content, passages: list[Passage]) -> None:
+    """A short line set as a title is a heading if prose or a numbered clause follows it."""
+    text = content.text
+    for passage, following in pairwise(passages):
+        if passage.kind is not Kind.PARAGRAPH or following.kind not in (Kind.PARAGRAPH, Kind.HEADING):
+            continue
+        block, below = content.blocks[passage.block], content.blocks[following.block]
+        if block.end - block.start > _LONGEST_LINE or passage.start > block.start or block is below or block.automatic:
+            continue
+        is_above_text = below.end - below.start > _LONGEST_LINE and not text[below.start].islower()
+        if (is_above_text or following.kind is Kind.HEADING) and headings.stands_alone(text[block.start : block.end]):
+            passage.kind = Kind.HEADING
 
 
 def _pieces(text: str, block: Block, first: int) -> Iterator[_Piece]:
@@ -73,7 +89,9 @@ def _after_heading(text: str, start: int, end: int, block: Block, is_numbered: b
     """Where the text goes on, if this sentence is or begins with the heading of a numbered clause."""
     if not is_numbered:
         marker = read_marker(text, start, end)
-        if not marker or (marker.form == "bare" and start > block.start):
+        if not marker:
+            return end if start == block.start and end < block.end and headings.is_run_in(text[start:end]) else None
+        if marker.form == "bare" and start > block.start:
             return None
         if marker.end == end:
             return end if marker.word and start == block.start else None

@@ -13,6 +13,9 @@ _VERB = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_][\w’'/-]*")
+_RUN_IN = re.compile(r"[*_]{0,2}[A-Z][A-Za-z ;,/&’'-]{2,50}[A-Za-z]{3}[*_]{0,2}\.[*_]{0,2}\s*")
+_LINE = re.compile(r"[^\W\d_](?:[^\W\d_]|[\s,;&/’'()–—-])+(?:(?<=[A-Z]):)?")
+_SALUTATION = re.compile(r"(?:Dear|Hi|Hello|Ladies|Gentlemen|Sincerely|Regards)\b")
 _OPEN_END = re.compile(r"(?:[,;]|\b(?:and|or|of|the|to|by|in))$")
 
 
@@ -33,6 +36,16 @@ def is_title_case(words: str) -> bool:
 def is_label(words: str) -> bool:
     """Whether the words could head a clause in sentence case: "Payment terms"."""
     return words[:1].isupper() and words.count(" ") < 5 and not _VERB.search(words) and not _OPEN_END.search(words)
+
+
+def is_run_in(words: str) -> bool:
+    """Whether a paragraph's first sentence is really its heading: "Governing Law." """
+    return _RUN_IN.fullmatch(words) is not None and is_title_case(words.rstrip())
+
+
+def stands_alone(line: str) -> bool:
+    """Whether an unnumbered line is set as a heading, and is no address, signature line or sentence."""
+    return _LINE.fullmatch(line) is not None and is_title_case(line) and not _SALUTATION.match(line)
 
 
 def clean(words: str) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from citeboard.documents.structure.markers import BULLETS, DECIMAL, LETTERS, read_marker
+from citeboard.records.content import Passage
 
 AIM = 700
 CAP = 1200
 _LIST_WORTH_CUTTING = 300  # a shorter sentence reads better whole, items and all
 _SHORTEST_PART = 80
+_FULL_STOPS = tuple(".!?。！？")
 
 _STOP = re.compile(rf"""[.!?][”’"')\]*_]{{0,4}}\s+|[。！？][”’」』）]{{0,3}}\s*|[{BULLETS}](?<=\s.)(?=\s)""")
 _NEVER_LAST = frozenset(
@@ -106,3 +108,8 @@ def _joint(text: str, start: int, end: int) -> int | None:
     while text[cut].isspace():
         cut += 1
     return cut
+
+
+def is_finished(text: str, passage: Passage) -> bool:
+    """Whether a sentence ends where the passage does."""
+    return text[max(passage.start, passage.end - 5) : passage.end].rstrip("”’\"')]*_」』）").endswith(_FULL_STOPS)

@@ -1,0 +1,393 @@
+"""Builds the clause tree. What a number means is decided by the numbers around it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from citeboard.documents.structure import headings
+from citeboard.documents.structure.markers import Marker, division_value, letter_value, read_marker, roman_value
+from citeboard.documents.structure.sentences import is_finished
+from citeboard.records.content import Content, Kind, Passage, Section
+
+_BODY = frozenset({Kind.HEADING, Kind.PARAGRAPH, Kind.ROW, Kind.TABLE_HEADER})
+_DIGITS = re.compile(r"\d+")
+_TESTIMONIUM = re.compile(r"IN WITNESS|AS WITNESS|In [Ww]itness")
+_RECITALS = re.compile(r"recitals?|background|whereas|witnesseth|preliminary statements?", re.IGNORECASE)
+_RECITALS_END = re.compile(r"NOW,? THEREFORE|Now,? [Tt]herefore")
+_FILING_LABEL_REACH = 3  # "Exhibit 10.5" this near the top names the document itself
+_DEEPEST = 12
+_LONGEST_STEP = 3  # numbers get lost in redaction and conversion
+_LOOK_AHEAD = 40
+
+# Styles. A division's style is its word; an item's is its punctuation and first label: "()a", ".1", ")i".
+_ANNEX, _DECIMAL, _HEADING, _NUMBER = "annex", "decimal", "heading", ".1"
+_RANKS = {"Part": 1, "Chapter": 2, "章": 2, "节": 3, "節": 3, "Article": 4, "Item": 4, "条": 4, "條": 4, "Note": 5}
+
+
+@dataclass(slots=True)
+class _Open:
+    """A section that later text may belong to, or carry on the numbering of."""
+
+    style: str
+    value: tuple[int, ...] = ()
+    index: int = -1
+    level: int = 0  # as the format states it
+    is_item: bool = False  # of a list that a sentence leads into
+    is_fragment: bool = False  # an item that ends when its sentence does
+    is_over: bool = False
+
+    @property
+    def is_frame(self) -> bool:
+        return self.style == _ANNEX or self.style in _RANKS or self.level > 0
+
+
+def find_sections(content: Content) -> list[Section]:
+    """The sections, with each passage placed in its own."""
+    return _Outliner(content).run()
+
+
+def leading_marker(content: Content, passage: Passage) -> Marker | None:
+    """The number that a passage opens with. In a table it must have a cell to itself, beside the clause."""
+    if passage.kind not in _BODY:
+        return None
+    cells = content.blocks[passage.block].cells
+    if not cells:
+        return read_marker(content.text, passage.start, passage.end)
+    if len(cells) > 2 or passage.start > cells[0].start:
+        return None
+    marker = read_marker(content.text, passage.start, min(cells[0].end, passage.end))
+    if not marker or marker.form == "bare" or (len(cells) == 2 and marker.end < cells[0].end):
+        return None
+    return marker._replace(end=min(cells[1].start, passage.end)) if len(cells) == 2 else marker
+
+
+class _Outliner:
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self.text = content.text
+        self.markers = [leading_marker(content, passage) for passage in content.passages]
+        self.sections: list[Section] = []
+        self.stack: list[_Open] = []
+        self.last_decimal: tuple[int, ...] = ()
+        self.previous: Passage | None = None  # the last passage of the body
+        self.body_count = 0
+
+    def run(self) -> list[Section]:
+        for position, passage in enumerate(self.content.passages):
+            if passage.kind in _BODY:
+                self._read(position, passage)
+                self.previous = passage
+                self.body_count += 1
+            for node in reversed(self.stack):
+                if not node.is_over:
+                    passage.section = node.index
+                    self.sections[node.index].end = passage.end
+                    break
+        for section in reversed(self.sections):
+            if section.parent is not None:
+                parent = self.sections[section.parent]
+                parent.end = max(parent.end, section.end)
+        return self.sections
+
+    def _read(self, position: int, passage: Passage) -> None:
+        marker = self.markers[position]
+        if marker and self._open_numbered(position, passage, marker):
+            # "2.1 (a) The Buyer…" opens both.
+            while (marker := read_marker(self.text, marker.end, passage.end)) and marker.label in ("a", "i", "A"):
+                if marker.form != "()" or not self._open_numbered(position, passage, marker):
+                    break
+        elif self._names_last_section(passage):
+            passage.kind = Kind.HEADING
+            self.sections[-1].heading = headings.clean(self.text[passage.start : passage.end])
+        elif passage.kind is Kind.HEADING:
+            self._open_heading(passage)
+        elif self.stack and passage.lead_in is None:
+            self._close_before(passage)
+
+    def _names_last_section(self, passage: Passage) -> bool:
+        """Whether this is the "DEFINITIONS" under a bare "ARTICLE I"."""
+        if not self.stack or not self.previous or passage.kind not in (Kind.HEADING, Kind.PARAGRAPH):
+            return False
+        section, style = self.sections[-1], self.stack[-1].style
+        if section.heading or section.start != self.previous.start or self.previous.kind is not Kind.HEADING:
+            return False
+        is_named = style in (_ANNEX, _DECIMAL) or style in _RANKS
+        return is_named and (
+            passage.kind is Kind.HEADING or headings.is_title_case(self.text[passage.start : passage.end])
+        )
+
+    def _close_before(self, passage: Passage) -> None:
+        """End the lists that an unnumbered sentence cannot be part of."""
+        text, start = self.text, passage.start
+        if text[start] in "IAN":
+            if _TESTIMONIUM.match(text, start):
+                self._keep(self._deepest(lambda node: node.style == _ANNEX))
+            elif _RECITALS_END.match(text, start) and not self.last_decimal:
+                self._keep(self._deepest(lambda node: node.style == _ANNEX or node.style in _RANKS))
+        if text[start].islower() and passage.start > self.content.blocks[passage.block].start:
+            return
+        is_definition = text[start] in '“"'
+        for node in reversed(self.stack):
+            if not (node.is_fragment or (node.is_item and is_definition)):
+                break
+            node.is_over = node.is_over or not self._is_interrupted(passage)
+
+    def _is_interrupted(self, passage: Passage) -> bool:
+        """Whether the passage takes up a sentence that a page break cut short."""
+        previous = self.previous
+        return (
+            previous is not None
+            and previous.kind is Kind.PARAGRAPH
+            and self.text[passage.start] not in '“"'
+            and (self.text[previous.end - 1].isalnum() or self.text[previous.end - 1] == ",")
+            and not self.text.endswith(("; and", "; or"), previous.start, previous.end)
+            and not headings.is_title_case(self.text[previous.start : previous.end])
+        )
+
+    def _open_heading(self, passage: Passage) -> None:
+        level = self._stated_level(passage)
+        if level:
+            self._keep(self._deepest(lambda node: _holds_heading(node, level)))
+        else:
+            self._drop_guessed_heading()
+            self._keep(self._deepest(lambda node: node.is_frame or self._is_clause(node)))
+        self._push(_Open(_HEADING), passage, "", passage.start)
+
+    def _is_clause(self, node: _Open) -> bool:
+        return node.style == _DECIMAL or (
+            node.style in (_NUMBER, ".I", ".A") and bool(self.sections[node.index].heading)
+        )
+
+    def _open_numbered(self, position: int, passage: Passage, marker: Marker) -> bool:
+        block = self.content.blocks[passage.block]
+        is_automatic = block.automatic > 0 and passage.start == block.start
+        is_sure = is_automatic or block.kind is Kind.HEADING
+        is_heading = passage.kind is Kind.HEADING or (bool(block.cells) and self._is_titled(passage, marker))
+        is_likely = is_sure or ((is_heading or passage.start == block.start) and not self._is_interrupted(passage))
+        if marker.form == "annex":
+            return is_likely and (is_heading or is_sure) and self._open_annex(passage, marker)
+        if marker.form == "division":
+            is_titled = is_sure or (is_heading and not self._is_interrupted(passage))
+            return self._open_division(passage, marker, is_titled or (is_likely and marker.word != "Note"))
+        if marker.form == "decimal":
+            return self._open_decimal(passage, marker, is_likely)
+        if marker.form == "bare":
+            marker = marker._replace(form=".")
+            if not is_automatic:
+                is_next = any(node.style == _NUMBER and node.value == (int(marker.label) - 1,) for node in self.stack)
+                if not (is_heading and marker.end < passage.end and (is_next or marker.label == "1")):
+                    return False
+        return self._open_item(position, passage, marker, is_sure or (is_likely and is_heading), is_likely)
+
+    def _is_titled(self, passage: Passage, marker: Marker) -> bool:
+        return headings.is_title_case(self.text[marker.end : passage.end])
+
+    def _open_annex(self, passage: Passage, marker: Marker) -> bool:
+        number = f"{marker.word} {marker.label}"
+        is_unnumbered_so_far = not any(node.value for node in self.stack)
+        is_filing_label = marker.word == "Exhibit" and marker.label[0].isdigit() and is_unnumbered_so_far
+        annexes = [self.sections[node.index].number for node in self.stack if node.style == _ANNEX]
+        if number in annexes or (is_filing_label and not annexes):
+            return False
+        if self.body_count < _FILING_LABEL_REACH and marker.word == "Exhibit":
+            return False
+        words = self.text[marker.end : passage.end].lower()
+        is_nested = bool(annexes) and not annexes[0].startswith(marker.word) and words.startswith("to ")
+        self._keep(1 if is_nested and "agreement" not in words else 0)
+        self.last_decimal = ()
+        self._push(_Open(_ANNEX), passage, number, marker.end)
+        return True
+
+    def _open_division(self, passage: Passage, marker: Marker, is_likely: bool) -> bool:
+        word, label = marker.word, marker.label
+        value = (division_value(label) or 0,)
+        number = f"{word} {label}" if word.isascii() else f"第{label}{word}"
+        same = next((node for node in self.stack if node.style == word), None)
+        if same and self.sections[same.index].number == number:
+            return False  # a running header, or "(continued)"
+        if not is_likely and not (same and same.value == (value[0] - 1,) and word != "Note"):
+            return False
+        rank, level = _RANKS[word], self._stated_level(passage)
+        if same:
+            self._keep(self.stack.index(same))
+        else:
+            self._keep(
+                self._deepest(lambda n: n.style == _ANNEX or _RANKS.get(n.style, 9) < rank or 0 < n.level < level)
+            )
+        self._push(_Open(word, value), passage, number, marker.end)
+        return True
+
+    def _open_decimal(self, passage: Passage, marker: Marker, is_likely: bool) -> bool:
+        value = tuple(map(int, _DIGITS.findall(marker.label)))
+        if len(value) == 2 and value[1] == 0:
+            value = value[:1]  # "3.0 Payment" heads 3.1
+        if not value[0] or not (is_likely or _follows(self.last_decimal, value)):
+            return False
+        owners = [
+            depth
+            for depth, node in enumerate(self.stack)
+            if 0 < len(node.value) < len(value)
+            and node.value == value[: len(node.value)]
+            and (node.style in (_DECIMAL, _NUMBER, ".I") or node.style in _RANKS)
+        ]
+        if owners:
+            self._keep(max(owners, key=lambda d: (len(self.stack[d].value), self.stack[d].style not in _RANKS, -d)) + 1)
+        else:
+            first = next((d for d, node in enumerate(self.stack) if node.style == _DECIMAL), len(self.stack))
+            self._keep(first)
+            self._close_level(passage)
+            self._keep(self._deepest(lambda node: node.is_frame and node.style != _NUMBER))
+            if self.stack and self.stack[-1].style == "Article" and value[:2] == (self.stack[-1].value[0] + 1, 1):
+                self.stack.pop()  # the next article's own heading was lost
+        self.last_decimal = value
+        self._push(_Open(_DECIMAL, value), passage, marker.label, marker.end)
+        return True
+
+    def _open_item(self, position: int, passage: Passage, marker: Marker, is_sure: bool, is_likely: bool) -> bool:
+        readings = _readings(marker)
+        if len(readings) > 1:
+            readings = self._choose(position, readings)
+        is_mid_sentence = self.previous is not None and (
+            self.previous.kind is not Kind.HEADING and not is_finished(self.text, self.previous)
+        )
+        node = self._carry_on(readings, 1, passage)
+        if not node and (first := next((reading for reading in readings if reading.value == (1,)), None)):
+            node = self._start_list(first, passage, is_mid_sentence)
+        node = node or self._carry_on(readings, _LONGEST_STEP, passage)
+        if not node and readings and (is_sure or (is_likely and marker.form == "()" and readings[0].value < (27,))):
+            node = self._start_list(min(readings, key=lambda reading: reading.value), passage, False)
+        if not node:
+            return False
+        node.is_item = is_mid_sentence and passage.kind is not Kind.HEADING
+        node.is_fragment = self.text[marker.end : marker.end + 1].islower()
+        self._push(node, passage, self._item_number(marker), marker.end)
+        return True
+
+    def _choose(self, position: int, readings: list[_Open]) -> list[_Open]:
+        """(i) is roman if (ii) comes before (j) or another (i), and (v) is if it comes after (iv)."""
+        letter, roman = readings
+        if roman.value == (1,):
+            for marker in self.markers[position + 1 : position + _LOOK_AHEAD]:
+                for later in _readings(marker) if marker and marker.form in ("()", ".", ")") else ():
+                    if later.style == roman.style and later.value <= (2,):
+                        return [roman] if later.value == (2,) else readings
+                    if later.style == letter.style and later.value == (letter.value[0] + 1,):
+                        return readings
+        return readings
+
+    def _carry_on(self, readings: list[_Open], step: int, passage: Passage) -> _Open | None:
+        """The reading that continues an open list, with the stack cut back to that list's parent."""
+        found = [
+            (depth, reading)
+            for depth, node in enumerate(self.stack)
+            for reading in readings
+            if (node.style == reading.style or (node.style, reading.style) == (_DECIMAL, _NUMBER))
+            and 0 < reading.value[0] - node.value[0] <= step
+        ]
+        if not found:
+            return None
+        # Where a clause and an item inside it could both come next, a heading tells the clause.
+        is_heading = passage.kind is Kind.HEADING
+        alike = [pair for pair in found if bool(self.sections[self.stack[pair[0]].index].heading) == is_heading]
+        depth, reading = (alike or found)[-1]
+        while (
+            depth
+            and self.stack[depth].style == _DECIMAL
+            and self.stack[depth - 1].value[:1] == self.stack[depth].value[:1]
+        ):
+            if self.stack[depth - 1].style not in (_DECIMAL, _NUMBER):
+                break
+            depth -= 1
+        self._keep(depth)
+        return reading
+
+    def _start_list(self, node: _Open, passage: Passage, is_mid_sentence: bool) -> _Open:
+        self._close_level(passage)
+        while self.stack and self.stack[-1].is_over:
+            self.stack.pop()
+        same = [depth for depth, other in enumerate(self.stack) if other.style == node.style]
+        is_titled = passage.kind is Kind.HEADING
+        if same and (not is_mid_sentence or len(same) > 1):
+            # A list inside a titled clause does not end the clause's own numbering.
+            if is_titled or len(same) > 1 or not self.sections[self.stack[same[-1]].index].heading:
+                self._keep(same[-1])
+        elif node.style in (_NUMBER, ".I") and not any(other.style in (_DECIMAL, _NUMBER) for other in self.stack):
+            if is_titled:
+                self._drop_guessed_heading()
+            self._keep(self._deepest(lambda other: other.is_frame or bool(self.sections[other.index].heading)))
+        return node
+
+    def _item_number(self, marker: Marker) -> str:
+        above = next((node for node in reversed(self.stack) if node.style != _HEADING), None)
+        number = self.sections[above.index].number if above and above.style != _ANNEX else ""
+        if not number and self.stack and _RECITALS.fullmatch(self.sections[self.stack[-1].index].heading):
+            return f"Recital {marker.label}"
+        if marker.form == "." and (not number or (above and above.style in _RANKS and not marker.label.islower())):
+            return marker.label
+        if marker.form == "." and above and above.style in (".A", ".I") and number.isalpha():
+            return f"{number}.{marker.label}"
+        return f"{number}({marker.label})"
+
+    def _push(self, node: _Open, passage: Passage, number: str, words: int) -> None:
+        self._keep(_DEEPEST)
+        is_titled = passage.kind is Kind.HEADING or node.style in _RANKS
+        heading = headings.clean(self.text[words : passage.end]) if is_titled else ""
+        if passage.kind is not Kind.HEADING and not headings.is_title_case(heading):
+            heading = ""
+        parent = self.stack[-1].index if self.stack else None
+        node.index, node.level = len(self.sections), self._stated_level(passage)
+        self.sections.append(
+            Section(passage.start, passage.end, parent, number, heading[: headings.LONGEST], node.style == _ANNEX)
+        )
+        self.stack.append(node)
+
+    def _stated_level(self, passage: Passage) -> int:
+        block = self.content.blocks[passage.block]
+        return block.level if block.kind is Kind.HEADING else 0
+
+    def _close_level(self, passage: Passage) -> None:
+        """End the headings that this one, by its stated level, stands beside or above."""
+        if level := self._stated_level(passage):
+            for depth, node in enumerate(self.stack):
+                if node.level and not _holds_heading(node, level):
+                    self._keep(depth)
+                    return
+
+    def _drop_guessed_heading(self) -> None:
+        for depth, node in enumerate(self.stack):
+            if node.style == _HEADING and not node.level:
+                self._keep(depth)
+                return
+
+    def _deepest(self, test: Callable[[_Open], bool]) -> int:
+        """How many open sections there are, down to the innermost that passes the test."""
+        return next((depth for depth in range(len(self.stack), 0, -1) if test(self.stack[depth - 1])), 0)
+
+    def _keep(self, count: int) -> None:
+        del self.stack[count:]
+
+
+def _holds_heading(node: _Open, level: int) -> bool:
+    # Filings set an Item's heading no larger than those inside it.
+    if node.style in (_ANNEX, "Part", "Item", "Note"):
+        return node.level <= level or node.style != _ANNEX
+    return node.level < level if node.level else node.style in _RANKS
+
+
+def _readings(marker: Marker) -> list[_Open]:
+    """What an item's label may be: a number, or a letter, a roman numeral or either."""
+    form, label = marker.form, marker.label
+    if label.isdecimal():
+        return [_Open(f"{form}1", (int(label),))]
+    letter, roman = ("a", "i") if label.islower() else ("A", "I")
+    values = ((letter, letter_value(label)), (roman, roman_value(label)))
+    return [_Open(form + first, (value,)) for first, value in values if value]
+
+
+def _follows(last: tuple[int, ...], value: tuple[int, ...]) -> bool:
+    """Whether `value` could be the next clause after `last`: 2.4 after 2.3.1, 3.1 after 2.9."""
+    for depth, part in enumerate(value):
+        step = part - (last[depth] if depth < len(last) else 0)
+        if step:
+            return 0 < step <= _LONGEST_STEP and all(rest <= 1 for rest in value[depth + 1 :])
+    return False
