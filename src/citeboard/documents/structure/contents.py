@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from citeboard.documents.structure.markers import read_marker
 from citeboard.records.content import Block, Content, Kind
 
 _TITLE = re.compile(r"[#* ]{0,8}(?:table\s+of\s+contents|contents|index)\b(?!\s+to\s+exhibits)", re.IGNORECASE)
+_TERM_INDEX = re.compile(r"index\s+of\s+(?:defined\s+terms|definitions)", re.IGNORECASE)
 # A page number, with what stands before it: words or a leader, not another figure.
 _PAGE = re.compile(
     r"(?:[^\W\d]|[.…)\]])(?:\s*\|\s*|\s+|(?<=\.\.))(?:[A-Z]-)?(\d{1,3})(?=\s{2}|\s*\|?\s*$|\s+(?:\d+\.|[A-Z]))"
 )
 _LEADER = re.compile(r"(?:\.\ ?){4}\s*\d{1,3}$|…\s*\d{1,3}$")
 _LINK = re.compile(r"\]\(#[^)]*\)$")
-_PROSE = re.compile(r"\b(?:shall|will|is|are|was|were|has|have|means|hereby|agrees?)\b")
+_PROSE = re.compile(r"\b(?:shall|will|is|are|was|were|has|have|means|hereby|agrees?|made)\b")
 _LISTS_ANNEXES = re.compile(r"(?:list of |index of )?(?:exhibits|schedules|annexes|appendices)\b", re.IGNORECASE)
 _FEWEST_ENTRIES = 4
+_MOST_FALLS = 0.15  # page numbers rise, but for the odd figure that ends a heading
 _LONGEST_ENTRY = 200
 _MOST_WITHOUT_PAGES = 8  # lines in a row, before a page of contents is taken to have ended
 
@@ -42,31 +43,38 @@ def mark_contents(content: Content) -> None:
 
 def _end_of_contents(content: Content, title: int) -> int:
     """Where the contents under this title end: at the last page number, or where the first entry comes again."""
-    text = content.text
-    pages: list[int] = []
+    text, blocks = content.text, content.blocks
+    is_alphabetical = bool(_TERM_INDEX.match(text, blocks[title].start))
     first_entry: tuple[str, str] | None = None
     end = title
-    entries = without_pages = 0
-    for index in range(title, len(content.blocks)):
-        block = content.blocks[index]
+    entries = pages = falls = last_page = without_pages = 0
+    for index, block in enumerate(_blocks_from(blocks, title), title):
         words = text[block.start : block.end]
-        if _is_prose(words) or (index > title and not entries and not pages and _TITLE.match(words)):
+        is_title_again = index > title and not entries and not pages and _TITLE.match(words)
+        if is_title_again or _is_prose(words) or (pages and _TERM_INDEX.match(words)):
             break
-        marker = read_marker(text, block.start, block.end)
-        if marker and marker.form != "bare" and block.kind is not Kind.FURNITURE:
+        marker = read_marker(text, block.start, block.end) if block.kind is not Kind.FURNITURE else None
+        marker = marker if marker and marker.form != "bare" else None
+        if marker:
             if (marker.word, marker.label) == first_entry:
-                if entries >= _FEWEST_ENTRIES and not _are_page_numbers(pages):
-                    return index
-                break
+                return index if end == title and entries >= _FEWEST_ENTRIES and marker.word else end
             first_entry = first_entry or (marker.word, marker.label)
             entries += 1
-        found = _page_numbers(text, block, marker.end if marker and marker.form != "bare" else block.start)
-        if found or _LINK.search(words):
-            pages += found or [0]
-            end, without_pages = index + 1, 0
-        elif (without_pages := without_pages + 1) > _MOST_WITHOUT_PAGES and not marker and (pages or not entries):
+        found = (
+            [last_page]
+            if _LINK.search(words[-200:])
+            else _page_numbers(text, block, marker.end if marker else block.start)
+        )
+        for page in found:
+            pages, falls, last_page = pages + 1, falls + (page < last_page and not is_alphabetical), page
+        without_pages = 0 if found else without_pages + 1
+        if found and pages >= _FEWEST_ENTRIES and falls <= _MOST_FALLS * pages:
+            end = index + 1
+        if falls > _FEWEST_ENTRIES + _MOST_FALLS * pages:
             break
-    return end if _are_page_numbers(pages) else title
+        if without_pages > _MOST_WITHOUT_PAGES and not marker and (pages or not entries):
+            break
+    return end
 
 
 def _page_numbers(text: str, block: Block, start: int) -> list[int]:
@@ -77,14 +85,9 @@ def _page_numbers(text: str, block: Block, start: int) -> list[int]:
     return [int(page) for page in _PAGE.findall(text, start, block.end)]
 
 
-def _are_page_numbers(pages: list[int]) -> bool:
-    rising = sum(before <= after for before, after in pairwise(pages))
-    return len(pages) >= _FEWEST_ENTRIES and rising >= 0.85 * (len(pages) - 1)
-
-
 def _is_prose(words: str) -> bool:
     verbs = len(_PROSE.findall(words))
-    return verbs > len(words) // 600 and len(words) > 60 and not words[-1].isdigit()
+    return len(words) > 60 and verbs > len(_PAGE.findall(words)) // 4 + words[-1].isdigit()
 
 
 def _end_of_entries(content: Content, first: int) -> int:

@@ -13,6 +13,7 @@ from citeboard.records.content import Block, Content, Kind, Passage
 _PROSE = frozenset({Kind.PARAGRAPH, Kind.NOTE, Kind.COMMENT, Kind.QUOTED})
 _LONGEST_LINE = 90
 _NOT_SPACE = re.compile(r"\S")
+_CAPITALS = re.compile(r"[A-Z]{3}[A-Z ;,&/'’-]{0,100}?\s(?=(?:Section )?\d{1,2}\.0?1\b)")
 # What parts a heading from its clause where no full stop does.
 _HEADING_END = re.compile(
     r"""
@@ -90,11 +91,11 @@ def _after_heading(text: str, start: int, end: int, block: Block, is_numbered: b
     if not is_numbered:
         marker = read_marker(text, start, end)
         if not marker:
-            return end if start == block.start and end < block.end and headings.is_run_in(text[start:end]) else None
+            return _after_unnumbered_heading(text, start, end, block) if start == block.start else None
         if marker.form == "bare" and start > block.start:
             return None
         if marker.end == end:
-            return end if marker.word and start == block.start else None
+            return end if marker.word and (start == block.start or text[start:end].isupper()) else None
         start = marker.end
     if text[start] in '“"' or text[start].islower():
         return None
@@ -111,6 +112,13 @@ def _after_heading(text: str, start: int, end: int, block: Block, is_numbered: b
     if headings.is_title_case(words) or (end < block.end and headings.is_label(words.lstrip("*_"))):
         return end
     return None
+
+
+def _after_unnumbered_heading(text: str, start: int, end: int, block: Block) -> int | None:
+    capitals = _CAPITALS.match(text, start, end)
+    if capitals and _opens_clause(text, capitals.end(), end) and headings.is_title_case(capitals[0].rstrip()):
+        return capitals.end()
+    return end if end < block.end and headings.is_run_in(text[start:end]) else None
 
 
 def _opens_clause(text: str, start: int, end: int) -> bool:

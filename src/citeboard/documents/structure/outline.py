@@ -99,7 +99,7 @@ class _Outliner:
         elif self._names_last_section(passage):
             passage.kind = Kind.HEADING
             self.sections[-1].heading = headings.clean(self.text[passage.start : passage.end])
-        elif passage.kind is Kind.HEADING:
+        elif passage.kind is Kind.HEADING and not (marker and marker.word):
             self._open_heading(passage)
         elif self.stack and passage.lead_in is None:
             self._close_before(passage)
@@ -141,6 +141,7 @@ class _Outliner:
             and self.text[passage.start] not in '“"'
             and (self.text[previous.end - 1].isalnum() or self.text[previous.end - 1] == ",")
             and not self.text.endswith(("; and", "; or"), previous.start, previous.end)
+            and not self.text[previous.start : previous.end].isupper()
             and not headings.is_title_case(self.text[previous.start : previous.end])
         )
 
@@ -167,7 +168,7 @@ class _Outliner:
         if marker.form == "annex":
             return is_likely and (is_heading or is_sure) and self._open_annex(passage, marker)
         if marker.form == "division":
-            is_titled = is_sure or (is_heading and not self._is_interrupted(passage))
+            is_titled = is_sure or (is_heading and (self.text[passage.start : marker.end].isupper() or is_likely))
             return self._open_division(passage, marker, is_titled or (is_likely and marker.word != "Note"))
         if marker.form == "decimal":
             return self._open_decimal(passage, marker, is_likely)

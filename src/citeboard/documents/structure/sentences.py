@@ -13,7 +13,15 @@ _LIST_WORTH_CUTTING = 300  # a shorter sentence reads better whole, items and al
 _SHORTEST_PART = 80
 _FULL_STOPS = tuple(".!?。！？")
 
-_STOP = re.compile(rf"""[.!?][”’"')\]*_]{{0,4}}\s+|[。！？][”’」』）]{{0,3}}\s*|[{BULLETS}](?<=\s.)(?=\s)""")
+_STOP = re.compile(
+    rf"""[.!?。！？\]{BULLETS}]                                      # one set first, so that the search is quick
+    (?: (?<=[.!?]) [”’"')\]*_]{{0,4}} \s+
+      | (?<=[。！？]) [”’」』）]{{0,3}} \s*
+      | (?<=\*\]) \s+ (?=(?:\([a-z]\)|\d{{1,2}}\.\d{{1,2}})\s+[A-Z])    # a redaction took the full stop with it
+      | (?<=\s[{BULLETS}]) (?=\s)
+    )""",
+    re.VERBOSE,
+)
 _NEVER_LAST = frozenset(
     "mr mrs ms messrs dr prof hon st mt v vs cf viz e.g i.e approx incl excl attn fed treas rev proc pub".split()  # noqa: SIM905
 )
@@ -63,6 +71,8 @@ def _ends_sentence(text: str, start: int, at: int, following: int, end: int) -> 
         return False
     if at - start < 24 and (marker := read_marker(text, start, end)) and marker.end >= following:
         return False
+    if text.endswith(("..", ". ."), start, at + 1):
+        return first.isupper()  # not between a leader and its figure
     if text[at] != "." or at == start or not text[at - 1].isalpha():
         return True
     word = text[max(start, at - 12) : at].rsplit(None, 1)[-1].lstrip('(“"[').lower()
