@@ -26,7 +26,7 @@ _ESCAPED_BYTE = re.compile(r"[\udc80-\udcff]")
 _NOT_WESTERN = re.compile(
     r"""
       [À-ÿ]{4,}                                     # Cyrillic, Greek, Hebrew and Arabic words
-    | [\xa1-\xff]{6,}                              # Chinese, Japanese and Korean
+    | ([\xa1-\xff])(?!\1)[\xa1-\xff]{5,}            # Chinese, Japanese and Korean
     | [‚ƒ„ˆ‰ŠŒŽ][ -\xff][‚ƒ„ˆ‰ŠŒŽ]                  # Shift JIS
     | (?<=[A-Za-z])[‚ƒ„†‡ˆ‰˜¡¢£¤¥¦¨ª¬¯³¸¹º¼½¾¿](?=[a-z])  # a sign inside a word: DOS, Mac, Central European
     | (?<=[a-z])[À-ÖØ-ÞŠŒŽŸ]                        # a capital after a small letter: Mac
@@ -34,6 +34,10 @@ _NOT_WESTERN = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+class Undecodable(Unreadable):
+    """The bytes are not text in any encoding that can be trusted."""
 
 
 def decode(data: bytes, declared: str = "") -> str:
@@ -45,12 +49,12 @@ def decode(data: bytes, declared: str = "") -> str:
 
 
 def as_utf8(data: bytes, declared: str = "") -> bytes:
-    """Text whose encoding is stated outside it, or is wide, as bytes that need no such knowledge. Else unchanged."""
+    """Text that is wide, or whose encoding is stated outside it, as UTF-8 with a mark. Other bytes are unchanged."""
     encoding = _unicode_encoding(data[:_SAMPLE_BYTES]) or _codec(declared)
-    if not encoding or (encoding in _DEFAULTS and not data.startswith(codecs.BOM_UTF8)):
+    if not encoding or encoding in _DEFAULTS:
         return data
     try:
-        return data.decode(encoding).removeprefix("\ufeff").encode()
+        return data.decode(encoding).removeprefix("\ufeff").encode("utf-8-sig")
     except UnicodeError:
         return data
 
@@ -58,10 +62,10 @@ def as_utf8(data: bytes, declared: str = "") -> bytes:
 def opening(data: bytes) -> str | None:
     """The start of a file, read loosely so that its kind can be told. None if it is not text."""
     sample = data[:_SAMPLE_BYTES]
-    text = sample.decode(_unicode_encoding(sample) or "utf-8", "replace").removeprefix("\ufeff").rstrip("\0")
+    text = sample.decode(_unicode_encoding(sample) or "utf-8", "replace").rstrip("\0")
     if not text or len(_CONTROL.findall(text)) > 1 + len(text) // 50:
         return None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _characters(data: bytes, declared: str) -> str:
@@ -74,13 +78,13 @@ def _characters(data: bytes, declared: str) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         if declared and not codec:
-            raise Unreadable(f"It declares the character set {declared!r}, which is not known. {_REMEDY}") from None
+            raise Undecodable(f"It declares the character set {declared!r}, which is not known. {_REMEDY}") from None
     # Valid UTF-8 sequences hardly ever arise by chance: if they are common here, this is damaged or mixed UTF-8.
     loose = data.decode("utf-8", "surrogateescape")
     strays = len(_ESCAPED_BYTE.findall(loose))
     if (len(_NOT_ASCII.findall(loose)) - strays) * 3 >= strays:
         return _strictly(data, "utf-8")
-    return _western(data)
+    return data.decode("cp1252", "replace") if codec in ("iso8859-1", "cp1252") else _western(data)
 
 
 def _unicode_encoding(sample: bytes) -> str:
@@ -97,7 +101,10 @@ def _unicode_encoding(sample: bytes) -> str:
         return "utf-32-be"
     even, odd = (zeros[0] + zeros[2]) / 2, (zeros[1] + zeros[3]) / 2
     if max(even, odd) > 0.05 and max(even, odd) > 4 * min(even, odd) and sample.count(0) > 1:
-        return "utf-16-le" if odd > even else "utf-16-be"
+        encoding = "utf-16-le" if odd > even else "utf-16-be"
+        # Sound and other measurements have their zeros in the same places, but no words.
+        if max(even, odd) > 0.9 or len(sample.decode(encoding, "ignore").split()) > len(sample) / 200:
+            return encoding
     return ""
 
 
@@ -117,7 +124,7 @@ def _strictly(data: bytes, encoding: str) -> str:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise Unreadable(
+        raise Undecodable(
             f"Its encoding is {encoding.upper()}, but line {line} is not: it is cut off, damaged or pasted in from "
             f"another encoding. Check that line. {_REMEDY}"
         ) from None
@@ -139,7 +146,7 @@ def _western(data: bytes) -> str:
         return text
     line = text.count("\n", 0, at) + 1
     excerpt = " ".join(text[max(0, at - 12) : at + 12].split())
-    raise Unreadable(
+    raise Undecodable(
         f"Its encoding is not UTF-8, UTF-16 or Windows-1252: line {line} would read {excerpt!r}. {_REMEDY}"
     )
 

@@ -13,7 +13,7 @@ _GET_ANOTHER = "Get another copy, or open it in the program that made it and sav
 _UNKNOWN = "This kind of file is not read. If it is a document, save it as PDF or text and add that."
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_ZIP = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08PK")
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08PK")
 _IMAGE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a.{0,8}\0|BM....\0{4}|RIFF....WEBP", re.DOTALL)
 _OTHER_ARCHIVE = re.compile(
     rb"7z\xbc\xaf|Rar!\x1a|\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar\0", re.DOTALL
@@ -82,7 +82,7 @@ def detect(name: str, data: bytes) -> str:
         return _compound_format(data)
     if ending in _PROGRAM_ENDINGS:
         raise Unsupported(_UNKNOWN)
-    if data.startswith(_ZIP):
+    if data.startswith(ZIP_SIGNATURES):
         return _zip_format(data)
     if _IMAGE.match(data):
         return "image"

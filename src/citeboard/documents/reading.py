@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from citeboard.documents import limits
 from citeboard.documents.decoding import decode
 from citeboard.documents.errors import Unreadable, Unsupported
-from citeboard.documents.formats import detect
+from citeboard.documents.formats import ZIP_SIGNATURES, detect
 from citeboard.documents.litter import is_litter
 from citeboard.documents.members import Allowance, Member, MemberNames
 from citeboard.documents.parsed import Parsed
@@ -16,7 +16,6 @@ from citeboard.records.content import Content
 PARSER_VERSION = 1  # raise it when the same bytes would be read differently
 
 OUT_OF_MEMORY = "Reading it took more memory than there is. Split it into smaller files."
-_PACKAGES = ("docx", "xlsx", "xlsb", "pptx", "odt", "ods", "odp")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -77,7 +76,7 @@ class FileReading:
             if depth >= limits.NESTING:
                 raise Unreadable(f"It lies inside {limits.NESTING} other files. Take it out and add it by itself.")
             return self._open_container(format, file.data)
-        if format in _PACKAGES:
+        if file.data.startswith(ZIP_SIGNATURES):  # an Office file is an archive too
             from citeboard.documents.readers.archive import unpacked_size
 
             self._allowance.take(0, unpacked_size(file.data))

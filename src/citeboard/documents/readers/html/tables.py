@@ -61,7 +61,8 @@ def flattened(items: list[Item], separator: str = " ") -> Paragraph:
         elif isinstance(item, Grid):
             rows: list[Item] = [flattened([flattened(cell.items) for cell in row], ", ") for row in item.rows]
             parts.append(flattened(rows, "; "))
-    whole, texts, length = Paragraph(""), [], 0
+    whole, length = Paragraph(""), 0
+    texts: list[str] = []
     for part in parts:
         whole.marks += shifted(part.marks, length + len(separator) if texts and part.text else length)
         if part.text:

@@ -1,16 +1,22 @@
 """A message's headers as text. The lenient parser is used throughout, as the strict one raises on much real mail."""
 
 import re
+from codecs import BOM_UTF8
 from datetime import datetime
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 
-from citeboard.documents.decoding import decode
-from citeboard.documents.errors import Unreadable
+from citeboard.documents.decoding import Undecodable, as_utf8, decode
 
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]++\?[bq]\?[^?]*+\?=(?:\s++(?==\?))?)++", re.IGNORECASE)
+
+
+def as_sent(saved: bytes) -> bytes:
+    """Mail as the parser expects it, after an editor has saved it with a byte-order mark or odd line ends."""
+    data = as_utf8(saved).removeprefix(BOM_UTF8).lstrip().replace(b"\r\r\n", b"\r\n")
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
 def header(message: Message, name: str) -> str:
@@ -74,5 +80,5 @@ def _leniently(data: bytes, charset: str) -> str:
     """One bad header does not cost the message: what cannot be decoded is visibly replaced."""
     try:
         return decode(data, charset)
-    except Unreadable:
+    except Undecodable:
         return data.decode("utf-8", "replace")

@@ -5,7 +5,7 @@ from email.parser import BytesHeaderParser
 from itertools import pairwise
 
 from citeboard.documents.members import Member
-from citeboard.documents.readers.mail.headers import name_from_subject, sent
+from citeboard.documents.readers.mail.headers import as_sent, name_from_subject, sent
 
 # Not every program escapes "From " in a body, so a separator must also hold a year and have a header after it.
 _SEPARATOR = re.compile(rb"^(?:\A|(?=.{0,200}\d\d:\d\d.{0,20}\d{4}))From .*\n(?=[!-9;-~]+:)", re.MULTILINE)
@@ -15,7 +15,7 @@ _HEADER_BYTES = 200_000
 
 def split_mailbox(data: bytes) -> list[Member]:
     """Each message as an EML file. Appending mail changes neither the names nor the bytes of those before it."""
-    data = data.lstrip()
+    data = as_sent(data)
     bounds = [*(separator.span() for separator in _SEPARATOR.finditer(data)), (len(data), len(data))]
     return [_member(data[start:end]) for (_, start), (end, _) in pairwise(bounds)]
 

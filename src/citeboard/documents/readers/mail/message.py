@@ -9,11 +9,11 @@ from email.errors import CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefec
 from email.generator import BytesGenerator
 from email.message import Message
 
-from citeboard.documents.decoding import as_utf8
+from citeboard.documents.decoding import Undecodable, as_utf8, opening
 from citeboard.documents.errors import Unreadable, Unsupported
 from citeboard.documents.members import Member
 from citeboard.documents.readers.mail.body import payload, read_body
-from citeboard.documents.readers.mail.headers import file_name, header, name_from_subject, sent
+from citeboard.documents.readers.mail.headers import as_sent, file_name, header, name_from_subject, sent
 from citeboard.records.content import Content, Unread
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
@@ -50,9 +50,9 @@ def read_message(data: bytes, format: str) -> tuple[Content, list[Member]]:
         lines.append(f"Attachments: {', '.join(attachment.name for attachment in parts.attachments)}")
     try:
         content = read_body(lines, parts.bodies)
-    except Unreadable as error:  # the headers and attachments are still worth having
-        content = read_body(lines, [])
-        parts.unread.append(Unread("body", str(error)))
+    except Undecodable as error:  # mail often misstates its encoding, and a recipient cannot save it again
+        content = read_body(lines, [_with_replacements(body) for body in parts.bodies])
+        parts.unread.append(Unread("characters shown as \ufffd", str(error)))
     time = sent(message)
     content.format, content.unread = format, parts.unread
     content.title, content.date = header(message, "Subject"), time.date().isoformat() if time else ""
@@ -69,7 +69,7 @@ def read_web_archive(data: bytes) -> Content:
 
 
 def _parse(data: bytes) -> Message:
-    return message_from_bytes(as_utf8(data).lstrip())
+    return message_from_bytes(as_sent(data))
 
 
 def _gather(part: Message, parts: _Parts) -> None:
@@ -90,13 +90,23 @@ def _gather(part: Message, parts: _Parts) -> None:
 
 def _gather_children(part: Message, parts: _Parts) -> None:
     children = [child for child in part.get_payload() if isinstance(child, Message)]
-    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
-        parts.unread.append(Unread("end of the message", _CUT_OFF))
-    if part.get_content_subtype() != "alternative":
+    if part.get_content_subtype() == "alternative":
+        _gather_versions(children, parts)
+    else:
         for child in children:
             _gather(child, parts)
-        return
-    # The last version is the one that mail programs show. Attachments can hide under any of them.
+    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
+        if not any(unread.reason == _CUT_OFF for unread in parts.unread):
+            parts.unread.append(Unread("end of the message", _CUT_OFF))
+        # Other formats show by themselves whether they are whole; half a text file does not.
+        if children and parts.attachments and parts.attachments[-1].name == _base_name(file_name(children[-1])):
+            last = parts.attachments[-1]
+            if opening(last.data) is not None and not last.data.startswith(b"%PDF"):
+                parts.attachments[-1] = last._replace(problem=Unreadable(_CUT_OFF))
+
+
+def _gather_versions(children: list[Message], parts: _Parts) -> None:
+    """The last version is the one that mail programs show. Attachments can hide under any of them."""
     bodies: list[Message] = []
     for child in children:
         version = _Parts(attachments=parts.attachments, unread=parts.unread)
@@ -109,8 +119,15 @@ def _gather_children(part: Message, parts: _Parts) -> None:
 def _shows_text(body: Message) -> bool:
     try:
         return bool(read_body([], [body]).text.strip())
-    except Unreadable:
+    except Undecodable:
         return False
+
+
+def _with_replacements(body: Message) -> Message:
+    copy = Message()
+    copy["Content-Type"] = header(body, "Content-Type")
+    copy.set_payload(payload(body).decode("utf-8", "replace").encode("utf-8-sig"))
+    return copy
 
 
 def _is_body(part: Message) -> bool:

@@ -23,6 +23,7 @@ from citeboard.documents.readers.mail.headers import header
 _MESSAGE, _EMBEDDED_MESSAGE, _CHILD = 32, 24, 8
 _RECIPIENT_TYPE, _SHORT_FILENAME, _CONTENT_ID, _DELIVERY_TIME, _RTF_BODY = 0x0C15, 0x3704, 0x3712, 0x0E06, 0x1009
 _AUTHOR_ADDRESS = 0x5D02
+_EMBEDDED_STORAGE, _ATTACHED_AS_MESSAGE = "__SUBSTG1.0_3701000D", 5
 _RECIPIENTS = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}  # type, and the tag of the names as displayed
 
 
@@ -71,14 +72,15 @@ def _message(item: _Item) -> Message:
 
 
 def _headers(item: _Item) -> dict[str, str]:
-    as_sent = HeaderParser().parsestr(item.text(tags.PID_TRANSPORT_MESSAGE_HEADERS))
+    transport = HeaderParser().parsestr(item.text(tags.PID_TRANSPORT_MESSAGE_HEADERS))
     time = item.properties.date_prop_value(tags.PID_CLIENT_SUBMIT_TIME) or item.properties.date_prop_value(
         _DELIVERY_TIME
     )
     headers = {
         "From": item.address(tags.PID_SENDER_NAME, tags.PID_SENDER_SMTP_ADDRESS, tags.PID_SENDER_EMAIL_ADDRESS)
         or item.address(tags.PID_SENT_REPRESENTING_NAME, _AUTHOR_ADDRESS),
-        "Date": format_datetime(time) if time else "",
+        "Date": header(transport, "Date") or (format_datetime(time) if time else ""),  # only the header has the zone
+        "Subject": item.text(tags.PID_SUBJECT),
     }
     recipients = [_Item(storage, _CHILD, item.charset) for storage in item.storage.iter_recipient_storages()]
     for name, (kind, displayed) in _RECIPIENTS.items():
@@ -87,8 +89,7 @@ def _headers(item: _Item) -> dict[str, str]:
             for recipient in recipients
             if (recipient.properties.int_prop_value(_RECIPIENT_TYPE) or 1) & 0xF == kind
         ) or item.text(displayed)
-    subject = item.text(tags.PID_SUBJECT) or header(as_sent, "Subject")
-    return {name: header(as_sent, name) or value for name, value in headers.items()} | {"Subject": subject}
+    return {name: value or header(transport, name) for name, value in headers.items()}
 
 
 def _body(item: _Item) -> Message:
@@ -105,8 +106,8 @@ def _body(item: _Item) -> Message:
 def _attachment(item: _Item) -> Message:
     for storage in item.storage.storages:
         if (
-            storage.name.upper() == "__SUBSTG1.0_3701000D"
-            and item.properties.int_prop_value(tags.PID_ATTACH_METHOD) == 5
+            storage.name.upper() == _EMBEDDED_STORAGE
+            and item.properties.int_prop_value(tags.PID_ATTACH_METHOD) == _ATTACHED_AS_MESSAGE
         ):
             return MIMEMessage(_message(_Item(storage, _EMBEDDED_MESSAGE, item.charset)))
     name = item.text(tags.PID_ATTACH_LONG_FILENAME) or item.text(_SHORT_FILENAME) or item.text(tags.PID_DISPLAY_NAME)

@@ -1,0 +1,95 @@
+"""Fuzz one reader with atheris: python fuzz/readers.py FORMAT CORPUS_FOLDER [-max_total_time=60]
+
+Seed the folder with small files of that format; libFuzzer adds to it. A finding is an exception that `read_file` would
+have to report as a damaged file although it arose in our own code, or a result whose offsets do not hold.
+"""
+
+import io
+import sys
+import traceback
+import zipfile
+from collections.abc import Callable
+from itertools import pairwise
+
+import atheris
+
+with atheris.instrument_imports(include=["citeboard"]):
+    from citeboard.documents import reading
+    from citeboard.documents.readers import archive, html, json, mail, markdown, pdf, plain, sheets, slides, word
+    from citeboard.documents.readers.mail import outlook
+    from citeboard.documents.structure import find_structure
+    from citeboard.records.content import Content
+    from citeboard.records.errors import Error
+
+from citeboard.documents.decoding import decode
+from citeboard.documents.members import Allowance
+
+READERS: dict[str, Callable[[bytes], Content | object]] = {
+    "txt": lambda data: plain.read_plain(decode(data)),
+    "md": lambda data: markdown.read_markdown(decode(data)),
+    "json": lambda data: json.read_json(decode(data)),
+    "csv": lambda data: sheets.read_delimited(decode(data), "csv"),
+    "html": html.read_html,
+    "eml": lambda data: mail.read_message(data, "eml")[0],
+    "msg": outlook.as_mime,
+    "mbox": mail.split_mailbox,
+    "zip": lambda data: list(archive.unpack(data, Allowance())),
+    "docx": word.read_word,
+    "xlsx": sheets.read_workbook,
+    "pptx": slides.read_slides,
+    "pdf": pdf.read_pdf,
+    "any": lambda data: reading.read_file("file", data),
+}
+
+
+def check(content: Content) -> None:
+    size = len(content.text)
+    for spans in (content.blocks, content.passages):
+        assert all(0 <= span.start <= span.end <= size for span in spans), "a span leaves the text"
+        assert all(first.end <= second.start for first, second in pairwise(spans)), "spans overlap"
+    covered = "".join(content.text[passage.start : passage.end] for passage in content.passages)
+    assert "".join(covered.split()) == "".join(content.text.split()), "text lies outside every passage"
+    assert all(0 <= note.start <= note.end <= size for note in content.annotations), "an annotation leaves the text"
+    assert all(block.start <= cell.start <= cell.end <= block.end for block in content.blocks for cell in block.cells)
+
+
+def read_one(reader: Callable[[bytes], object], data: bytes) -> None:
+    try:
+        result = reader(data)
+    except Error:
+        return
+    except Exception as error:
+        if "citeboard" in traceback.extract_tb(error.__traceback__)[-1].filename.replace("\\", "/").split("/")[-6:]:
+            raise
+        return  # a library's own refusal
+    if isinstance(result, Content):
+        check(find_structure(result))
+
+
+def mutate_part(data: bytes, max_size: int, seed: int) -> bytes:
+    """Change one part of an Office file. Changing its packed bytes would only ever test the checksum."""
+    packed = io.BytesIO()
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
+            parts = {name: old.read(name) for name in old.namelist()}
+            candidates = [name for name in parts if name.endswith((".xml", ".rels")) and "theme" not in name]
+            chosen = candidates[seed % len(candidates)]
+            parts[chosen] = atheris.Mutate(parts[chosen], len(parts[chosen]) + 256)
+            for name, part in parts.items():
+                new.writestr(name, part)
+    except (zipfile.BadZipFile, ZeroDivisionError):
+        return data
+    return packed.getvalue() if packed.tell() <= max_size else data
+
+
+def main() -> None:
+    if len(sys.argv) < 3 or sys.argv[1] not in READERS:
+        sys.exit(f"{__doc__}\nFormats: {', '.join(READERS)}")
+    format = sys.argv.pop(1)
+    options = {"custom_mutator": mutate_part} if format in ("docx", "xlsx", "pptx") else {}
+    atheris.Setup(sys.argv, lambda data: read_one(READERS[format], data), **options)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
