@@ -12,10 +12,10 @@ _PLAIN = {
     "μ": "µ",
     "￥": "¥",
 }
-_FANCY = re.compile(f"[{''.join(_PLAIN)}]")
+_FANCY = re.compile(f"[{''.join(_PLAIN)}]|[^\\D0-9]")
 
 
 def fold(text: str) -> str:
-    """Lower case, with plain spaces, hyphens and quotation marks. The length does not change."""
+    """Lower case, with plain digits, spaces, hyphens and quotation marks. The length does not change."""
     lower = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
-    return lower if lower.isascii() else _FANCY.sub(lambda match: _PLAIN[match[0]], lower)
+    return lower if lower.isascii() else _FANCY.sub(lambda match: _PLAIN.get(match[0]) or str(int(match[0])), lower)

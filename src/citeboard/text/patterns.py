@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+# Between two words: justified and indented text leaves wide gaps.
+GAP = r"\s{1,24}+"
+
 
 def any_of(phrases: Iterable[str]) -> str:
     """A pattern for the longest of the phrases that fits, with any short gap for a space.
@@ -12,7 +15,7 @@ def any_of(phrases: Iterable[str]) -> str:
     """
     ordered = sorted(set(phrases))
     branches = [
-        (r"\s{1,4}" if first == " " else re.escape(first)) + any_of(phrase[1:] for phrase in group)
+        (GAP if first == " " else re.escape(first)) + any_of(phrase[1:] for phrase in group)
         for first, group in groupby(filter(None, ordered), key=lambda phrase: phrase[0])
     ]
     if not branches:

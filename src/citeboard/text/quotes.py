@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -41,8 +42,8 @@ _MARKS = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", None)
     | {"。": ".", "œ": "oe", "æ": "ae"}
 )
-_BROKEN_WORD = re.compile(r"[-‐‑\u00ad][ \t]*\r?\n\s*|\u00ad[ ]+")
-_JOINED_WORD = re.compile(r"[-‐‑'’]")
+_HYPHENS = ("-", "‐", "‑")
+_SOFT_HYPHEN = "\u00ad"
 _EDGE_ELLIPSIS = re.compile(r"\A\[?(?:\.{3}|…)\]?|\[?(?:\.{3}|…)\]?\Z")
 _NEAREST_SCORE = 50
 _NEAREST_LENGTH = 400
@@ -104,7 +105,8 @@ def _places(quote: str, text: str) -> Iterator[tuple[int, int]]:
 
 
 def _spell(text: str) -> _Spelling:
-    tokens, starting_at, ending_at, length = [], {}, {}, 0
+    tokens: list[_Token] = []
+    starting_at, ending_at, length = {}, {}, 0
     for match in _TOKEN.finditer(text):
         key = _key(match[0])
         if key == "-" and text[match.start() - 1 : match.start()].isalpha() and _word_follows(text, match.end()):
@@ -138,14 +140,12 @@ def _cuts_word(text: str, tokens: list[_Token], index: int) -> bool:
         return False
     before, after = tokens[index - 1], tokens[index]
     gap = text[before.end : after.start]
+    if before.kind == after.kind == "word":
+        return gap.startswith(_HYPHENS) or text[before.end - 1] == _SOFT_HYPHEN
     if before.kind and after.kind:
-        if before.kind == after.kind == "word":
-            return bool(_JOINED_WORD.fullmatch(gap) or _BROKEN_WORD.fullmatch(text[before.end - 1 : after.start])) or (
-                _BROKEN_WORD.fullmatch(gap) is not None
-            )
         return not gap
-    if before.key == "-" and after.kind == "number" and not gap:  # a minus sign
-        return not text[before.start - 1 : before.start].strip(" \n\t(|") and text[before.start] in "-−"
+    if after.kind == "number" and not gap and text[before.start : before.end] in ("-", "−"):
+        return not text[before.start - 1 : before.start].strip(" \n\t(|")  # a minus sign, not a range
     return text[before.end : before.end + 2].lower() in ("'t", "’t")
 
 
@@ -160,11 +160,12 @@ def _same_words(quote: str, typed: list[_Token], text: str, source: list[_Token]
 def _breaks(text: str, tokens: list[_Token]) -> dict[int, bool]:
     """Each place where one word follows another, or one number another, and whether the two may be one word."""
     breaks, length = {}, 0
-    for before, after in zip(tokens, tokens[1:], strict=False):  # noqa: RUF007
+    for before, after in pairwise(tokens):
         length += len(before.key)
         if before.kind and before.kind == after.kind:
             gap = text[before.end : after.start]
-            breaks[length] = before.kind == "word" and (text[before.end - 1] == "\u00ad" or gap[:1] in ("-", "‐", "‑"))
+            hyphenated = gap.startswith(_HYPHENS) or text[before.end - 1] == _SOFT_HYPHEN
+            breaks[length] = before.kind == "word" and hyphenated
         elif after.kind == "number" and before.key in (".", ",") and before.start and text[before.start - 1].isdigit():
             breaks[length] = False  # "1, 500" is not "1,500"
     return breaks

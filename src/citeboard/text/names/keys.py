@@ -19,7 +19,7 @@ def name_key(name: str) -> str:
 
 def blocking_keys(name: str) -> set[str]:
     """Index keys, of which likely variants share at least one and unrelated names seldom any."""
-    words = [word for word in take_apart(name).words if word not in PARTICLES] or plain_words(name)
+    words = [word for word in take_apart(name).words if word not in PARTICLES] or list(take_apart(name).words)
     if not words:
         return set()
     whole = "".join(words)
@@ -32,6 +32,8 @@ def blocking_keys(name: str) -> set[str]:
         keys.add(f"sound:{consonants(word)}" if len(consonants(word)) > 2 else f"word:{word}")
         if len(word) >= 4:
             keys |= {f"start:{word[:4]}", f"end:{word[-4:]}"}
+    if len(words) > 1:  # for short words, and names made only of common ones
+        keys.add(f"outline:{' '.join(sorted(word[:2] for word in words))}")
     if len(whole) <= 6:
         keys.add(f"initials:{whole}")
     return keys

@@ -4,17 +4,20 @@ Words are paired across the names. What is left over decides: a word on each sid
 parties, however much else they share, and that is what keeps sister companies and relatives apart.
 """
 
+import re
 from typing import NamedTuple
 
 from citeboard.text.names.keys import name_key
 from citeboard.text.names.parts import Parts, take_apart
 from citeboard.text.names.spelling import likeness
-from citeboard.text.names.vocabulary import GIVEN_NAMES, KINDRED_FORMS, PARTICLES
+from citeboard.text.names.vocabulary import GIVEN_NAMES, KINDRED_FORMS, PARTICLES, REGIONS
+from citeboard.text.ordinary_words import COMMON_WORDS
 
 _APART = 0.45  # the most that two names can score once something tells them apart
 _VARIANT = 0.98  # the most for names that differ in more than spelling
 _LONE_WORD = 0.8  # a name of one word has nothing else to bear out a loose likeness
 _MOST_RUN_TOGETHER = 4
+_SYLLABLE = re.compile("[\u4e00-\u9fff\uac00-\ud7af]")
 
 Words = tuple[str, ...]
 
@@ -33,7 +36,7 @@ def match_names(a: str, b: str) -> float:
     if name_key(a) == name_key(b):
         return 1.0
     score = _match_words(ours, theirs)
-    if _forms_conflict(ours.forms, theirs.forms):
+    if _forms_conflict(ours.forms, theirs.forms) or _titles_conflict(ours.title, theirs.title) or _homophones(a, b):
         score *= _APART
     elif ours.forms != theirs.forms:
         score *= 0.95
@@ -50,6 +53,19 @@ def _forms_conflict(ours: frozenset[str], theirs: frozenset[str]) -> bool:
     return not any(ours & kindred and theirs & kindred for kindred in KINDRED_FORMS)
 
 
+def _titles_conflict(*titles: str) -> bool:
+    return "mr" in titles and any(title in ("mrs", "ms", "miss") for title in titles)
+
+
+def _homophones(a: str, b: str) -> bool:
+    """In Hangul and Han one other character makes another name, however alike the two sound.
+
+    Several at once are more likely the traditional and simplified ways of writing one name.
+    """
+    ours, theirs = (set(_SYLLABLE.findall(name)) for name in (a, b))
+    return len(ours - theirs) == len(theirs - ours) == 1
+
+
 def _match_words(a: Parts, b: Parts) -> float:
     if "".join(a.words) == "".join(b.words) and _numbers(a.words) == _numbers(b.words):
         return 1.0
@@ -62,10 +78,16 @@ def _match_words(a: Parts, b: Parts) -> float:
         return 0.0
     weights = [len(pair.ours) + len(pair.theirs) for pair in pairs]
     quality = sum(pair.likeness * weight for pair, weight in zip(pairs, weights, strict=True)) / sum(weights)
-    rest = our_rest + their_rest
+    rest = [word for word in our_rest + their_rest if not any(_is_acronym((word,), name) for name in (ours, theirs))]
+    if quality == 1 and (_is_surname_of(a, b) or _is_surname_of(b, a)):
+        return 0.6
     if (our_rest and their_rest) or _too_little(pairs, rest) or _tells_apart(rest, is_organisation=is_organisation):
         return _APART * quality * sum(weights) / (sum(weights) + sum(map(len, rest)))
     return max(0.55, quality * 0.9 ** len(rest))
+
+
+def _is_surname_of(short: Parts, full: Parts) -> bool:
+    return bool(short.title) and not full.is_organisation and len(full.words) > 1 and short.words == full.words[-1:]
 
 
 def _numbers(words: Words) -> list[str]:
@@ -157,4 +179,6 @@ def _too_little(pairs: list[_Pair], rest: list[str]) -> bool:
 
 def _tells_apart(rest: list[str], *, is_organisation: bool) -> bool:
     """A person may drop a middle name. A company with one more word, or anything with a number, is another."""
-    return any(is_organisation or word.isdigit() for word in rest)
+    if is_organisation:
+        return rest not in ([], ["1"])  # the first fund gets its number only when there is a second
+    return any(word.isdigit() or word in REGIONS or (word in COMMON_WORDS and word not in GIVEN_NAMES) for word in rest)

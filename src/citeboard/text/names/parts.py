@@ -1,6 +1,7 @@
 """A name taken apart into its words and its legal forms."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,7 +20,9 @@ from citeboard.text.names.vocabulary import (
 from citeboard.text.quantities.numerals import FIRST_WORD, read_words
 
 _CAMEL_JOINT = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
-_WORD = re.compile(r"[a-z]+|[0-9]+")
+_LATIN = re.compile(r"[\u00c0-\u036f\u1e00-\u1eff‘’]+")
+_MARKS = re.compile("[™®©]")
+_WORD = re.compile(r"(?:[^\W\d_]|[\u0900-\u0e7f])+|\d+")  # Indic and Thai vowel signs are not letters to `re`
 _ORDINAL_ENDING = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b")
 _NUMBER_WORD = re.compile(rf"\b{FIRST_WORD}\b")
 _ROMAN = re.compile(r"(x{0,3})(ix|iv|v?i{0,3})")
@@ -35,11 +38,14 @@ class Parts(NamedTuple):
     forms: frozenset[str]
     is_organisation: bool
     """Whether anything in the name says so. Otherwise it may be either."""
+    title: str
+    """The honorific that stood first, or ""."""
 
 
 def plain_words(name: str) -> list[str]:
-    """The words in lower-case ASCII, whatever the script."""
-    spaced = _CAMEL_JOINT.sub(" ", anyascii(name)).lower().replace("&", " and ")
+    """The words in lower case, without accents. Other scripts than Latin are kept as they are."""
+    latin = _LATIN.sub(lambda match: anyascii(match[0]), unicodedata.normalize("NFKC", _MARKS.sub("", name)))
+    spaced = _CAMEL_JOINT.sub(" ", latin).casefold().replace("&", " and ")
     return _WORD.findall(re.sub("['`]", "", spaced))
 
 
@@ -58,17 +64,20 @@ def split_forms(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _form_length(words: list[str], *, at_end: bool) -> int:
+    """How many words at that end spell a legal form."""
     for length in range(min(_LONGEST_FORM, len(words) - 1), 0, -1):
         chosen = words[-length:] if at_end else words[:length]
         spelling = "".join(chosen)
-        form = _form(spelling, slips=len(chosen[0 if at_end else -1]) > 2)
-        if form and (at_end or form in LEADING_FORMS or len(spelling) >= _LONG_FORM) and (at_end or len(chosen[0]) > 1):
+        # A short word at the inner edge could pass for a slip, and be lost from the name.
+        form = _form(spelling) if len(chosen[0 if at_end else -1]) > 2 else LEGAL_FORMS.get(spelling)
+        may_lead = len(spelling) >= _LONG_FORM or form in LEADING_FORMS
+        if form and (at_end or may_lead):
             return length
     return 0
 
 
-def _form(spelling: str, *, slips: bool = True) -> str:
-    if spelling in LEGAL_FORMS or len(spelling) < _LONG_FORM or not slips:
+def _form(spelling: str) -> str:
+    if spelling in LEGAL_FORMS or len(spelling) < _LONG_FORM:
         return LEGAL_FORMS.get(spelling, "")
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
@@ -79,11 +88,12 @@ def _form(spelling: str, *, slips: bool = True) -> str:
 
 @lru_cache(maxsize=16_384)
 def take_apart(name: str) -> Parts:
-    words = plain_words(_ORDINAL_ENDING.sub("", name))[:_MOST_WORDS]
+    words = plain_words(_ORDINAL_ENDING.sub("", anyascii(_MARKS.sub("", name))))[:_MOST_WORDS]
     if words[:2] in (["m", "v"], ["m", "t"]) and "/" in name[:2]:
         words = words[2:]
     words, forms = split_forms(words)
     is_organisation = bool(forms) or any(ABBREVIATIONS.get(word, word) in ORGANISATION_WORDS for word in words)
+    title = words[0] if len(words) > 1 and not is_organisation and words[0] in HONORIFICS else ""
     while len(words) > 1 and (words[0] == "the" or (not is_organisation and words[0] in HONORIFICS | VESSEL_PREFIXES)):
         words = words[1:]
     while len(words) > 2 and not is_organisation and words[-1] in POSTNOMINALS:
@@ -94,7 +104,7 @@ def take_apart(name: str) -> Parts:
         for index, word in enumerate(words)
         if word != "number" or len(words) == 1
     ]
-    return Parts(tuple(words), frozenset(forms), is_organisation)
+    return Parts(tuple(words), frozenset(forms), is_organisation, title)
 
 
 def _with_figures(words: str) -> str:

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from citeboard.text.names.vocabulary import GENERATIONS, NICKNAMES, ORGANISATION_WORDS
+from citeboard.text.names.vocabulary import GENERATIONS, NICKNAMES, ORGANISATION_WORDS, REGIONS
+from citeboard.text.ordinary_words import COMMON_WORDS
 
 # Where the usual ways of putting a sound into Latin letters part company. Applied in order.
 _SOUNDS = [
@@ -24,6 +25,7 @@ _SOUNDS = [
         (r"(.)\1+", r"\1"),
     )
 ]
+_REAL_WORDS = ORGANISATION_WORDS | REGIONS | COMMON_WORDS
 _VOWELS = re.compile(r"[aeiou]+")
 
 
@@ -54,15 +56,15 @@ def likeness(a: str, b: str) -> float:
         return 0.8 if long.startswith(short) else 0.0
     if long in (f"{short}s", f"{short[:-1]}ies") and len(short) > 3:
         return 0.9
-    if a in ORGANISATION_WORDS and b in ORGANISATION_WORDS:
-        return 0.8 if long.startswith(short) else 0.0
+    if a in _REAL_WORDS and b in _REAL_WORDS:  # then neither is a slip for the other
+        return 0.8 if long.startswith(short) and short not in REGIONS else 0.0
     if sound(a) == sound(b) and _VOWELS.search(sound(a)):
         return 0.9
     if NICKNAMES.get(a, a) == NICKNAMES.get(b, b):
         return 0.8
     slips = min(OSA.distance(a, b), OSA.distance(sound(a), sound(b)))
     if slips == 1 and len(long) >= 5:
-        return 0.85 if len(long) >= 6 else 0.7
+        return 0.85 if len(long) >= 6 else 0.75 if consonants(a) == consonants(b) else 0.7
     if consonants(a) == consonants(b) and len(short) >= 4 and slips <= 2:
         return 0.75 if len(consonants(a)) >= 3 else 0.6
     if long.startswith(short) and len(short) >= 3:

@@ -1,8 +1,6 @@
 """What is known about names in general: legal forms, titles, abbreviations. All in lower-case ASCII."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from citeboard.text.ordinary_words import word_set
 
 
 def _by_variant(groups: str) -> dict[str, str]:
@@ -78,39 +76,44 @@ LEGAL_FORMS = {
     if spelling
 }
 # These stand before the name as often as after it.
-LEADING_FORMS = _words("jsc ojsc cjsc pjsc ooo llc pt sia uab srl sarl ab oy")
+LEADING_FORMS = word_set("jsc ojsc cjsc pjsc ooo llc pt sia uab srl sarl")
 # One company may go by any of the forms in a set: by translation, or through loose usage.
 KINDRED_FORMS = (
-    _words("inc corp"),
-    _words("jsc ojsc pjsc"),
-    _words("jsc cjsc"),
-    _words("ooo llc"),
-    _words("ooo ltd"),
-    _words("oy oyj"),
+    word_set("inc corp"),
+    word_set("jsc ojsc pjsc"),
+    word_set("jsc cjsc"),
+    word_set("ooo llc"),
+    word_set("ooo ltd"),
+    word_set("oy oyj"),
 )
 
-HONORIFICS = _words(
+HONORIFICS = word_set(
     """mr mrs ms miss mx dr doctor prof professor sir dame lord lady hon honorable honourable rev reverend capt captain
-    col colonel lt judge justice senator president minister herr frau mme madame mlle monsieur senor senora sheikh shaikh
-    sheik haji hajji mullah maulana"""
+    col colonel lt judge justice senator president minister herr frau mme madame mlle monsieur senor senora sheikh
+    shaikh sheik haji hajji mullah maulana"""
 )
-POSTNOMINALS = _words("esq phd md cpa cfa qc kc mba obe mbe cbe")
-VESSEL_PREFIXES = _words("mv mt ss")
+POSTNOMINALS = word_set("esq phd md cpa cfa qc kc mba obe mbe cbe")
+VESSEL_PREFIXES = word_set("mv mt ss")
 GENERATIONS = {"jr": "junior", "jnr": "junior", "junior": "junior", "sr": "senior", "snr": "senior", "senior": "senior"}
-PARTICLES = _words(
+PARTICLES = word_set(
     "the of and for de del della di da do dos du la le van von der den ter al el ul bin ben ibn bint und et y"
 )
 
 # Words that mark a name as an organisation's, and that tell the members of a group apart.
-ORGANISATION_WORDS = _words(
-    """academy advisors advisers agency airlines airways associates association assurance authority aviation bancorp bank
-    brands brothers capital chemicals clinic college commission communications construction consulting council
+ORGANISATION_WORDS = word_set(
+    """academy advisors advisers agency airlines airways associates association assurance authority aviation bancorp
+    bank brands brothers capital chemicals clinic college commission communications construction consulting council
     development electric electronics energy engineering enterprises entertainment equipment finance financial foods
     foundation fund global group healthcare holding holdings hospital industries institute insurance international
     investment investments laboratories labs logistics management manufacturing marine maritime media medical mining
     ministry motors networks operations partners petroleum pharma pharmaceuticals products properties realty research
     resources securities services shipping society software solutions systems technologies technology therapeutics
-    trading transport trust university ventures"""
+    trading transport trust university ventures bidco finco holdco midco newco opco propco topco"""
+)
+REGIONS = word_set(
+    """africa america americas asia australia austria brazil canada china emea europe france germany iceland india iran
+    iraq ireland italy japan korea mexico netherlands niger nigeria pacific singapore slovakia slovenia spain sweden
+    switzerland uk us usa north south east west northern southern eastern western"""
 )
 ABBREVIATIONS = _by_variant(
     """international intl, manufacturing mfg, management mgmt mgt, services svcs svc, holdings hldgs hldg, group grp,
@@ -124,9 +127,9 @@ NICKNAMES = _by_variant(
     susan sue, henry harry hank, lawrence larry, rebecca becky, alexander sasha,
     muhammad mohammed mohamed mohammad mohd muhammed"""
 )
-GIVEN_NAMES = frozenset(NICKNAMES.keys() - {"bill", "ed", "sue"}) | _words(
-    """aaron adam ahmed aisha alan albert alex alexandra ali alice amanda amir amy ana andrea andreas angela ann anna anne
-    antonio arjun arthur barbara ben benjamin brian bruce carl carlos carol caroline catherine chris christine
+GIVEN_NAMES = frozenset(NICKNAMES.keys() - {"bill", "ed", "sue"}) | word_set(
+    """aaron adam ahmed aisha alan albert alex alexandra ali alice amanda amir amy ana andrea andreas angela ann anna
+    anne antonio arjun arthur barbara ben benjamin brian bruce carl carlos carol caroline catherine chris christine
     christopher claire craig cynthia daniel deborah dennis diana diane dmitri donald douglas elena ellen emily emma eric
     eva fatima francesca francis frank gary george giovanni greg gregory hannah hans hassan helen hiroshi ian ibrahim
     igor irina isabel ivan jacob jan jane janet jason jean jeff jeffrey jennifer jessica joan jonathan jorge jose joshua
@@ -135,4 +138,10 @@ GIVEN_NAMES = frozenset(NICKNAMES.keys() - {"bill", "ed", "sue"}) | _words(
     olga oliver olivia omar pamela patricia patrick paul pedro peter philip pierre priya rachel rahul raj ravi raymond
     roger ronald ruth ryan sam samuel sandra sara sarah scott sean sergei sharon simon sofia sophie stefan stephanie
     steven timothy todd victor vincent vladimir walter wei yuki yusuf"""
+)
+# Unlike "Services" or "Products", these seldom end a heading or a defined term.
+INSTITUTIONS = word_set(
+    """airlines airways associates bancorp bank college enterprises foundation group holdings hospital industries
+    institute laboratories logistics partners pharmaceuticals shipping technologies therapeutics trading university
+    ventures"""
 )

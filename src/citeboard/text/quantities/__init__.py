@@ -4,6 +4,7 @@ from citeboard.text.quantities.comparison import comparable, difference, rounds_
 from citeboard.text.quantities.finding import find_dates, find_quantities
 from citeboard.text.quantities.quantity import Bound, Date, Kind, Quantity
 from citeboard.text.quantities.redactions import find_redactions
+from citeboard.text.quantities.scales import find_scale_note
 
 __all__ = [
     "Bound",
@@ -15,6 +16,7 @@ __all__ = [
     "find_dates",
     "find_quantities",
     "find_redactions",
+    "find_scale_note",
     "rounds_to",
     "same_value",
 ]

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from citeboard.text.patterns import any_of
-from citeboard.text.quantities.numerals import SCALES, Numeral, read_figures, read_words
+from citeboard.text.patterns import GAP, any_of
+from citeboard.text.quantities.numerals import SCALES, VULGAR, Numeral, read_figures, read_words
 from citeboard.text.quantities.quantity import Quantity
 from citeboard.text.quantities.units import CURRENCY_CODES, CURRENCY_PREFIXES, UNITS, Unit
 
@@ -17,11 +17,11 @@ _SCALE_WORDS = (
 _SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mil": 10**6, "cr": 10**7, "b": 10**9, "t": 10**12}
 _WORD_ENDS = r"(?:(?<![a-z0-9])|(?![a-zà-ÿ0-9]))"
 _SCALE = re.compile(
-    rf"(?:\s{{1,4}}|-)?(?P<word>{any_of(_SCALE_WORDS)}){_WORD_ENDS}|[ ]?(?P<letter>{any_of(_SCALE_LETTERS)})\b(?![-/&]\w)"
+    rf"(?:{GAP}|-)?(?P<word>{any_of(_SCALE_WORDS)}){_WORD_ENDS}|[ ]?(?P<letter>{any_of(_SCALE_LETTERS)})\b(?![-/&]\w)"
 )
 _UNIT = re.compile(
-    rf"""(?: \s{{1,4}} | -\s? )?
-         (?: (?: consecutive | successive | additional | further | full | clear | complete | more ) \s{{1,4}} ){{0,2}}
+    rf"""(?: {GAP} | -\s? )?
+         (?: (?: consecutive | successive | additional | further | full | clear | complete | more ) {GAP} ){{0,2}}
          (?P<unit>{any_of(UNITS)}) {_WORD_ENDS}""",
     re.VERBOSE,
 )
@@ -35,9 +35,12 @@ _OF_ONE_PERCENT = re.compile(
     r"\s{1,4}of\s{1,4}(?:one|1(?:\.0+)?|a)\s?(?:%|per\s?cent\b|percentage\spoint)(?:\s\(1%\))?"
 )
 _AND_CENTS = re.compile(r",?\sand\s")
-_OPENS = re.compile(r"\s{0,4}[(\[][ ]?")
+_OPENS = re.compile(r"\s{0,24}+[(\[][ ]?")
 _CLOSES = re.compile(r"(?:\sonly)?[ ]?[)\]]")
 _CLOSES_LOSS = re.compile(r"[ ]?\)")
+_NUMBER_IN_BRACKETS = re.compile(rf"(?:say\s)?(?:{any_of(CURRENCY_PREFIXES)}[ ]?)?(?=\.?[0-9a-z{VULGAR}])")
+_LOSS_THEN_UNIT = re.compile(rf"\)[ ]?(?:%|{any_of(SCALES)})")
+_HOW_OFTEN = re.compile(r"\s+(?:per|a|in|each|every|during|within|over)\b|[.,;]")
 _PLAIN = Unit("number", "")
 
 
@@ -58,20 +61,22 @@ def _read_once(text: str, folded: str, at: int, floor: int) -> Quantity | None:
     if numeral is None:
         return None
     start, end, negative = prefix.start() if prefix else at, numeral.end, False
+    bracketed = prefix is not None and (prefix["sign"] or "").startswith("(")
     if prefix and prefix["sign"]:
-        closed = _CLOSES_LOSS.match(folded, end)
-        negative = prefix["sign"][0] == "-" or not in_words
-        end = closed.end() if closed and prefix["sign"][0] == "(" else end
+        negative = not in_words
+        end = _past_bracket(folded, end) if bracketed else end
     elif _has_minus(text, folded, start, floor) and not in_words:
         start, negative = start - 1, True
-    elif start > floor and folded[start - 1] == "(" and folded.startswith((")%", ") %"), end):
+    elif start > floor and folded[start - 1] == "(" and _LOSS_THEN_UNIT.match(folded, end):
         start, end, negative = start - 1, end + 1, True
 
     end, scale = _read_scale(text, folded, end, is_money=prefix is not None)
+    if bracketed and ")" not in folded[at:end]:  # "$(1.2 million)"
+        end = _past_bracket(folded, end)
     if prefix:
         unit = Unit("money", CURRENCY_PREFIXES[" ".join(prefix["currency"].split())])
         named_end, named = _read_unit(text, folded, end)
-        if named.kind == "money" and folded[named_end - 1].isalpha() and not _number_follows(folded, named_end):
+        if named.kind == "money" and folded[named_end - 1].isalpha():
             end, unit = named_end, named if unit.name == "USD" and named.factor == 1 else unit  # "$5 CAD"
     else:
         end, unit = _read_unit(text, folded, end)
@@ -80,25 +85,28 @@ def _read_once(text: str, folded: str, at: int, floor: int) -> Quantity | None:
     return _with_cents(text, folded, _build(text, start, end, numeral, unit, -scale if negative else scale, in_words))
 
 
+def _past_bracket(folded: str, at: int) -> int:
+    closed = _CLOSES_LOSS.match(folded, at)
+    return closed.end() if closed else at
+
+
 def _build(text: str, start: int, end: int, numeral: Numeral, unit: Unit, scale: int, in_words: bool) -> Quantity:
-    value, precision, alternative = numeral.value, numeral.precision, numeral.alternative
-    # Nobody writes a thousand percent, or dollars and pounds, as "1.234".
-    if alternative and (abs(scale) > 1 or unit.kind in ("percent", "ratio") or text[start] in "$£"):
-        alternative = None
-    if (factor := scale * unit.factor) != 1:
-        value, precision, alternative = value * factor, precision * abs(factor), alternative and alternative * factor
-    return Quantity(
+    # Nobody writes a thousand percent, or a thousand dollars or pounds, as "1.234".
+    is_decimal = abs(scale) > 1 or unit.kind in ("percent", "ratio") or text[start] in "$£"
+    amount = Quantity(
         start,
         end,
         text[start:end],
         unit.kind,
-        value,
+        numeral.value,
         unit.name,
-        precision,
-        alternative=alternative,
+        numeral.precision,
+        alternative=None if is_decimal else numeral.alternative,
         in_words=in_words,
         ordinal=numeral.ordinal,
     )
+    factor = unit.factor * scale
+    return amount if factor == 1 else amount.times(factor)
 
 
 def _currency_before(text: str, folded: str, at: int, floor: int) -> re.Match[str] | None:
@@ -114,7 +122,7 @@ def _currency_before(text: str, folded: str, at: int, floor: int) -> re.Match[st
 
 
 def _is_lower_case_word(text: str, match: re.Match[str], group: str) -> bool:
-    """ "Try 5" is not in Turkish lira."""
+    """A currency code needs its capitals: "try 5" is not in Turkish lira."""
     code = match[group]
     return code in CURRENCY_CODES and code not in ("usd", "eur", "gbp") and not text[match.start(group) + 1].isupper()
 
@@ -139,24 +147,29 @@ def _read_scale(text: str, folded: str, at: int, *, is_money: bool) -> tuple[int
 
 def _read_unit(text: str, folded: str, at: int) -> tuple[int, Unit]:
     match = _UNIT.match(folded, at)
-    if match is None:
+    if match is None or _only_looks_like_unit(text, folded, match):
         return at, _PLAIN
-    spelling, end = " ".join(match["unit"].split()), match.end()
-    unit = UNITS[spelling]
-    if unit.kind == "money":
-        # In "2019 $ 500" the sign belongs to the next number.
-        leads = spelling in CURRENCY_PREFIXES and _number_follows(folded, end)
-        if leads or "\n" in match[0][:2] * (spelling in CURRENCY_PREFIXES) or _is_lower_case_word(text, match, "unit"):
-            return at, _PLAIN
-        if spelling in ("pound", "pounds") and folded.startswith(" of ", end):
-            return end, UNITS["lb"]
-    elif len(spelling) == 1 and spelling.isalpha():
-        capital = text[end - 1].isupper() and spelling in "gt"
-        if capital or folded[at] == "-" or folded[end : end + 1] in ("-", "&", ")") * (spelling != "x"):
-            return at, _PLAIN
-        if spelling == "x" and folded[at] == " " and _number_follows(folded, end):
-            return at, _PLAIN
-    return end, unit
+    if match["unit"] in ("pound", "pounds") and folded.startswith(" of ", match.end()):
+        return match.end(), UNITS["lb"]
+    return match.end(), UNITS[" ".join(match["unit"].split())]
+
+
+def _only_looks_like_unit(text: str, folded: str, match: re.Match[str]) -> bool:
+    spelling, gap, end = match["unit"], folded[match.start() : match.start("unit")], match.end()
+    if spelling in CURRENCY_PREFIXES:  # in "2019 $ 500" the sign belongs to the next number
+        return len(gap) > 1 or _number_follows(folded, end) or _is_lower_case_word(text, match, "unit")
+    if gap.count("\n") > 1:  # a page number, then the next page
+        return True
+    if spelling == "times":
+        return (
+            _HOW_OFTEN.match(folded, end) is not None and "." not in folded[max(0, match.start() - 3) : match.start()]
+        )
+    if spelling in ("x", "×"):  # "2 x 40"
+        return bool(gap) and _number_follows(folded, end)
+    if spelling in ("g", "l", "t"):  # "5G", "10-T", "4 g)"
+        is_capital = text[end - 1] in "GT"
+        return is_capital or gap not in ("", " ") or folded.startswith(("-", "&", " h"), end)
+    return False
 
 
 def _number_follows(folded: str, at: int) -> bool:
@@ -165,7 +178,7 @@ def _number_follows(folded: str, at: int) -> bool:
 
 def _read_rate(text: str, folded: str, numeral: Numeral, at: int) -> tuple[int, Unit]:
     """The ending of "4.50:1.00", "4.50 to 1.00", "3:2" or "one-half of one percent"."""
-    if (match := _TO_ONE.match(folded, at)) and _read_unit(text, folded, match.end())[1] is _PLAIN:
+    if (match := _TO_ONE.match(folded, at)) and _ends_bare(text, folded, match.end()):
         return match.end(), Unit("ratio", "")
     if match := _TO_OTHER.match(folded, at):
         return match.end(), Unit("ratio", "", Fraction(1, int(match["under"])))
@@ -174,8 +187,12 @@ def _read_rate(text: str, folded: str, numeral: Numeral, at: int) -> tuple[int, 
     return at, _PLAIN
 
 
+def _ends_bare(text: str, folded: str, at: int) -> bool:
+    return _read_scale(text, folded, at, is_money=False)[1] == 1 and _read_unit(text, folded, at)[1] is _PLAIN
+
+
 def _with_cents(text: str, folded: str, amount: Quantity) -> Quantity:
-    """ "Ten dollars and fifty cents" is one amount."""
+    """Read "ten dollars and fifty cents" as one amount."""
     if amount.kind != "money" or not amount.in_words or not (joint := _AND_CENTS.match(folded, amount.end)):
         return amount
     cents = Numeral(joint.end() + 2, Fraction(0)) if folded.startswith("no ", joint.end()) else None
@@ -186,9 +203,6 @@ def _with_cents(text: str, folded: str, amount: Quantity) -> Quantity:
     if unit.kind != "money" or unit.factor == 1:
         return amount
     return amount._replace(end=end, text=text[amount.start : end], value=amount.value + cents.value / 100)
-
-
-_NUMBER_IN_BRACKETS = re.compile(rf"(?:(?:say\s)?{any_of(CURRENCY_PREFIXES)}[ ]?)?(?=\.?[0-9a-z½¼¾])")
 
 
 def _with_restatement(text: str, folded: str, first: Quantity) -> Quantity | None:
@@ -205,23 +219,11 @@ def _with_restatement(text: str, folded: str, first: Quantity) -> Quantity | Non
     if words.ordinal and not figures.ordinal and words.value != figures.value:
         return None  # "first, (2) …"
     end = closes.end()
-    if figures.kind == "number" and words.kind == "number":
-        end, scale = _read_scale(text, folded, end, is_money=False)
-        end, unit = _read_unit(text, folded, end)
-        factor = scale * unit.factor
-        words = words._replace(value=words.value * factor)
-        figures = figures._replace(
-            kind=unit.kind, unit=unit.name, value=figures.value * factor, precision=figures.precision * factor
-        )
+    if words.kind == "number":
+        end, words, figures = _share_ending(text, folded, end, words, figures)
     elif figures.kind == "number":
-        factor = _read_unit_factor(folded, words)
-        figures = figures._replace(kind=words.kind, unit=words.unit, value=figures.value * factor)
-    elif words.kind == "number":
-        after, unit = _read_unit(text, folded, end)
-        if unit.kind == figures.kind:  # "five (5%) percent"
-            end, words = after, words._replace(value=words.value * unit.factor)
-        elif figures.kind == "percent" and words.value < 1 and words.value != figures.value:
-            words = words._replace(value=words.value * 100)  # "one-half (50%)"
+        in_hundredths = words.text.lower().endswith(("basis points", "cents")) and figures.value != words.value
+        figures = _in_unit(figures, Unit(words.kind, words.unit, Fraction(1, 100) if in_hundredths else 1))
     elif words.kind != figures.kind or (words.unit != figures.unit and words.kind != "money"):
         return None
     return figures._replace(
@@ -234,10 +236,23 @@ def _with_restatement(text: str, folded: str, first: Quantity) -> Quantity | Non
     )
 
 
-def _read_unit_factor(folded: str, words: Quantity) -> Fraction:
-    """In "fifty basis points (50)" the bare figures count the same unit as the words."""
-    return (
-        Fraction(1, 100)
-        if folded.endswith(("basis points", "cents"), 0, words.end) and words.value < 1
-        else Fraction(1)
-    )
+def _share_ending(
+    text: str, folded: str, at: int, words: Quantity, figures: Quantity
+) -> tuple[int, Quantity, Quantity]:
+    """Give the scale and unit after the closing bracket to whichever spelling lacks them."""
+    end, scale = _read_scale(text, folded, at, is_money=False)
+    end, unit = _read_unit(text, folded, end)
+    if figures.kind not in ("number", unit.kind) and scale == 1:
+        end, unit = at, _PLAIN
+    words = _in_unit(words, unit, scale)
+    if figures.kind == "number":
+        figures = _in_unit(figures, unit, 1 if figures.value >= scale else scale)  # "six (6,000,000) million"
+    elif figures.kind == "percent" and unit is _PLAIN and words.value < 1 < figures.value:
+        words = words._replace(value=words.value * 100)  # "one-half (50%)"
+    elif figures.kind == "money" and figures.value < scale:
+        figures = _in_unit(figures, Unit("money", figures.unit), scale)  # "five ($5) million"
+    return end, words, figures
+
+
+def _in_unit(number: Quantity, unit: Unit, scale: int = 1) -> Quantity:
+    return number.times(unit.factor * scale)._replace(kind=unit.kind, unit=unit.name)

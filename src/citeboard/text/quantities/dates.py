@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from fractions import Fraction
 
-from citeboard.text.patterns import any_of
+from citeboard.text.patterns import GAP, any_of
 from citeboard.text.quantities.numerals import ORDINALS, read_words
 from citeboard.text.quantities.quantity import Date, Quantity
 
@@ -24,14 +24,13 @@ _MONTH_NAMES = (
     "december dec décembre dezember diciembre",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_GAP = r"\s{1,4}"
 _YEAR = r"(?:1[89]|2[01])[0-9]{2}"
 _ENDS = r"(?![0-9a-z%]|[.,/:][0-9])"
 _DAY = r"[0-3]?[0-9]"
 _NTH = r"(?:[ ]?(?:st|nd|rd|th)|er)"
 _DAY_WORD = rf"(?:(?:twenty|thirty)[\s-])?{any_of(ORDINALS)}"
 _MONTH = rf"(?P<month>{any_of(MONTHS)})(?![^\W\d])"
-_AND_YEAR = rf"(?:\.?(?:[ ]?,\s{{0,4}}|{_GAP}(?:of\s|de\s)?)(?P<year>{_YEAR}){_ENDS})"
+_AND_YEAR = rf"(?:\.?(?:[ ]?,\s{{0,24}}|{GAP}(?:of\s|de\s)?)(?P<year>{_YEAR}){_ENDS})"
 _FISCAL = r"(?:fye?|(?:fiscal|financial)\syear|fiscal)"
 _PERIOD_YEAR = rf"(?:,?[\s-]?(?:of\s)?(?:the\s)?(?P<fiscal>{_FISCAL}\s?)?(?P<year>{_YEAR}|(?<=[yqh'])\d\d|'\d\d))"
 
@@ -42,18 +41,18 @@ _STARTING_WITH_FIGURES = [
     rf"(?P<either>{_DAY})/(?P<or>{_DAY})/(?P<year>\d\d){_ENDS}",
     rf"(?P<month>[01]?\d)/(?P<year>{_YEAR}){_ENDS}",
     rf"(?P<day>{_DAY})(?P<mark>[-/]?){_MONTH}(?P=mark)(?P<year>{_YEAR}|\d\d){_ENDS}",
-    rf"(?P<day>{_DAY})(?:{_NTH}|\.)?{_GAP}(?:day{_GAP})?(?:of{_GAP}|de\s)?{_MONTH}(?!\s{_DAY},){_AND_YEAR}?",
+    rf"(?P<day>{_DAY})(?:{_NTH}|\.)?{GAP}(?:day{GAP})?(?:of{GAP}|de\s)?{_MONTH}(?!\s{_DAY},){_AND_YEAR}?",
     rf"(?P<year>{_YEAR})\s?年(?:\s?(?P<month>[01]?\d)\s?月(?:\s?(?P<day>{_DAY})\s?日)?)?",
     rf"(?P<year>{_YEAR})[ -]?q(?P<quarter>[1-4]){_ENDS}",
     rf"(?P<quarter>[1-4])(?:q|{_NTH}\s(?:fiscal\s)?quarter){_PERIOD_YEAR}{_ENDS}",
     rf"(?P<year>{_YEAR})\s(?P<fiscal>fiscal|financial)\syear\b",
 ]
 _STARTING_WITH_LETTERS = [
-    rf"{_MONTH}\.?\s{{0,4}}(?:the\s)?(?P<day>{_DAY}){_NTH}?(?:{_AND_YEAR}|{_ENDS})",
+    rf"{_MONTH}\.?[^\S\t]{{0,24}}(?:the\s)?(?P<day>{_DAY}){_NTH}?(?:{_AND_YEAR}|{_ENDS})",
     rf"{_MONTH}{_AND_YEAR}",
     rf"{_MONTH}(?:-|\s?')(?P<year>{_YEAR}|\d\d){_ENDS}",
     rf"{_MONTH}\s(?:the\s)?(?P<day>{_DAY_WORD})\b{_AND_YEAR}",
-    rf"(?P<day>{_DAY_WORD})(?:\s\({_DAY}{_NTH}?\))?{_GAP}(?:day{_GAP})?of{_GAP}{_MONTH}{_AND_YEAR}?",
+    rf"(?P<day>{_DAY_WORD})(?:\s\({_DAY}{_NTH}?\))?{GAP}(?:day{GAP})?of{GAP}{_MONTH}{_AND_YEAR}?",
     rf"(?P<quarter>first|second|third|fourth)[\s-](?:fiscal\s|calendar\s)?quarter{_PERIOD_YEAR}{_ENDS}",
     rf"(?P<half>first|second)\shalf{_PERIOD_YEAR}{_ENDS}",
     rf"q(?P<quarter>[1-4]){_PERIOD_YEAR}?{_ENDS}",
@@ -85,7 +84,8 @@ _TIME = re.compile(
     (?: (?P<hour>[01]?\d) (?: [:.](?P<minute>[0-5]\d) )? (?: :[0-5]\d )? \s? (?: o'clock\s )?
         (?P<half>[ap]) (?: \.[ ]?m\b\.? | m\b )
       | (?: 12 (?::00)? \s )? (?P<named> noon | midnight ) \b
-      | (?P<hour24>[01]\d|2[0-3]|\d(?=:[0-5]\d)) : (?P<minute24>[0-5]\d) (?: :[0-5]\d )? (?![\d]|[.,]\d) (?:\s?(?:hours|hrs)\b)?
+      | (?P<hour24>[01]\d|2[0-3]|\d(?=:[0-5]\d)) : (?P<minute24>[0-5]\d) (?: :[0-5]\d )? (?!\d|[.,]\d)
+        (?: \s? (?:hours|hrs) \b )?
     )
     (?: ,?\s (?P<bracket>\()? (?P<zone>{any_of(_ZONE_NAMES)}) \b (?(bracket)\)) )?
     """,
@@ -124,7 +124,7 @@ def read_time(text: str, folded: str, at: int) -> Quantity | None:
 
 
 def _is_verb(text: str, match: re.Match[str]) -> bool:
-    """ "Clause 5 may apply" has no date: with no year beside it, a month needs its capital."""
+    """With no year beside it, a month needs its capital: "clause 5 may apply" has no date."""
     parts = match.groupdict()
     if not parts.get("month") or parts.get("year"):
         return False

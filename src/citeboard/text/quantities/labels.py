@@ -41,7 +41,7 @@ _MORE_LABELS = re.compile(
     re.VERBOSE,
 )
 _CODE = re.compile(r"[\w]++(?:[-/.:,'](?=[0-9])\w++|[-/_]\w++)*+")
-_CODE_GOES_ON = re.compile(r"[a-z_0-9]|[/:.,][0-9]|\([a-z]{1,4}\)|-[0-9]++[-/a-z]|-0[0-9]|-[a-z]\b")
+_CODE_GOES_ON = re.compile(r"[a-z_0-9]|[/:.,][0-9]|\([a-z]{1,4}\)|-[0-9]++[-/a-z]|-0[0-9]|-[a-z]\b|[ ]floor\b")
 _PHONE = re.compile(
     r"""(?<=\+) \d{1,3} (?: [ .-]? \(?\d{1,4}\)? ){3,6} | (?:1[-.])? \d{3} (?: \)[ -]? | [-.] ) \d{3} [-.\s] \d{4}
       | 0\d{2,4} [ ] \d{3,4} [ ]? \d{3,4} | \d{5}-\d{4} | \d{3}-\d{4} | \d{2}-\d{7}""",
@@ -50,8 +50,11 @@ _PHONE = re.compile(
 _STREETS = "street st avenue ave road rd boulevard blvd drive lane way place plaza square parkway highway court quay"
 _STREET = re.compile(rf"(?:[ ](?:[A-Z][\w.]*|\d+(?:st|nd|rd|th))){{1,3}}[ ](?i:{any_of(_STREETS.split())})\b")
 _STATUTE = re.compile(r"\s(?:u\.?s\.?c|c\.?f\.?r)\b")
-_MARKER_ENDS = re.compile(r"[.)](?:\s|\Z)")
-_HEADING = re.compile(r"\.?[ \t\xa0]*[\"“]?[A-Z][A-Za-z ]")
+_LIST_MARKER = re.compile(r"[.)][ \t\xa0]+\S")
+_RUN_IN_MARKER = re.compile(r"\)[ ]|\.[ \t\xa0]+[A-Z]")
+_CLAUSE_NUMBER = re.compile(r"[1-9][0-9]?\.[0-9]{1,2}\.?[^\S\n\t]*+[\"“]?[A-Z][A-Za-z ]")
+_PAGE_ENDS = re.compile(r"[ ]*\n[ ]*\n")
+_STATE = re.compile(r",\s+(?:[A-Z]{2}|[A-Z]\.[A-Z]\.|[A-Z][a-z]+(?: [A-Z][a-z]+)?),?\s+\Z")
 _LONGEST_COUNT = 9  # more digits than this with no separator is a reference number
 
 
@@ -88,33 +91,24 @@ def next_label(folded: str, at: int) -> int:
 
 
 def is_label(text: str, folded: str, number: Quantity) -> bool:
-    """Whether a bare number in figures is, by its shape and place, a marker, code or part of an address."""
+    """Whether a bare number in figures is, by its shape and place, a marker, a code or part of an address."""
     start, end, written = number.start, number.end, number.text
     if _CODE_GOES_ON.match(folded, end) or _STATUTE.match(folded, end):
         return True
-    before = text[max(0, start - 24) : start]
-    lead = before.rstrip(" \t\xa0")
-    opens_line = lead.endswith("\n") or (not lead and start <= 24)
-    if written.isdigit():
-        if len(written) > _LONGEST_COUNT or (written[0] == "0" and len(written) > 1):
-            return True
-        if len(written) <= 2:
-            if opens_line or lead.endswith((".", ":", ";")):
-                if (
-                    _MARKER_ENDS.match(folded, end)
-                    and (opens_line or _HEADING.match(text, end))
-                    and end + 1 < len(text)
-                ):
-                    return True
-        elif len(written) == 5 and _is_postcode(lead):
-            return True
-        return _STREET.match(text, end) is not None
-    is_clause_number = "," not in written and "." in written[1:3]
-    return is_clause_number and (opens_line or lead.endswith((".", ":", ";"))) and _HEADING.match(text, end) is not None
-
-
-_STATE = re.compile(r", (?:[A-Z]{2}|[A-Z]\.[A-Z]\.|[A-Z][a-z]+(?: [A-Z][a-z]+)?),?\Z")
-
-
-def _is_postcode(lead: str) -> bool:
-    return _STATE.search(lead) is not None
+    before = folded[max(0, start - 24) : start]
+    lead = before.rstrip(" \t")
+    opens_line = lead.endswith("\n") or not lead
+    if not written.lstrip("-").isdigit():
+        in_sentence = not opens_line and text[start - len(before) + len(lead) - 1].islower()
+        return not in_sentence and _CLAUSE_NUMBER.match(text, start) is not None
+    if written[0] == "-":
+        return folded.startswith("-", end)  # page "-12-"
+    if len(written) > _LONGEST_COUNT or (written[0] == "0" and len(written) > 1):
+        return True
+    if len(written) <= 3 and lead.endswith("\n\n") and _PAGE_ENDS.match(folded, end):
+        return True
+    if len(written) <= 2 and (opens_line or lead.endswith((".", ":", ";"))):
+        return (_LIST_MARKER if opens_line else _RUN_IN_MARKER).match(text, end) is not None
+    if len(written) == 5 and _STATE.search(text, max(0, start - 30), start):
+        return True
+    return _STREET.match(text, end) is not None

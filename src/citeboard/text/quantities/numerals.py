@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from citeboard.text.patterns import any_of
+from citeboard.text.patterns import GAP, any_of
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen"""
@@ -93,10 +93,11 @@ def _parse_digits(digits: str) -> tuple[Fraction, Fraction, Fraction | None] | N
     return bare * precision, precision, Fraction(bare) if _EITHER_STYLE.fullmatch(digits) else None
 
 
-_WORD = re.compile(r"(?:,?\s{1,4}|-\s{0,2})?(?P<and>and[\s-]{1,4})?(?P<word>[a-z]+)")
+_JOINT = r"[\s-]{1,24}+"
+_WORD = re.compile(rf"(?:,?{GAP}|-(?:{GAP})?)?(?P<and>and{_JOINT})?(?P<word>[a-z]+)")
 _PART = rf"(?P<part>{any_of(_PARTS)})(?P<plural>s)?\b"
-_DENOMINATOR = re.compile(rf"(?P<joint>[\s-])\s?(?:one[ -](?=hundredth|thousandth))?{_PART}")
-_AND_A_PART = re.compile(rf"[\s-]and[\s-](?P<over>an?|{any_of(CARDINALS)})[\s-]{_PART}")
+_DENOMINATOR = re.compile(rf"(?P<joint>{_JOINT})(?:one[ -](?=hundredth|thousandth))?{_PART}")
+_AND_A_PART = re.compile(rf"{_JOINT}and{_JOINT}(?P<over>an?|{any_of(CARDINALS)}){_JOINT}{_PART}")
 _CENTS = re.compile(r"\s{1,4}and\s{1,4}(?P<cents>[0-9]{1,2}|no|xx)/100(?:ths)?")
 _POINT = re.compile(rf"\spoint(?P<decimals>(?:[\s-](?:{any_of(_SMALL.split()[:10])}|{any_of(_TENS)})\b){{1,6}})")
 _SCALE = re.compile(rf"\s{{1,4}}(?:an?\s|of\san?\s)?({any_of(SCALES)})\b")
@@ -127,10 +128,12 @@ def read_words(text: str, at: int) -> Numeral | None:
 
 
 def _is_fraction(text: str, over: Fraction, match: re.Match[str]) -> bool:
-    """ "Two thirds" is; "one third party" and "four quarters" are not."""
+    """Tell "two thirds" from "one third party" and "four quarters"."""
     if over >= _PARTS[match["part"]]:
         return False
-    if match["joint"] == "-" or match["part"] == "half" or (match["plural"] and match["part"] != "quarter"):
+    if text.startswith(("-part", " part"), match.end()) and match["part"] == "third":
+        return False
+    if "-" in match["joint"] or match["part"] == "half" or (match["plural"] and match["part"] != "quarter"):
         return True
     return _OF.match(text, match.end()) is not None
 
@@ -145,7 +148,8 @@ def _read_whole(text: str, at: int) -> Numeral | None:
     room = 100  # the next word must be worth less than this
     scale = 10**15
     end = at
-    before_group = (0, at)
+    # "Between one million and two million" is two numbers, which shows only at the second "million".
+    after_scale = after_hundred = None
     while match := _WORD.match(text, end):
         word = match["word"]
         if (match["and"] or match[0][0] == ",") and (room < 100 or (match[0][0] == "," and group)):
@@ -163,12 +167,15 @@ def _read_whole(text: str, at: int) -> Numeral | None:
             if word == "hundredth" and group == 1 and _OF.match(text, match.end()):
                 break
             group, room = (group or 1) * 100, 100
+            after_hundred = Numeral(match.end(), Fraction(total + group))
+        elif word == "hundred" and group % 100:
+            return after_hundred
         elif word in SCALES and (group or end == at):
-            if SCALES[word] >= scale:  # "between one million and two million" is two numbers
-                return Numeral(before_group[1], Fraction(before_group[0]))
+            if SCALES[word] >= scale:
+                return after_scale
             scale = SCALES[word]
             total, group, room = total + (group or 1) * scale, 0, 100
-            before_group = (total, match.end())
+            after_scale = Numeral(match.end(), Fraction(total))
         else:
             break
         end = match.end()

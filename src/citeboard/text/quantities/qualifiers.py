@@ -26,7 +26,8 @@ _BOUND_AFTER = {phrase: bound for bound, phrases in _AFTER.items() for phrase in
 _LAST_WORDS = tuple({phrase.split()[-1] for phrase in _BOUND_BEFORE})
 _LEADS = re.compile(rf"(?:(?<![a-z])|(?![a-z]))({any_of(_BOUND_BEFORE)})\s{{0,4}}\Z")
 _NEGATION = re.compile(
-    r"""\b (?: (?: no | not | never | nor | cannot ) \s+ (?: (?: to | be | in\s+the\s+aggregate | at\s+any\s+time ) \s+ ){0,3}
+    r"""\b (?: (?: no | not | never | nor | cannot ) \s+
+               (?: (?: to | be | in\s+the\s+aggregate | at\s+any\s+time ) \s+ ){0,3}
              | (?: in\s+no\s+event | under\s+no\s+circumstances | not\s+permit ) \b (?: [^.;] | \.\d )* ) \Z""",
     re.VERBOSE,
 )
@@ -43,7 +44,8 @@ _PERIODS = {
 _TRAILS = re.compile(
     rf"""
     (?: \s{{1,4}} (?P<adverb>{any_of(_PERIODS)}) (?![a-z])
-      | (?: \.?\s{{1,4}} per [\s-]{{1,4}} | [ ]?/[ ]? ) (?: (?P<unit>{any_of(UNITS)}) \b | (?:(?:diluted|basic|common|named)\s)? (?P<thing>[a-z]{{2,20}}) )
+      | (?: \.?\s{{1,4}} per [\s-]{{1,4}} | [ ]?/[ ]? )
+        (?: (?P<unit>{any_of(UNITS)}) \b | (?:(?:diluted|basic|common|named)\s)? (?P<thing>[a-z]{{2,20}}) )
       | \s (?: an? | each | every ) \s (?P<period> year | quarter | month | week | day | hour | share ) \b
     )?
     (?: \s{{1,4}} (?P<bound>{any_of(_BOUND_AFTER)}) \b (?!\sthan) )?

@@ -50,6 +50,14 @@ class Quantity(NamedTuple):
     """Written with no figures at all."""
     ordinal: bool = False
 
+    def times(self, factor: Fraction | int) -> "Quantity":
+        return self._replace(
+            value=self.value * factor,
+            precision=self.precision * abs(Fraction(factor)),
+            alternative=self.alternative and self.alternative * factor,
+            words_value=self.words_value and self.words_value * factor,
+        )
+
     @property
     def readings(self) -> tuple[Fraction, ...]:
         return (self.value,) if self.alternative is None else (self.value, self.alternative)
@@ -64,4 +72,8 @@ class Quantity(NamedTuple):
 
     @property
     def words_disagree(self) -> bool:
-        return self.words_value is not None and self.words_value not in self.readings
+        if self.words_value is None or self.words_value in self.readings:
+            return False
+        # Figures can only come close to "two-thirds".
+        recurs = 10**12 % self.words_value.denominator != 0
+        return not (recurs and abs(self.words_value - self.value) < self.precision)

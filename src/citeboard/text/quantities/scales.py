@@ -17,6 +17,11 @@ _CURRENCIES = CURRENCY_PREFIXES | {
 _MARK = re.compile(rf"(?:(?<![a-z0-9,.])|(?<=usd|eur|gbp|rmb))({any_of(_MARKS)})'?s?(?![a-z0-9])")
 _CURRENCY = re.compile(rf"(?<![a-z])({any_of(_CURRENCIES)})(?:(?<![a-z])|(?![a-jln-z]))")
 _PER_SHARE = re.compile(r"per[\s-](?:\w+\s){0,3}(?:share|unit|ads)\b|\beps\b|par value")
+_OWN_SCALE = re.compile(rf"[0-9][\s)-]*(?:{any_of(SCALES)}|(?:[kmbt]|m[mn]|mio|mln|bn|cents?|pence)\b|[¢万亿])")
+_NOTE = re.compile(
+    r"(?:[$€£]|\b[A-Z]{3}\b)?[ ]?(?:(?i:\bin (?:thousand|million|billion)s\b)[^)\n|.]{0,60}|['’]000)"
+    r"|(?:[$€£]|\b(?:USD|EUR|GBP))[ ]?(?:000|[mM]|million|bn)s?\b"
+)
 _ROW_LABEL_REACH = 200
 
 
@@ -37,11 +42,17 @@ def read_scale(note: str) -> Scale:
     )
 
 
+def find_scale_note(text: str) -> str:
+    """The text's own note on the scale of its figures, or ""."""
+    match = _NOTE.search(text)
+    return match[0] if match else ""
+
+
 def scaled(folded: str, amount: Quantity, scale: Scale) -> Quantity:
     """Apply the note to a bare number or sum of money, unless it has a scale of its own or is a per-share figure."""
-    if amount.kind not in ("number", "money") or amount.in_words or amount.ordinal or amount.precision > 1:
+    if amount.kind not in ("number", "money") or amount.in_words or amount.ordinal:
         return amount
-    if amount.text.rstrip(")")[-1].isalpha() and not amount.text.endswith(amount.unit or "?"):
+    if _OWN_SCALE.search(amount.text.lower()):
         return amount
     row = folded[max(0, amount.start - _ROW_LABEL_REACH) : amount.start].rpartition("\n")[2]
     counts_shares = "shares" in row and amount.kind == "number"
@@ -51,8 +62,4 @@ def scaled(folded: str, amount: Quantity, scale: Scale) -> Quantity:
         factor = scale.factor
     if scale.currency and not counts_shares and (amount.kind == "number" or amount.text.lstrip("(-")[0] == "$"):
         amount = amount._replace(kind="money", unit=scale.currency)
-    return amount._replace(
-        value=amount.value * factor,
-        precision=amount.precision * factor,
-        alternative=amount.alternative and amount.alternative * factor,
-    )
+    return amount.times(factor)

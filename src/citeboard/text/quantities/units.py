@@ -1,8 +1,11 @@
 """Currencies and units: how they are spelt, and what each is worth in others."""
 
+import re
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from citeboard.text.patterns import any_of
 from citeboard.text.quantities.quantity import Kind
 
 
@@ -142,9 +145,25 @@ UNITS = {spelling: Unit("money", code) for spelling, code in CURRENCY_CODES.item
     for spelling in spellings.split("|")
     for plural in ("", "s")
 }
+_ALSO_WORDS = {"try", "cop", "rub", "php", "sar", "ron", "rs", "rs.", "cent", "g", "l", "t"}
 _SIZES = {name: (base, Fraction(size)) for name, (base, size, _) in (_DURATIONS | _MEASURES).items()}
 
 
 def in_base_unit(unit: str) -> tuple[str, Fraction]:
     """("kg", 1000) for "tonne". A unit that converts to no other is its own base."""
     return _SIZES.get(unit) or (unit, Fraction(1))
+
+
+@lru_cache(maxsize=64)
+def units_named_in(folded: str) -> frozenset[tuple[Kind, str]]:
+    """The kind and name of each unit that the text mentions anywhere, as a column's heading does."""
+    spellings = {" ".join(found.split()) for found in _mention().findall(folded)} - _ALSO_WORDS
+    return frozenset(
+        ("money", CURRENCY_PREFIXES[spelling]) if spelling in CURRENCY_PREFIXES else UNITS[spelling][:2]
+        for spelling in spellings
+    )
+
+
+@cache
+def _mention() -> re.Pattern[str]:
+    return re.compile(rf"(?:(?<![a-z'])|(?![a-z]))({any_of([*UNITS, *CURRENCY_PREFIXES])})(?:(?<![a-z])|(?![a-z]))")

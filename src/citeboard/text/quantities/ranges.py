@@ -1,0 +1,57 @@
+"""Two neighbouring quantities that are the ends of one range."""
+
+import re
+from fractions import Fraction
+
+from citeboard.text.folding import fold
+from citeboard.text.patterns import any_of
+from citeboard.text.quantities.numerals import SCALES, read_figures, read_words
+from citeboard.text.quantities.quantity import Quantity
+
+_RANGE_JOINT = re.compile(r"[ ]?-[ ]?|-?\s(?:to|and|or|through)\s")
+_LAST_SCALE = re.compile(rf"\s{any_of(SCALES)}(?:\s[a-z]+s)?\Z")
+
+
+def as_range(folded: str, low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:
+    """In "5-10%" and "between $5 and $10 million", give each end what is written only once."""
+    joint = _RANGE_JOINT.fullmatch(folded, low.end, high.start)
+    if joint is None or low.kind in ("date", "time"):
+        return low, high
+    word = joint[0].strip("- \n")
+    lead = folded[max(0, low.start - 8) : low.start]
+    if word == "and" and not lead.endswith("between "):
+        return low, high
+    if high.kind == "date":
+        return _as_day_range(low, high), high
+    if low.kind == "money" and high.kind == "number" and not word:
+        high = high._replace(kind="money", unit=low.unit)
+    if high.kind == "time" or low.kind not in ("number", high.kind) or low.sign != high.sign:
+        return low, high
+    if low.text[-1].isdigit() or low.kind == "number":
+        factor = _written_factor(high)
+        reach = 10 if lead.endswith("from ") else 1  # a change may be a fall; a range rises
+        if factor < 1 or abs(low.value * factor) <= abs(high.value) * reach:  # not so in "$500 to $1 million"
+            low = low.times(factor)
+    if low.kind == "number":
+        low = low._replace(kind=high.kind, unit=high.unit)
+    low = low._replace(per=low.per or high.per)
+    if word == "or" or lead.endswith("from ") or low.bound or low.unit != high.unit or low.value >= high.value:
+        return low, high
+    return low._replace(bound="at least"), high._replace(bound="at most")
+
+
+def _written_factor(amount: Quantity) -> Fraction:
+    """What the scale and unit after the figures multiply them by: a million for "$10 million"."""
+    folded = fold(amount.text)
+    digit = re.search(r"\.?[0-9]", folded)
+    numeral = read_figures(folded, digit.start(), spaced=True) if digit else read_words(_LAST_SCALE.sub("", folded), 0)
+    return abs(amount.value) / numeral.value if numeral and numeral.value else Fraction(1)
+
+
+def _as_day_range(low: Quantity, high: Quantity) -> Quantity:
+    """The "5" of "5-9 May 2025"."""
+    last = high.dates[0]
+    if low.kind != "number" or low.value not in range(1, last.day) or not high.text[0].isdigit():
+        return low
+    first = last._replace(day=int(low.value))
+    return Quantity(low.start, low.end, low.text, "date", high.value - last.day + first.day, dates=(first,))
