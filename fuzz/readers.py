@@ -10,6 +10,7 @@ import traceback
 import zipfile
 from collections.abc import Callable
 from itertools import pairwise
+from pathlib import Path
 
 import atheris
 
@@ -24,7 +25,8 @@ with atheris.instrument_imports(include=["citeboard"]):
 from citeboard.documents.decoding import decode
 from citeboard.documents.members import Allowance
 
-READERS: dict[str, Callable[[bytes], Content | object]] = {
+OUR_CODE = Path(reading.__file__).parents[1]
+READERS: dict[str, Callable[[bytes], object]] = {
     "txt": lambda data: plain.read_plain(decode(data)),
     "md": lambda data: markdown.read_markdown(decode(data)),
     "json": lambda data: json.read_json(decode(data)),
@@ -59,7 +61,7 @@ def read_one(reader: Callable[[bytes], object], data: bytes) -> None:
     except Error:
         return
     except Exception as error:
-        if "citeboard" in traceback.extract_tb(error.__traceback__)[-1].filename.replace("\\", "/").split("/")[-6:]:
+        if Path(traceback.extract_tb(error.__traceback__)[-1].filename).is_relative_to(OUR_CODE):
             raise
         return  # a library's own refusal
     if isinstance(result, Content):

@@ -117,6 +117,11 @@ def test_a_table_in_a_message_has_its_headers():
     assert content_of("a.eml", bytes(message(html=html))).tables[0].columns == ("Item", "Fee")
 
 
+def test_padded_quoted_printable_lines_are_joined():
+    mail = raw(b"The ba= \t\nnk pays =E2=82=AC5.", "text/plain\nContent-Transfer-Encoding: quoted-printable")
+    assert texts(content_of("a.eml", mail))[-1] == "The bank pays €5."
+
+
 def test_a_declared_character_set_is_used():
     assert "Аренда" in content_of("a.eml", raw("Аренда".encode("koi8-r"), "text/plain; charset=koi8-r")).text
 

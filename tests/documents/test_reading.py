@@ -69,6 +69,8 @@ def test_an_xls_that_is_really_delimited_text_is_a_table(data, format):
         ("a.txt", random.Random(1).randbytes(500), "failed: It is named .txt but is not such a file"),
         ("a.bin", random.Random(1).randbytes(500), "skipped: This kind of file is not read"),
         ("a.wav", struct.pack("<600h", *[300 + n if n % 2 else 200 for n in range(600)]), "skipped: This kind"),
+        ("a.doc", compound_file({"Other": b"x"}), "failed: It is named .doc but is not such a file"),
+        ("a.vsd", compound_file({"Other": b"x"}), "skipped: This kind of file is not read"),
         ("a.7z", b"7z\xbc\xaf\x27\x1c", "skipped: Of archives, only ZIP"),
         ("a.pst", b"!BDN\0\0\0", "skipped: Outlook data files"),
         ("a.docx", compound_file({"EncryptedPackage": b"x", "EncryptionInfo": b"x"}), "failed: It is password-"),

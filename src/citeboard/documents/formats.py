@@ -4,11 +4,12 @@ import io
 import re
 import zipfile
 from pathlib import PurePosixPath
+from typing import NoReturn
 
 from citeboard.documents.decoding import opening
 from citeboard.documents.errors import Unreadable, Unsupported
 
-PASSWORD_PROTECTED = "It is password-protected. Save a copy without the password and add that."
+_PASSWORD_PROTECTED = "It is password-protected. Save a copy without the password and add that."
 _GET_ANOTHER = "Get another copy, or open it in the program that made it and save it again."
 _UNKNOWN = "This kind of file is not read. If it is a document, save it as PDF or text and add that."
 
@@ -79,11 +80,11 @@ def detect(name: str, data: bytes) -> str:
     if _PDF.match(data) or (ending == "pdf" and _PDF.search(data, 0, 1024)):
         return "pdf"
     if data.startswith(_COMPOUND_FILE):
-        return _compound_format(data)
+        return _compound_format(data) or _refuse(ending)
     if ending in _PROGRAM_ENDINGS:
         raise Unsupported(_UNKNOWN)
     if data.startswith(ZIP_SIGNATURES):
-        return _zip_format(data)
+        return _zip_format(data) or _refuse(ending)
     if _IMAGE.match(data):
         return "image"
     if _OTHER_ARCHIVE.match(data):
@@ -92,31 +93,35 @@ def detect(name: str, data: bytes) -> str:
         raise Unsupported("Outlook data files are not read. Export the messages as MSG, EML or mbox and add those.")
     if (text := opening(data)) is not None:
         return _text_format(ending, text.lstrip())
+    _refuse(ending)
+
+
+def _refuse(ending: str) -> NoReturn:
     if ending in _DOCUMENT_ENDINGS:
         raise Unreadable(f"It is named .{ending} but is not such a file: it is damaged or encrypted. {_GET_ANOTHER}")
     raise Unsupported(_UNKNOWN)
 
 
-def _zip_format(data: bytes) -> str:
+def _zip_format(data: bytes) -> str | None:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise Unreadable(f"It is cut off or damaged. {_GET_ANOTHER}") from None
     names = {name.lower().replace("\\", "/") for name in archive.namelist()}
-    if "[content_types].xml" in names:
+    if names & {"[content_types].xml", "_rels/.rels", "word/document.xml", "xl/workbook.xml"}:
         for part, format in _OFFICE_PARTS.items():
             if any(name.startswith(part) for name in names):
                 return format
-        raise Unsupported(_UNKNOWN)
+        return None
     if "mimetype" in archive.namelist():
         with archive.open("mimetype") as member:
             declared = member.read(100)
         for kind, format in _OPEN_DOCUMENTS.items():
             if kind in declared:
                 if "meta-inf/manifest.xml" in names and _is_encrypted(archive):
-                    raise Unreadable(PASSWORD_PROTECTED)
+                    raise Unreadable(_PASSWORD_PROTECTED)
                 return format
-        raise Unsupported(_UNKNOWN)
+        return None
     return "zip"
 
 
@@ -125,7 +130,7 @@ def _is_encrypted(open_document: zipfile.ZipFile) -> bool:
         return b"encryption-data" in manifest.read(1_000_000)
 
 
-def _compound_format(data: bytes) -> str:
+def _compound_format(data: bytes) -> str | None:
     import olefile
 
     try:
@@ -134,13 +139,13 @@ def _compound_format(data: bytes) -> str:
         raise Unreadable(f"It is cut off or damaged. {_GET_ANOTHER}") from None
     streams = {path[0].lower() for path in file.listdir()}
     if "encryptedpackage" in streams:
-        raise Unreadable(PASSWORD_PROTECTED)
+        raise Unreadable(_PASSWORD_PROTECTED)
     for stream, format in _STREAMS.items():
         if stream in streams:
             if "encryptedsummary" in streams or _starts_encrypted(format, file.openstream(stream).read(64)):
-                raise Unreadable(PASSWORD_PROTECTED)
+                raise Unreadable(_PASSWORD_PROTECTED)
             return format
-    raise Unsupported(_UNKNOWN)
+    return None
 
 
 def _starts_encrypted(format: str, start: bytes) -> bool:

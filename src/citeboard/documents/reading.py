@@ -15,13 +15,12 @@ from citeboard.records.content import Content
 
 PARSER_VERSION = 1  # raise it when the same bytes would be read differently
 
-OUT_OF_MEMORY = "Reading it took more memory than there is. Split it into smaller files."
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def read_file(name: str, data: bytes) -> list[Parsed]:
     """The documents in a file: never none, and never an exception for a bad file."""
-    return FileReading().read(name, data)
+    return list(FileReading().read(name, data))
 
 
 class FileReading:
@@ -37,8 +36,8 @@ class FileReading:
         self._allowance = Allowance()
         self._names = MemberNames()
 
-    def read(self, name: str, data: bytes) -> list[Parsed]:
-        return list(self._walk("", Member(name, data), depth=0))
+    def read(self, name: str, data: bytes) -> Iterator[Parsed]:
+        return self._walk("", Member(name, data), depth=0)
 
     def _walk(self, path: str, file: Member, depth: int) -> Iterator[Parsed]:
         source = file.data if path else b""
@@ -159,7 +158,9 @@ def _finished(content: Content) -> Content:
 def _reason(error: Exception) -> str:
     if isinstance(error, Unreadable | Unsupported):
         return str(error)
+    if isinstance(error, ImportError):
+        return f"Its reader could not be loaded ({error}). Install Citeboard again."
     if isinstance(error, MemoryError):
-        return OUT_OF_MEMORY
+        return "Reading it took more memory than there is. Split it into smaller files."
     detail = " ".join(f"{type(error).__name__}: {error}".split())[:200].encode(errors="replace").decode()
     return f"It is damaged, or in a form that is not understood ({detail}). Open it, save it again and add that copy."

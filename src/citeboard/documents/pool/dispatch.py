@@ -118,10 +118,13 @@ class _Pool:
         return []  # the pool has closed, and nobody is waiting
 
     def _own_process(self) -> ReadingProcess | None:
+        thread = threading.get_ident()
+        if thread in self._processes and self._processes[thread].has_ended():
+            self._retire_process()  # killed while idle, which is no fault of the next file
         with self._starting:
-            if not self._closed and threading.get_ident() not in self._processes:
-                self._processes[threading.get_ident()] = ReadingProcess()
-            return None if self._closed else self._processes[threading.get_ident()]
+            if not self._closed and thread not in self._processes:
+                self._processes[thread] = ReadingProcess()
+            return None if self._closed else self._processes[thread]
 
     def _retire_process(self) -> None:
         if process := self._processes.pop(threading.get_ident(), None):

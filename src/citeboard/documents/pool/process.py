@@ -79,6 +79,9 @@ class ReadingProcess:
         finally:
             finished.set()
 
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def kill(self) -> None:
         """End it and its children. Safe from any thread; the one that reads from it then sees `Died`."""
         if self._process.returncode is not None:

@@ -1,18 +1,29 @@
 """A message's header lines and body, as one document."""
 
+import quopri
+import re
 from email.message import Message
 
 from citeboard.documents.builder import ContentBuilder
 from citeboard.documents.decoding import decode
+from citeboard.documents.readers.mail.headers import header
 from citeboard.documents.readers.mail.history import find_history
 from citeboard.documents.readers.mail.plain_body import Stretch, stretches
 from citeboard.documents.readers.plain import read_plain
 from citeboard.records.content import Content, Kind
 
+_PADDED_BREAK = re.compile(r"=[ \t]++(?=\r?\n)")
+
 
 def payload(part: Message) -> bytes:
     data = part.get_payload(decode=True)
-    return data if isinstance(data, bytes) else b""
+    if not isinstance(data, bytes):
+        return b""
+    if header(part, "Content-Transfer-Encoding").lower() != "quoted-printable":
+        return data
+    # Servers may pad lines with spaces, and Python's decoder then leaves a word cut as "ba=" and "nk".
+    encoded = str(part.get_payload())
+    return quopri.decodestring(_PADDED_BREAK.sub("=", encoded).encode()) if encoded.isascii() else data
 
 
 def read_body(header_lines: list[str], parts: list[Message]) -> Content:

@@ -8,7 +8,7 @@ from citeboard.documents.members import Member
 from citeboard.documents.readers.mail.headers import as_sent, name_from_subject, sent
 
 # Not every program escapes "From " in a body, so a separator must also hold a year and have a header after it.
-_SEPARATOR = re.compile(rb"^(?:\A|(?=.{0,200}\d\d:\d\d.{0,20}\d{4}))From .*\n(?=[!-9;-~]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^(?:\AFrom |From (?=.{0,200}\d\d:\d\d.{0,20}\d{4})).*+\n(?=[!-9;-~]+:)", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(?=>*+From )", re.MULTILINE)
 _HEADER_BYTES = 200_000
 
