@@ -197,7 +197,7 @@ class _Writer:
             scale = _scale_in(text[-_LONGEST_CAPTION:])
             note = (is_scale_note(text) or text[0] == "(") and not titled and len(text) < _LONGEST_CAPTION
             introduces = not captions and (text.endswith(":") or text.lower().startswith(("table ", "the following")))
-            subtitle = not captions and len(text) < 80 and not ends_sentence(text)
+            subtitle = not captions and len(text) < 120 and not ends_sentence(text) and ": " not in text
             if not (titled or note or introduces or subtitle):
                 break
             table.scale = table.scale or scale

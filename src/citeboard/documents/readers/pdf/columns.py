@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import groupby
 from statistics import median
 
-from citeboard.documents.readers.pdf.model import Line, Run, line_of, lines_of
-from citeboard.documents.readers.pdf.patterns import is_figure
+from citeboard.documents.readers.pdf.model import Face, Line, Run, line_of, lines_of
+from citeboard.documents.readers.pdf.patterns import is_amount, is_figure
 
 _FEWEST_LINES = 3
 _SHORTEST_LINE = 18  # characters
@@ -18,7 +18,7 @@ def flows_of(lines: list[Line], depth: int = 0) -> list[list[Line]]:
         return [lines] if lines else []
     for edge in _column_edges(lines):
         start = 0
-        for clear, group in groupby(lines, key=lambda line: _leaves_gutter(line, edge)):  # noqa: B023
+        for clear, group in groupby(lines, key=lambda line: _leaves_gutter(line, edge)):
             band = list(group)
             if clear and (found := _columns(band, edge)):
                 skipped, left, right, used = found
@@ -60,6 +60,9 @@ def _columns(band: list[Line], edge: float) -> tuple[int, list[Line], list[Line]
     right = lines_of([run for before, runs in sides[first:] for run in runs if not before or run.right > edge - 2])
     if len(left) < _FEWEST_LINES or left[0].baseline > right[-1].baseline:
         return None
+    figures = sum(any(is_amount(run.text) for run in line.runs[1:]) for line in band)
+    if len(band) < 12 and (figures > 1 or all(line.face is Face.BOLD for line in right[:3])):
+        return None  # the wrapped headers of a table
     # Further right there may be more columns.
     second = [line_of(line.runs[:2] if len(line.runs[0].text) < 6 else line.runs[:1]) for line in right]
     second = [line for line in second if line.left < edge + 4 * line.size]

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from citeboard.documents.readers.pdf.grids import grid_of, header_length
+from citeboard.documents.readers.pdf.grids import grid_of
+from citeboard.documents.readers.pdf.headers import header_length
 from citeboard.documents.readers.pdf.model import Cell, Face, Grid, Rectangle, Row, Rules, Run, cell_of, lines_of
 from citeboard.documents.readers.pdf.patterns import is_amount, is_figure
 
@@ -19,9 +20,16 @@ def ruled_grids(runs: list[Run], rules: Rules) -> tuple[list[Grid], list[Run]]:
     boxes = _boxes(runs, rules)
     grids, taken = [], set[int]()
     for group in _touching(sorted(boxes, key=lambda box: (box[1], box[0]))):
+        inside = {id(run) for box in group for run in boxes[box]}
+        top, bottom = group[0][1], max(box[3] for box in group)
+        baselines = {round(run.baseline) for box in group for run in boxes[box]}
+        # Boxes round the figures alone would part them from their labels.
+        beside = [run for run in runs if top < run.baseline < bottom and id(run) not in inside]
+        if 2 * sum(round(run.baseline) in baselines for run in beside) > len(beside):
+            continue
         if grid := _grid({box: boxes[box] for box in group}):
             grids.append(grid)
-            taken.update(id(run) for box in group for run in boxes[box])
+            taken |= inside
     return grids, [run for run in runs if id(run) not in taken]
 
 
@@ -65,8 +73,8 @@ def _grid(boxes: dict[Rectangle, list[Run]]) -> Grid | None:
     for box, runs in boxes.items():
         lines = lines_of(runs)
         stacks += sum(is_amount(line.runs[-1].text) for line in lines) > 1
-        if len(lines) > 40:
-            return None  # a frame round a page or a column
+        if len(lines) > 40 or any(sum(is_amount(run.text) for run in line.runs) > 1 for line in lines):
+            return None  # a frame round a page, or round several columns
         if not rows or box[1] > top + _SLACK:
             rows.append([])
             top = box[1]
@@ -86,7 +94,7 @@ def _grid(boxes: dict[Rectangle, list[Run]]) -> Grid | None:
     if stacks > 1 or (stacks and len(rows) < 4):
         return None  # the rules part only groups of rows, so the lines must tell the rest
     length = header_length(rows)
-    return grid_of(rows[:length], rows[length:], first_top)
+    return grid_of(rows[:length], rows[length:], first_top, [])
 
 
 def _field(cell: Cell) -> Row:

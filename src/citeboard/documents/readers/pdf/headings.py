@@ -9,7 +9,8 @@ from citeboard.documents.readers.pdf.patterns import BULLETS, MARKER, ends_sente
 _LONGEST_HEADING = 200
 _DEEPEST_LEVEL = 6
 _WORD = re.compile(r"[^\W\d_]{2}")
-_NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹*†‡]|\d\d? ")
+_BULLET = re.compile(rf"[{BULLETS}]|[*–—-] ")
+_NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹*∗†‡]|\d\d? ")
 
 
 class Typography:
@@ -26,7 +27,7 @@ class Typography:
 
     def is_heading(self, paragraph: Paragraph) -> bool:
         text = paragraph.text
-        if len(text) > _LONGEST_HEADING or text.count("\n") > 2 or text[0] in BULLETS or not _WORD.search(text):
+        if len(text) > _LONGEST_HEADING or text.count("\n") > 2 or _BULLET.match(text) or not _WORD.search(text):
             return False
         if (text[0] == "(" and text[-1] == ")") or text[0].islower() or text.endswith((",", ";")):
             return False

@@ -9,7 +9,7 @@ import numpy as np
 from citeboard.documents.readers.pdf.furniture import without_line_numbers
 from citeboard.documents.readers.pdf.layout import lay_out
 from citeboard.documents.readers.pdf.library import PdfFile
-from citeboard.documents.readers.pdf.model import Matrix, Page, Paragraph, Rectangle, Run, lines_of, transform
+from citeboard.documents.readers.pdf.model import Line, Page, Paragraph, Rectangle, Run, lines_of, turned
 from citeboard.documents.readers.pdf.pages import image_pages, pdf_page
 from citeboard.records.content import Content, Kind
 
@@ -89,7 +89,8 @@ def _letters(text: str) -> str:
 def _in_reading_order(page: Page, furniture: str) -> tuple[list[Run], list[Run]]:
     """The page's furniture, known by its text, and its other runs."""
     lines, numbers = without_line_numbers(lines_of(page.runs), page)
-    header, footer = [], []
+    header: list[Line] = []
+    footer: list[Line] = []
     while lines and (letters := _letters(lines[0].text)) and furniture.startswith(letters):
         header.append(lines.pop(0))
         furniture = furniture[len(letters) :]
@@ -119,18 +120,11 @@ def _part_of(run: Run, page: Page, start: int, end: int) -> Rectangle:
 
 
 def _as_displayed(page: Page, rectangles: list[Rectangle]) -> Box:
-    width, height = page.width, page.height
-    turned_back: list[Matrix] = [
-        (1, 0, 0, 1, 0, 0),
-        (0, -1, 1, 0, 0, width),
-        (-1, 0, 0, -1, width, height),
-        (0, 1, -1, 0, height, 0),
-    ]
     upright = np.array(rectangles)
     rise = page.skew * upright[:, 0::2]
     upright[:, 0::2] -= page.skew * upright[:, 3:]
     upright[:, 1] += rise.min(axis=1)
     upright[:, 3] += rise.max(axis=1)
-    shown = transform(upright, turned_back[page.turns]).round(2).tolist()
-    width, height = (height, width) if page.turns % 2 else (width, height)
+    shown = turned(upright, -page.turns, page).round(2).tolist()
+    width, height = (page.height, page.width) if page.turns % 2 else (page.width, page.height)
     return Box(page.number, width, height, [(left, top, right, bottom) for left, top, right, bottom in shown])

@@ -2,17 +2,22 @@
 
 import ctypes
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import repeat
 from typing import Any, Self
 
+import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from citeboard.documents import limits
 from citeboard.documents.errors import Unreadable
+from citeboard.documents.readers.pdf.model import Floats
 
+_BATCH = 1024
 _LOCK = threading.RLock()
 _PAGES_BETWEEN_REOPENING = 400  # pdfium keeps every object that it has parsed until the file is closed
 
@@ -49,14 +54,36 @@ class PdfFile:
 
 
 @cache
-def unchecked(name: str, returns: Any = ctypes.c_int) -> Callable[..., Any]:
+def unchecked(name: str, returns: Any = ctypes.c_int, *takes: Any) -> Callable[..., Any]:
     """A pdfium function without ctypes' conversion of arguments, which costs more than the call itself.
 
-    Pass it only small integers and ctypes pointers.
+    Beyond the types that it is told it `takes`, pass it only small integers and ctypes pointers.
     """
     address = ctypes.cast(getattr(pdfium, name), ctypes.c_void_p).value
     assert address is not None
-    return ctypes.PYFUNCTYPE(returns)(address)
+    return ctypes.PYFUNCTYPE(returns, *takes)(address)
+
+
+def measured(function: Callable[..., Any], subjects: Sequence[Any], *, pointers: int, owner: Any = None) -> Floats:
+    """Call a function that writes four floats, through one pointer or four, for each subject. No Python runs between."""
+    result = np.empty((len(subjects), 4))
+    scratch, slots = _scratch()
+    for start in range(0, len(subjects), _BATCH):
+        batch = subjects[start : start + _BATCH]
+        scratch[: len(batch)] = 0
+        arguments = [repeat(owner), batch] if owner else [batch]
+        deque(map(function, *arguments, *slots[:pointers]), maxlen=0)
+        result[start : start + _BATCH] = scratch[: len(batch)]
+    result[~np.isfinite(result)] = 0
+    return result
+
+
+@cache
+def _scratch() -> tuple[Any, list[list[Any]]]:
+    """Room for pdfium to write rectangles in, and pointers to each side of each. The lock guards it too."""
+    floats = (ctypes.c_float * (4 * _BATCH))()
+    slots = [[ctypes.byref(floats, 16 * slot + 4 * side) for slot in range(_BATCH)] for side in range(4)]
+    return np.ctypeslib.as_array(floats).reshape(-1, 4), slots
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:

@@ -140,6 +140,17 @@ def transform(boxes: Floats, matrix: Matrix) -> Floats:
     return moved
 
 
+def turned(boxes: Floats, turns: int, page: Page) -> Floats:
+    """Where rectangles on a page come to lie after some quarter turns of it, clockwise."""
+    matrices: list[Matrix] = [
+        (1, 0, 0, 1, 0, 0),
+        (0, 1, -1, 0, page.height, 0),
+        (-1, 0, 0, -1, page.width, page.height),
+        (0, -1, 1, 0, 0, page.width),
+    ]
+    return transform(boxes, matrices[turns % 4])
+
+
 def lines_of(runs: list[Run]) -> list[Line]:
     """Gather runs into lines, from the top down, in whatever order they were drawn."""
     groups: list[list[Run]] = []

@@ -20,6 +20,8 @@ DPI = 300
 MOST_PIXELS = 36_000_000
 _SECONDS = 120
 _SURE = 75  # tesseract's confidence in a word, out of 100
+# tesseract's layout analysis silently drops lone figures and blurred words as pictures, so it is only the second try.
+_AS_ONE_BLOCK, _BY_LAYOUT = "6", "3"
 _NOT_INSTALLED = (
     "It has no usable text, and reading it as a picture needs tesseract. Install that "
     "(`sudo apt install tesseract-ocr`, `brew install tesseract` or `winget install tesseract-ocr.tesseract`), "
@@ -43,35 +45,47 @@ class _Word(NamedTuple):
 
 
 def is_blank(image: Image.Image) -> bool:
-    """Whether there is nothing but paper and specks. The edges are left out, as scanners darken them."""
+    """Whether there is nothing but paper, specks or a rule. The edges are left out, as scanners darken them."""
     x, y = image.width // 40, image.height // 40
     small = image.crop((x, y, image.width - x, image.height - y)).reduce(max(1, image.width // 1000))
     shades = np.asarray(small.filter(ImageFilter.BoxBlur(1)), dtype=np.int16)
-    return int((np.abs(shades - np.median(shades)) > 50).sum()) < 40
+    ink = np.abs(shades - np.median(shades)) > 50
+    return bool(ink.sum() < 40 or ink.any(axis=1).sum() < 6)
 
 
 def recognise(image: Image.Image, scale: float, number: int) -> Page:
     """Read a grey image with `scale` pixels to the point, whichever way up it is."""
     attempts: dict[int, list[_Word]] = {}
     for turns in (0, 1, 3, 2):
-        words = attempts[turns] = _words(_tesseract(image.rotate(-90 * turns, expand=True), scale), scale)
-        progress.still_working()
-        if _legible(words) > 0.6 * sum(len(word.text) for word in words):
+        words = attempts[turns] = _read(image, turns, scale, _AS_ONE_BLOCK)
+        if _legible_share(words) > 0.6:
             break
     turns = max(attempts, key=lambda turns: _legible(attempts[turns]))
     width, height = (image.width / scale, image.height / scale)[:: -1 if turns % 2 else 1]
     page = Page(number, width, height, turns, ocr=True)
     words = attempts[turns]
-    if _legible(words) > 0.2 * sum(len(word.text) for word in words):
+    if _legible_share(words) < 0.9:
+        words = max(words, _read(image, turns, scale, _BY_LAYOUT), key=_legible)
+    if _legible_share(words) > 0.25:
         _fill(page, words)
     return page
+
+
+def _read(image: Image.Image, turns: int, scale: float, mode: str) -> list[_Word]:
+    words = _words(_tesseract(image.rotate(-90 * turns, expand=True), scale, mode), scale)
+    progress.still_working()
+    return words
+
+
+def _legible_share(words: list[_Word]) -> float:
+    return _legible(words) / max(sum(len(word.text) for word in words), 1)
 
 
 def _legible(words: list[_Word]) -> int:
     return sum(len(word.text) for word in words if word.confidence >= _SURE and word.upright and len(word.text) > 1)
 
 
-def _tesseract(image: Image.Image, scale: float) -> bytes:
+def _tesseract(image: Image.Image, scale: float, mode: str) -> bytes:
     program = shutil.which("tesseract")
     if program is None:
         raise OcrFailed(_NOT_INSTALLED)
@@ -79,7 +93,17 @@ def _tesseract(image: Image.Image, scale: float) -> bytes:
     image.save(picture, "PPM")
     try:
         return subprocess.run(
-            [program, "stdin", "stdout", "--dpi", str(round(72 * scale)), "-c", "tessedit_create_hocr=1"],
+            [
+                program,
+                "stdin",
+                "stdout",
+                "--psm",
+                mode,
+                "--dpi",
+                str(round(72 * scale)),
+                "-c",
+                "tessedit_create_hocr=1",
+            ],
             input=picture.getvalue(),
             capture_output=True,
             timeout=_SECONDS,
@@ -107,8 +131,8 @@ def _words(hocr: bytes, scale: float) -> list[_Word]:
         baseline = line["bbox"][3] + offset + slope * (left - line["bbox"][0])
         size = line.get("x_size", [bottom - top])[0] * 1.07  # ascender to descender is a little under an em
         upright = "textangle" not in line and (len(text) < 4 or right - left > bottom - top)
-        lengths = (length / scale for length in (left, right, baseline, max(size, 1)))
-        words.append(_Word(text, *lengths, slope, word["x_wconf"][0], upright))  # type: ignore[call-arg]
+        left, right, baseline, size = left / scale, right / scale, baseline / scale, max(size, 1) / scale
+        words.append(_Word(text, left, right, baseline, size, slope, word["x_wconf"][0], upright))
     return words
 
 
@@ -120,7 +144,7 @@ def _fill(page: Page, words: list[_Word]) -> None:
     skew = page.skew = median(word.slope for word in words)
     usual = median(word.size for word in words)
     # Measured sizes waver from line to line, which must not part a paragraph.
-    sizes = [usual if 0.75 < word.size / usual < 1.25 else word.size for word in words]
+    sizes = [usual if 0.7 < word.size / usual < 1.35 else word.size for word in words]
     baselines = [word.baseline - skew * word.left for word in words]
     page.words = [word.text for word in words]
     page.boxes = np.array(

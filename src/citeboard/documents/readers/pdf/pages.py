@@ -16,11 +16,12 @@ from citeboard.documents.readers.pdf import ocr
 from citeboard.documents.readers.pdf.annotations import add_annotations
 from citeboard.documents.readers.pdf.drawing import picture_share, rules_of
 from citeboard.documents.readers.pdf.library import PdfFile
-from citeboard.documents.readers.pdf.model import Page, Run
+from citeboard.documents.readers.pdf.model import Page, Run, turned
 from citeboard.documents.readers.pdf.runs import runs_of
 from citeboard.documents.readers.pdf.text_layer import TextLayer
 
-_MOST_WORDS_IN_A_STAMP = 40
+_MOST_WORDS_IN_A_STAMP = 60
+_MOST_WORDS_IN_FURNITURE = 16
 _DAMAGED = "It is damaged. Print the file to a new PDF, or get another copy."
 _ILLEGIBLE = "It is a picture in which OCR found no legible text. If it has text, scan it again at 300 dpi."
 
@@ -34,7 +35,7 @@ def pdf_page(file: PdfFile, number: int) -> Page:
             if len(page.words) > _MOST_WORDS_IN_A_STAMP:
                 return page
             pictured = picture_share(source)
-            if pictured < 0.25 if page.words else not pdfium.FPDFPage_CountObjects(source.raw):
+            if not garbled and not _may_hide_text(len(page.words), pictured, pdfium.FPDFPage_CountObjects(source.raw)):
                 return page
             area = max(source.get_width() * source.get_height(), 1)
             scale = min(ocr.DPI / 72, math.sqrt(ocr.MOST_PIXELS / area))
@@ -43,7 +44,19 @@ def pdf_page(file: PdfFile, number: int) -> Page:
             bitmap.close()
     except pypdfium2.PdfiumError:
         return Page(number, fault=_DAMAGED)
-    return _scanned(image, scale, page, expect_text=garbled or (pictured > 0 and not page.words))
+    return _scanned(
+        image, scale, page, expect_text=garbled or (pictured > 0.1 and len(page.words) < _MOST_WORDS_IN_FURNITURE)
+    )
+
+
+def _may_hide_text(words: int, pictured: float, objects: int) -> bool:
+    """Whether a page with few words of its own may be a scan, or have its letters drawn as outlines."""
+    if words >= _MOST_WORDS_IN_FURNITURE:
+        return pictured > 0.7
+    if words:
+        return pictured > 0.25
+    only_a_logo = 0 < pictured < 0.02 and objects < 5
+    return objects > 0 and not only_a_logo
 
 
 def image_pages(data: bytes, only: int | None = None) -> Iterator[Page]:
@@ -80,11 +93,10 @@ def _on_paper(image: Image.Image) -> Image.Image:
 def _typeset(source: pypdfium2.PdfPage, layer: TextLayer, number: int) -> Page:
     page = Page(number, layer.width, layer.height, layer.turns, leaders=layer.leaders)
     page.runs = runs_of(layer.words, layer.boxes, layer.style)
-    if _may_have_boxes(page.runs):
-        rules = rules_of(source, layer.to_upright)
-        if len(rules.vertical) and len(rules.horizontal) > 1:
-            page.rules = rules
-            page.runs = runs_of(layer.words, layer.boxes, layer.style, rules.vertical)
+    if _may_have_table(page.runs):
+        page.rules = rules_of(source, layer.to_upright)
+        if len(page.rules.vertical):
+            page.runs = runs_of(layer.words, layer.boxes, layer.style, page.rules.vertical)
     sideways, page.sideways = layer.sideways_runs(len(layer.words))
     page.words = layer.words + sideways
     page.boxes = np.vstack([layer.boxes, *(box for _, box in layer.sideways)])
@@ -92,13 +104,12 @@ def _typeset(source: pypdfium2.PdfPage, layer: TextLayer, number: int) -> Page:
     return page
 
 
-def _may_have_boxes(runs: list[Run]) -> bool:
-    """Looking for rules is slow, and only words that stand side by side need them: figures line up by themselves."""
-    if len(runs) < 30:
-        return len(runs) > 3 and sum(len(run.words) for run in runs) < 200
-    worded = sorted((run.baseline, run.size) for run in runs if len(run.text) > 3 and run.text[:3].isalpha())
-    beside = sum(below - above < 0.7 * size for (above, size), (below, _) in pairwise(worded))
-    return beside > 0.12 * len(worded)
+def _may_have_table(runs: list[Run]) -> bool:
+    """Looking for rules is slow, and a page of plain prose has no need of them."""
+    if len(runs) < 12 and sum(len(run.words) for run in runs) < 60:
+        return bool(runs)
+    baselines = sorted(run.baseline for run in runs if len(run.text) > 3)
+    return sum(below - above < 5 for above, below in pairwise(baselines)) > 1
 
 
 def _scanned(image: Image.Image, scale: float, typeset: Page, *, expect_text: bool) -> Page:
@@ -110,9 +121,36 @@ def _scanned(image: Image.Image, scale: float, typeset: Page, *, expect_text: bo
     except ocr.OcrFailed as failure:
         typeset.fault = str(failure)
         return typeset
-    if len(page.words) > 1.2 * len(typeset.words):
-        page.comments = typeset.comments
+    if page.words and _overlay(page, typeset):
         return page
     if expect_text:
         typeset.fault = _ILLEGIBLE
     return typeset
+
+
+def _overlay(scan: Page, typeset: Page) -> bool:
+    """Put a page's own text, which is exact, in place of what OCR made of it. False if nothing else is left."""
+    scan.comments = typeset.comments
+    if not typeset.words:
+        return True
+    boxes = turned(typeset.boxes, scan.turns - typeset.turns, typeset)
+    left, top, right, bottom = boxes[[word for run in typeset.runs for word in run.words]].T
+
+    def is_typeset(word: int) -> bool:
+        x, y = scan.boxes[word].reshape(2, 2).mean(axis=0)
+        return bool(((left < x) & (x < right) & (top < y) & (y < bottom)).any())
+
+    scan.runs = [run for run in scan.runs if 2 * sum(map(is_typeset, run.words)) <= len(run.words)]
+    if not scan.runs:
+        return False
+    same_way_up = scan.turns == typeset.turns
+    for runs, beside in (
+        (typeset.runs, scan.runs if same_way_up else scan.sideways),
+        (typeset.sideways, scan.sideways),
+    ):
+        for run in runs:
+            run.words = range(run.words.start + len(scan.words), run.words.stop + len(scan.words))
+            beside.append(run)
+    scan.words += typeset.words
+    scan.boxes = np.vstack([scan.boxes, boxes])
+    return True

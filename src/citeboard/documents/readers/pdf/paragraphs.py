@@ -34,7 +34,7 @@ def paragraphs_of(lines: list[Line], column: Column) -> list[Paragraph]:
     for group in _close_groups(lines, column):
         # A quotation or a list may have a right margin of its own.
         right = max(line.right for line in group)
-        if len(group) < 3 or right - column.left < 0.7 * (column.right - column.left):
+        if len(group) < 3 or right - min(line.left for line in group) < 0.6 * (column.right - column.left):
             right = column.right
         start = 0
         for index in range(1, len(group) + 1):

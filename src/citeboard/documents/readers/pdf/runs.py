@@ -48,7 +48,7 @@ def _breaks(words: list[str], boxes: Floats, walls: Floats | None) -> NDArray[np
             justified = min(abs(widths[index] - gap), abs(widths[index + 2] - gap)) < 0.03 * gap
             breaks[index] = not (justified and (word[0].islower() or following[0].islower()))
         elif word[-1] in _FIGURE_ENDS and following[0] in _FIGURE_STARTS:
-            breaks[index] = True
+            breaks[index] = len(word) + len(following) > 2 or word.isdigit()
     # A currency sign stands at the left of its column, nearer to the figure before it than to its own.
     for sign in set(CURRENCIES).intersection(words):
         for index in [index for index, word in enumerate(words[1:-1], 1) if word == sign]:

@@ -7,8 +7,8 @@ character of each word are measured, and the others only where those two look od
 import ctypes
 import math
 import re
-from collections import Counter, deque
-from functools import cache, lru_cache
+from collections import Counter
+from functools import lru_cache
 from itertools import pairwise, repeat
 from typing import Any
 
@@ -16,10 +16,9 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from citeboard.documents.readers.pdf.library import unchecked
+from citeboard.documents.readers.pdf.library import measured, unchecked
 from citeboard.documents.readers.pdf.model import Face, Floats, Matrix, Run, transform
 
-_BATCH = 2048
 _LINE_END_HYPHENS = ("\x02", "\ufffe")  # pdfium puts these for the hyphen and the line break together
 _LEADER = re.compile(r"\.(?: ?\.){4,}")
 _UNUSUAL = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u2010\u2011\ud800-\uf8ff\ufb00-\ufb06\ufeff\ufffd-\uffff]")
@@ -137,15 +136,8 @@ class TextLayer:
         return 0.1 < (self._turns_at(index) - self._upright) % 4 < 3.9
 
     def _boxes_of(self, indexes: list[int]) -> Floats:
-        measured = np.empty((len(indexes), 4))
-        scratch, slots = _scratch()
-        measure = unchecked("FPDFText_GetLooseCharBox")
-        for start in range(0, len(indexes), _BATCH):
-            batch = indexes[start : start + _BATCH]
-            deque(map(measure, repeat(self._handle), batch, slots), maxlen=0)
-            measured[start : start + _BATCH] = scratch[: len(batch)]
-        measured[~np.isfinite(measured)] = 0
-        return transform(measured, self.to_upright)
+        boxes = measured(unchecked("FPDFText_GetLooseCharBox"), indexes, pointers=1, owner=self._handle)
+        return transform(boxes, self.to_upright)
 
     def _measure(self) -> None:
         starts, lasts, text = self._starts, self._lasts, self._text
@@ -209,21 +201,23 @@ class TextLayer:
         return pieces
 
     def _mend_split_words(self) -> None:
-        """Drop a space that takes no room, as a link's anchor leaves in "Balance Shee t"."""
-        before, after, words = self.boxes[:-1], self.boxes[1:], self.words
-        slack = 0.03 * (before[:, 3] - before[:, 1])
-        touching = (np.abs(after[:, 0] - before[:, 2]) < slack) & (np.abs(after[:, 3] - before[:, 3]) < slack)
-        found = np.flatnonzero(touching).tolist()
-        if not found or len(found) > 2 + len(words) // 50:  # so many that the boxes are to blame
-            return
-        for at in reversed(found):
-            end, start = words[at][-1], words[at + 1][0]
-            overhangs = end == "f" or start in "fjJ" or self._face(self._starts[at]) is Face.ITALIC
-            if end.isalpha() and start.isalpha() and not overhangs:
-                words[at] += words.pop(at + 1)
+        """Drop a space that was never typed, as a link's anchor leaves in "Balance Shee t"."""
+        before, after = self.boxes[:-1], self.boxes[1:]
+        gaps = (after[:, 0] - before[:, 2]) / np.maximum(before[:, 3] - before[:, 1], 0.1)
+        narrow = (np.abs(gaps[1:]) < 0.19) & (gaps[1:] < 0.85 * gaps[:-1])
+        for at in reversed((np.flatnonzero(narrow) + 1).tolist()):
+            end, rest = self.words[at][-1], self.words[at + 1]
+            if not (end.isalpha() and rest[0].islower()) or end == "f" or rest[0] in "fj":  # these overhang
+                continue
+            stray = len(rest) == 1 and rest not in "aiy" and len(self.words[at]) > 3
+            if self._follows_guessed_space(at + 1) and (stray or not self._follows_guessed_space(at)):
+                self.words[at] += self.words.pop(at + 1)
                 del self._starts[at + 1]
                 self.boxes[at, 2] = self.boxes[at + 1, 2]
                 self.boxes = np.delete(self.boxes, at + 1, axis=0)
+
+    def _follows_guessed_space(self, word: int) -> bool:
+        return bool(unchecked("FPDFText_IsGenerated")(self._handle, self._starts[word] - 1))
 
     def _spelled(self, word: str) -> str:
         if not _UNUSUAL.search(word):
@@ -270,11 +264,3 @@ def _face_named(font: bytes) -> Face | None:
     if _ITALIC.search(font):
         return Face.ITALIC
     return Face.PLAIN if re.search(rb"[A-Za-z]{4}|CM", font.rpartition(b"+")[2]) else None
-
-
-@cache
-def _scratch() -> tuple[Any, list[Any]]:
-    """Room for pdfium to write rectangles in, and a pointer to each. The lock on pdfium guards it too."""
-    floats = (ctypes.c_float * (4 * _BATCH))()
-    slots = [ctypes.byref(floats, 16 * slot) for slot in range(_BATCH)]
-    return np.frombuffer(floats, np.float32).reshape(-1, 4), slots
