@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from citeboard.documents.readers.grid import GridCell
+from citeboard.documents.readers.number_formats import display
 from citeboard.documents.readers.ooxml import A, Element, attribute, integer, is_true
-from citeboard.documents.readers.sheets.number_formats import display
 
 _C = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
 _DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}"

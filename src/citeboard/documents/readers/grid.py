@@ -11,7 +11,7 @@ from citeboard.documents.errors import Unreadable
 from citeboard.documents.readers.grid_headers import GridCell, Row, count_header_rows, is_figure, widen_groups
 from citeboard.records.content import Block, Kind, Table
 
-__all__ = ["GridCell", "check_cell_count", "write_grid"]
+__all__ = ["GridCell", "Line", "Starts", "check_cell_count", "write_grid"]
 
 _LONGEST_CAPTION = 160
 _LONGEST_REPEATED_LABEL = 200

@@ -95,7 +95,8 @@ def _heads_group(text: str, first_below: str, counts: Counter[str]) -> bool:
     return counts[first_below] > 1 or bool(_PERIOD.fullmatch(text) or _PERIOD.fullmatch(first_below))
 
 
-def _shape(text: str) -> str:
+def shape(text: str) -> str:
+    """What a cell holds: a year, date, percent, figure or words."""
     if len(text) > 48:
         return "words"
     if _YEAR.fullmatch(text):
@@ -107,14 +108,14 @@ def _shape(text: str) -> str:
     return "words"
 
 
-def _all_bold(row: Row) -> bool:
+def all_bold(row: Row) -> bool:
     return all(cell.bold for cell in row)
 
 
 def _has_header(rows: list[Row], expect_header: bool) -> bool:
     first, body = rows[0], rows[1:]
     pairs = [row for row in body if len(row) > 1]
-    if len(first) > 1 and _all_bold(first) and pairs and not _all_bold(pairs[-1] if len(pairs) == 1 else pairs[-2]):
+    if len(first) > 1 and all_bold(first) and pairs and not all_bold(pairs[-1] if len(pairs) == 1 else pairs[-2]):
         return _could_name_columns(first, body) or (len(first) > 2 and _counts_up(first[1:]))
     if not _could_name_columns(first, body) or _is_form_row(first):
         return False
@@ -134,7 +135,7 @@ def _is_form_row(row: Row) -> bool:
     labels, values = row[0::2], row[1::2]
     if not values or any(cell.text.endswith(":") for cell in values):
         return False
-    return all(cell.text.endswith(":") for cell in labels) or (_all_bold(labels) and not any(c.bold for c in values))
+    return all(cell.text.endswith(":") for cell in labels) or (all_bold(labels) and not any(c.bold for c in values))
 
 
 def _could_name_columns(row: Row, below: list[Row]) -> bool:
@@ -142,12 +143,12 @@ def _could_name_columns(row: Row, below: list[Row]) -> bool:
     for cell in row:
         if len(cell.text) > _LONGEST_HEADER * (2 if cell.bold else 1):
             return False
-        shape = _shape(cell.text)
-        if shape in ("figure", "percent") and any(map(str.isdigit, cell.text.replace("000", ""))):
+        kind = shape(cell.text)
+        if kind in ("figure", "percent") and any(map(str.isdigit, cell.text.replace("000", ""))):
             return False
-        if shape in ("year", "date"):
-            under = [_shape(other.text) for lower in below[:3] for other in lower if other.column == cell.column]
-            if under and all(other == shape for other in under):
+        if kind in ("year", "date"):
+            under = [shape(other.text) for lower in below[:3] for other in lower if other.column == cell.column]
+            if under and all(other == kind for other in under):
                 return False
     return True
 
@@ -156,13 +157,13 @@ def _heads_two_columns(first: Row, pairs: list[Row], expect_header: bool) -> boo
     """A list of like things has a header. A term sheet, whose values are of all kinds, has none."""
     if _COLUMN_WORD.fullmatch(first[1].text):
         return True
-    labels, values = ({_shape(row[side].text).replace("year", "figure") for row in pairs} for side in (0, 1))
-    if pairs and "words" not in labels and _shape(first[0].text) == "words":
+    labels, values = ({shape(row[side].text).replace("year", "figure") for row in pairs} for side in (0, 1))
+    if pairs and "words" not in labels and shape(first[0].text) == "words":
         return True
     if len(values) != 1:
         return False
     if values == {"words"}:
-        return expect_header and _shape(first[1].text) == "words"
+        return expect_header and shape(first[1].text) == "words"
     return expect_header or len(pairs) > 1
 
 

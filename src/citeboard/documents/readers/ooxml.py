@@ -115,7 +115,7 @@ class Package:
             self._refuse_doctype(root)
         return root
 
-    def stream(self, name: str, *tags: str) -> Iterator[Element]:
+    def stream(self, name: str, *tags: str, place: str = "") -> Iterator[Element]:
         """Each complete element with one of these local names, dropped from memory once the next is asked for."""
         member = self._member(name)
         if member is None:
@@ -133,7 +133,7 @@ class Package:
                     while element.getprevious() is not None and (parent := element.getparent()) is not None:
                         del parent[0]
             except etree.XMLSyntaxError:
-                self.report_damage(name)
+                self.report_damage(place or name)
 
     def report_damage(self, place: str) -> None:
         unread = Unread(place, f"It is damaged, so some of its text may be missing. {self._repair}")
