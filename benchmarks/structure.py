@@ -103,8 +103,12 @@ def _window_keys(data: Path) -> Iterator[Figure]:
     source = max((data / "word_agreements").glob("*.docx"), key=lambda path: path.stat().st_size).read_bytes()
     before = _word(source)
     early = [block for block in before.blocks if block.end < len(before.text) // 4 and block.table is None]
-    numbered = {before.text[block.start + block.automatic : block.end] for block in early if block.automatic}
-    prose = {before.text[block.start + block.automatic : block.end] for block in early if block.end - block.start > 200}
+    numbered = {_letters(before.text[block.start + block.automatic : block.end]) for block in early if block.automatic}
+    prose = {
+        _letters(before.text[block.start + block.automatic : block.end])
+        for block in early
+        if block.end - block.start > 200
+    }
     old_keys, old_chunks = {window.key for window in windows(before)}, set(_chunks(before.text))
     edits: list[tuple[str, Callable[[Paragraph], None], set[str]]] = [
         ("a paragraph lengthened", _lengthen, prose),
@@ -112,7 +116,9 @@ def _window_keys(data: Path) -> Iterator[Figure]:
     ]
     for name, edit, wordings in edits:
         places = [
-            n for n, paragraph in enumerate(docx.Document(BytesIO(source)).paragraphs) if paragraph.text in wordings
+            n
+            for n, paragraph in enumerate(docx.Document(BytesIO(source)).paragraphs)
+            if _letters(paragraph.text) in wordings
         ]
         ours, plain = [], []
         for place in places[:: max(1, len(places) // _EDITS)][:_EDITS]:

@@ -100,13 +100,16 @@ def _place_in_outline(content: Content, first: Passage, last: Passage, start: in
     cited: list[str] = []
     for section in lineage:
         number = section.number
-        if not number:
+        if not number or number.startswith("("):
             continue
         is_named = section.annex or " " in number or number.startswith("第")
-        if not cited and not number.startswith("("):
+        if not cited:
             cited.append(number if is_named else f"§ {number}")
-        elif section.annex or (is_named and cited and _restarts_under(number, cited[0])):
+        elif section.annex or (is_named and _restarts_under(number, cited[0])):
             cited.append(number)
+    if term := next((section.heading for section in lineage if section.heading.startswith("“")), ""):
+        item = lineage[0].number if lineage[0].number.startswith("(") else ""
+        return ", ".join([*reversed(cited), f"{term} {item}".rstrip()])
     heading = next((section.heading for section in lineage if section.heading), "")
     if not cited:
         if heading and not content.pages:

@@ -29,7 +29,7 @@ class Relocation:
         self._taken = set(self._pairs.values())
 
     def follow(self, start: int, end: int) -> Span | None:
-        """Where the same words now stand, if every passage that the span touches is unchanged and still in its order."""
+        """Where the same words now stand, if the passages that the span touches are unchanged and still adjacent."""
         touched = self._touched(start, end)
         if not touched or any(index not in self._pairs for index in touched):
             return None

@@ -113,7 +113,7 @@ def _is_numbered_automatically(content: Content) -> bool:
 
 
 def _shown(content: Content, passage: Passage, is_automatic: bool) -> str:
-    """Automatic numbers are not shown, so a reference to one would say nothing, and would change with each insertion."""
+    """Automatic numbers are not shown, so references to them are masked: each insertion would change them."""
     words = reading(content, passage)
     if not is_automatic:
         return words

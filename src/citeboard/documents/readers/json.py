@@ -14,7 +14,7 @@ class _Object(list[tuple[str, "_Value"]]):
     """An object's members in order, so that a repeated name loses nothing."""
 
 
-_Value: TypeAlias = "str | bool | None | _Object | list[_Value]"
+_Value: TypeAlias = "str | bool | _Object | list[_Value] | None"
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 _PLAIN_NAME = re.compile(r"[^\s.\[\]\"]+(?: [^\s.\[\]\"]+)*")

@@ -40,7 +40,7 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 def piped_rows(text: str, lines: list[Span], first: int) -> list[Row]:
     """The table of pipes that starts at line `first`, if one does."""
-    rows = []
+    rows: list[Row] = []
     for index in range(first, len(lines)):
         start, end = lines[index]
         pipes = [pipe.start() for pipe in _PIPE.finditer(text, start, end)]

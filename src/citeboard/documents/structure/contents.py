@@ -115,13 +115,16 @@ def _end_of_annex_list(content: Content, first: int) -> int:
     text, blocks = content.text, content.blocks
     if text[blocks[first].start : blocks[first].start + 1] not in "ESAL":
         return first
-    end, names = first, 0
+    end, names = first, set[tuple[str, str]]()
     for index, block in enumerate(_blocks_from(blocks, first), first):
         if block.end - block.start > _LONGEST_ENTRY or index > end + 1:
             break
         marker = read_marker(text, block.start, block.end)
         if marker and marker.form == "annex":
-            end, names = index + 1, names + 1
+            if (marker.word, marker.label) in names:
+                break
+            names.add((marker.word, marker.label))
+            end = index + 1
         elif _LISTS_ANNEXES.match(text, block.start, block.end):
             end = index + 1
         elif index == first:
@@ -129,7 +132,7 @@ def _end_of_annex_list(content: Content, first: int) -> int:
     is_announced = (first > 0 and blocks[first - 1].kind is Kind.CONTENTS) or _LISTS_ANNEXES.match(
         text, blocks[first].start
     )
-    return end if names >= (1 if is_announced else _FEWEST_ENTRIES) else first
+    return end if len(names) >= (1 if is_announced else _FEWEST_ENTRIES) else first
 
 
 def _blocks_from(blocks: list[Block], first: int) -> Iterator[Block]:

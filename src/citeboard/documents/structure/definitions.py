@@ -32,7 +32,7 @@ _LISTED = re.compile(rf"(?:\|\ )?[*_]{{0,2}}({_TERM})[*_]{{0,2}}(?::[*_]{{0,2}}|
 _BRACKETED = re.compile(
     rf"\((?:(?:hereinafter,?\ (?:referred\ to\ as\ |called\ )?(?:the\ )?|the\ )\**({_TERM})\**|([A-Z]{{2,8}})s?)\)"
 )
-_GLOSSARY = re.compile(r"definition|defined terms|interpretation|glossary|abbreviations", re.IGNORECASE)
+GLOSSARY = re.compile(r"definition|defined terms|interpretation|glossary|abbreviations", re.IGNORECASE)
 _NOT_TERMS = frozenset({"This", "That", "It", "Which", "These", "Such", "Term", "Terms", "The", "We", "References"})
 _SILENT = frozenset({Kind.CONTENTS, Kind.FURNITURE, Kind.COMMENT})
 _LONGEST_DEFINITION = 60  # passages
@@ -61,6 +61,16 @@ def quoted_terms(text: str, start: int, end: int) -> Iterator[tuple[str, int, in
     for match in _QUOTED.finditer(text, start, end):
         if (term := fold(match[1]).strip("*_,.;: ")) and term.count(" ") < 9:
             yield term, match.start(), match.end()
+
+
+def entry_term(text: str, passage: Passage) -> str:
+    """The term that an unnumbered passage opens by defining, if it does."""
+    start = passage.start + (2 if text.startswith("**", passage.start) else 0)
+    if quoted := _QUOTED.match(text, start, passage.end):
+        is_defined = _MEANS.match(text, quoted.end()) or _GLOSSED.match(text, quoted.end(), passage.end)
+        return fold(quoted[1]).strip("*_,.;: ") if is_defined else ""
+    unquoted = _UNQUOTED.match(text, passage.start, passage.end)
+    return unquoted[1] if unquoted and unquoted[1] not in _NOT_TERMS and not unquoted[1].startswith("The ") else ""
 
 
 def _quoted(content: Content) -> Iterator[tuple[int, str, bool]]:
@@ -106,7 +116,7 @@ def _unquoted(content: Content) -> Iterator[tuple[int, str, bool]]:
     in_glossary: list[bool] = []
     for section in sections:
         is_below = section.parent is not None and in_glossary[section.parent]
-        in_glossary.append(is_below or bool(_GLOSSARY.search(section.heading)))
+        in_glossary.append(is_below or bool(GLOSSARY.search(section.heading)))
     for index, passage in enumerate(content.passages):
         block = content.blocks[passage.block]
         is_listed = passage.section is not None and in_glossary[passage.section]
@@ -126,19 +136,21 @@ def _unquoted(content: Content) -> Iterator[tuple[int, str, bool]]:
                 yield index, match[1].removeprefix("The "), True
         elif passage.kind is Kind.HEADING and is_listed and text[passage.end - 1] == ":":
             term = headings.clean(text[_after_number(text, passage) : passage.end])
-            if not _GLOSSARY.search(term):
+            if not GLOSSARY.search(term):
                 yield index, term, True
 
 
 def _bracketed(content: Content) -> Iterator[tuple[int, str, bool]]:
     """(the Supplier), and an abbreviation after the words that it stands for."""
     text = content.text
+    spelled_out = set()
     for match in _BRACKETED.finditer(text):
         if short := match[2]:
             words = re.split(r"[\s-]+", text[max(0, match.start() - 120) : match.start()].strip())
             initials = "".join(word[:1] for word in words if word not in ("of", "and", "the", "for", "on", "in"))
-            if not initials.upper().endswith(short):
+            if short in spelled_out or not initials.upper().endswith(short):
                 continue
+            spelled_out.add(short)
         if touched := passages_in(content, match.start(), match.start()):
             yield touched[0], match[1] or short, False
 

@@ -53,7 +53,8 @@ def find_title(content: Content, front: list[Passage]) -> str:
             break
         if block.table is not None or _STAMP.match(words) or read_marker(words, 0, len(words)):
             continue
-        words = _TITLE_END.split(words, 1)[0].rstrip(", ")
+        if _GENRE.search(head := _TITLE_END.split(words, 1)[0]):
+            words = head.rstrip(", ")
         is_set_apart = block.kind is Kind.HEADING or (headings.is_title_case(words) and ":" not in words)
         if is_set_apart and passage.start == block.start and len(words) <= headings.LONGEST:
             if block.level == 1 and block.kind is Kind.HEADING and passage is front[0] and not content.pages:

@@ -1,6 +1,7 @@
 """Clause numbers as they are typed: "2.06", "(iv)", "ARTICLE II", "Schedule 1"."""
 
 import re
+from string import ascii_lowercase
 from typing import NamedTuple
 
 ANNEX_WORDS = ("Schedule", "Exhibit", "Annex", "Annexure", "Appendix", "Attachment", "Addendum")
@@ -15,7 +16,8 @@ def either_case(words: tuple[str, ...] | list[str]) -> str:
 
 
 ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-LETTERS = rf"(?:{ROMAN}|{ROMAN.upper()}|[a-zA-Z]|{'|'.join(letter * 2 + letter + '?' for letter in map(chr, range(97, 123)))})"
+_REPEATED = "|".join(f"{letter}{{2,3}}" for letter in ascii_lowercase)  # after (z) comes (aa)
+LETTERS = rf"(?:{ROMAN}|{ROMAN.upper()}|[a-zA-Z]|{_REPEATED})"
 DECIMAL = r"\d{1,3}(?:\.\d{1,3}){1,5}[A-Z]?"
 ANNEX_LABEL = (
     rf"(?:\d{{1,3}}(?:\.\d{{1,3}}){{0,3}}[A-Z]?|{ROMAN.upper()}|[A-Z]{{1,2}})(?:[-.]\d{{1,2}})?(?:\(\w{{1,4}}\)){{0,3}}"

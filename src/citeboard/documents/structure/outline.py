@@ -2,10 +2,24 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from citeboard.documents.structure import headings
-from citeboard.documents.structure.markers import Marker, division_value, letter_value, read_marker, roman_value
+from citeboard.documents.structure.markers import Marker, division_value, read_marker
+from citeboard.documents.structure.definitions import GLOSSARY, entry_term
+from citeboard.documents.structure.numbering import (
+    ANNEX,
+    DECIMAL,
+    HEADING,
+    LONGEST_STEP,
+    NUMBER,
+    RANKS,
+    TERM,
+    Node,
+    choose_reading,
+    follows,
+    holds_heading,
+    readings_of,
+)
 from citeboard.documents.structure.sentences import is_finished
 from citeboard.records.content import Content, Kind, Passage, Section
 
@@ -14,31 +28,11 @@ _DIGITS = re.compile(r"\d+")
 _TESTIMONIUM = re.compile(r"IN WITNESS|AS WITNESS|In [Ww]itness")
 _RECITALS = re.compile(r"recitals?|background|whereas|witnesseth|preliminary statements?", re.IGNORECASE)
 _RECITALS_END = re.compile(r"NOW,? THEREFORE|Now,? [Tt]herefore")
+_ITEM_IN_LINE = re.compile(r"(?:,|\band|\bor)\s+\((\w{1,4})\)\s")
+_AFTER_COLON = re.compile(r"[:;][\sa-z/,]*$")
 _FILING_LABEL_REACH = 3  # "Exhibit 10.5" this near the top names the document itself
 _DEEPEST = 12
-_LONGEST_STEP = 3  # numbers get lost in redaction and conversion
 _LOOK_AHEAD = 40
-
-# Styles. A division's style is its word; an item's is its punctuation and first label: "()a", ".1", ")i".
-_ANNEX, _DECIMAL, _HEADING, _NUMBER = "annex", "decimal", "heading", ".1"
-_RANKS = {"Part": 1, "Chapter": 2, "章": 2, "节": 3, "節": 3, "Article": 4, "Item": 4, "条": 4, "條": 4, "Note": 5}
-
-
-@dataclass(slots=True)
-class _Open:
-    """A section that later text may belong to, or carry on the numbering of."""
-
-    style: str
-    value: tuple[int, ...] = ()
-    index: int = -1
-    level: int = 0  # as the format states it
-    is_item: bool = False  # of a list that a sentence leads into
-    is_fragment: bool = False  # an item that ends when its sentence does
-    is_over: bool = False
-
-    @property
-    def is_frame(self) -> bool:
-        return self.style == _ANNEX or self.style in _RANKS or self.level > 0
 
 
 def find_sections(content: Content) -> list[Section]:
@@ -67,7 +61,7 @@ class _Outliner:
         self.text = content.text
         self.markers = [leading_marker(content, passage) for passage in content.passages]
         self.sections: list[Section] = []
-        self.stack: list[_Open] = []
+        self.stack: list[Node] = []
         self.last_decimal: tuple[int, ...] = ()
         self.previous: Passage | None = None  # the last passage of the body
         self.body_count = 0
@@ -93,9 +87,10 @@ class _Outliner:
         marker = self.markers[position]
         if marker and self._open_numbered(position, passage, marker):
             # "2.1 (a) The Buyer…" opens both.
-            while (marker := read_marker(self.text, marker.end, passage.end)) and marker.label in ("a", "i", "A"):
-                if marker.form != "()" or not self._open_numbered(position, passage, marker):
+            while (inner := read_marker(self.text, marker.end, passage.end)) and inner.label in ("a", "i", "A"):
+                if inner.form != "()" or not self._open_numbered(position, passage, inner):
                     break
+                marker = inner
         elif self._names_last_section(passage):
             passage.kind = Kind.HEADING
             self.sections[-1].heading = headings.clean(self.text[passage.start : passage.end])
@@ -103,6 +98,23 @@ class _Outliner:
             self._open_heading(passage)
         elif self.stack and passage.lead_in is None:
             self._close_before(passage)
+            self._open_term(passage)
+
+    def _open_term(self, passage: Passage) -> None:
+        """An unnumbered entry of a glossary is a section, so that its items are not taken for the clause's own."""
+        term = entry_term(self.text, passage) if passage.kind is Kind.PARAGRAPH else ""
+        glossary = term and self._deepest(
+            lambda node: node.style != TERM and bool(GLOSSARY.search(self.sections[node.index].heading))
+        )
+        if not glossary:
+            return
+        terms = [depth for depth, node in enumerate(self.stack) if node.style == TERM]
+        is_inside_entry = passage.start > self.content.blocks[passage.block].start
+        if not terms and is_inside_entry and len(self.stack) > glossary:
+            return  # a second term within a numbered entry
+        self._keep(terms[0] if terms else max(glossary, self._deepest(lambda node: node.style == DECIMAL)))
+        self._push(Node(TERM), passage, "", passage.start)
+        self.sections[-1].heading = f"“{term}”"
 
     def _names_last_section(self, passage: Passage) -> bool:
         """Whether this is the "DEFINITIONS" under a bare "ARTICLE I"."""
@@ -111,7 +123,7 @@ class _Outliner:
         section, style = self.sections[-1], self.stack[-1].style
         if section.heading or section.start != self.previous.start or self.previous.kind is not Kind.HEADING:
             return False
-        is_named = style in (_ANNEX, _DECIMAL) or style in _RANKS
+        is_named = style in (ANNEX, DECIMAL) or style in RANKS
         return is_named and (
             passage.kind is Kind.HEADING or headings.is_title_case(self.text[passage.start : passage.end])
         )
@@ -121,9 +133,9 @@ class _Outliner:
         text, start = self.text, passage.start
         if text[start] in "IAN":
             if _TESTIMONIUM.match(text, start):
-                self._keep(self._deepest(lambda node: node.style == _ANNEX))
+                self._keep(self._deepest(lambda node: node.style == ANNEX))
             elif _RECITALS_END.match(text, start) and not self.last_decimal:
-                self._keep(self._deepest(lambda node: node.style == _ANNEX or node.style in _RANKS))
+                self._keep(self._deepest(lambda node: node.style == ANNEX or node.style in RANKS))
         if text[start].islower() and passage.start > self.content.blocks[passage.block].start:
             return
         is_definition = text[start] in '“"'
@@ -148,15 +160,15 @@ class _Outliner:
     def _open_heading(self, passage: Passage) -> None:
         level = self._stated_level(passage)
         if level:
-            self._keep(self._deepest(lambda node: _holds_heading(node, level)))
+            self._keep(self._deepest(lambda node: holds_heading(node, level)))
         else:
             self._drop_guessed_heading()
             self._keep(self._deepest(lambda node: node.is_frame or self._is_clause(node)))
-        self._push(_Open(_HEADING), passage, "", passage.start)
+        self._push(Node(HEADING), passage, "", passage.start)
 
-    def _is_clause(self, node: _Open) -> bool:
-        return node.style == _DECIMAL or (
-            node.style in (_NUMBER, ".I", ".A") and bool(self.sections[node.index].heading)
+    def _is_clause(self, node: Node) -> bool:
+        return node.style in (DECIMAL, TERM) or (
+            node.style in (NUMBER, ".I", ".A") and bool(self.sections[node.index].heading)
         )
 
     def _open_numbered(self, position: int, passage: Passage, marker: Marker) -> bool:
@@ -175,7 +187,7 @@ class _Outliner:
         if marker.form == "bare":
             marker = marker._replace(form=".")
             if not is_automatic:
-                is_next = any(node.style == _NUMBER and node.value == (int(marker.label) - 1,) for node in self.stack)
+                is_next = any(node.style == NUMBER and node.value == (int(marker.label) - 1,) for node in self.stack)
                 if not (is_heading and marker.end < passage.end and (is_next or marker.label == "1")):
                     return False
         return self._open_item(position, passage, marker, is_sure or (is_likely and is_heading), is_likely)
@@ -187,7 +199,7 @@ class _Outliner:
         number = f"{marker.word} {marker.label}"
         is_unnumbered_so_far = not any(node.value for node in self.stack)
         is_filing_label = marker.word == "Exhibit" and marker.label[0].isdigit() and is_unnumbered_so_far
-        annexes = [self.sections[node.index].number for node in self.stack if node.style == _ANNEX]
+        annexes = [self.sections[node.index].number for node in self.stack if node.style == ANNEX]
         if number in annexes or (is_filing_label and not annexes):
             return False
         if self.body_count < _FILING_LABEL_REACH and marker.word == "Exhibit":
@@ -196,7 +208,7 @@ class _Outliner:
         is_nested = bool(annexes) and not annexes[0].startswith(marker.word) and words.startswith("to ")
         self._keep(1 if is_nested and "agreement" not in words else 0)
         self.last_decimal = ()
-        self._push(_Open(_ANNEX), passage, number, marker.end)
+        self._push(Node(ANNEX), passage, number, marker.end)
         return True
 
     def _open_division(self, passage: Passage, marker: Marker, is_likely: bool) -> bool:
@@ -208,81 +220,87 @@ class _Outliner:
             return False  # a running header, or "(continued)"
         if not is_likely and not (same and same.value == (value[0] - 1,) and word != "Note"):
             return False
-        rank, level = _RANKS[word], self._stated_level(passage)
+        rank, level = RANKS[word], self._stated_level(passage)
         if same:
             self._keep(self.stack.index(same))
         else:
-            self._keep(
-                self._deepest(lambda n: n.style == _ANNEX or _RANKS.get(n.style, 9) < rank or 0 < n.level < level)
-            )
-        self._push(_Open(word, value), passage, number, marker.end)
+            self._keep(self._deepest(lambda n: n.style == ANNEX or RANKS.get(n.style, 9) < rank or 0 < n.level < level))
+        self._push(Node(word, value), passage, number, marker.end)
         return True
 
     def _open_decimal(self, passage: Passage, marker: Marker, is_likely: bool) -> bool:
         value = tuple(map(int, _DIGITS.findall(marker.label)))
         if len(value) == 2 and value[1] == 0:
             value = value[:1]  # "3.0 Payment" heads 3.1
-        if not value[0] or not (is_likely or _follows(self.last_decimal, value)):
+        if not value[0] or not (is_likely or follows(self.last_decimal, value)):
             return False
         owners = [
             depth
             for depth, node in enumerate(self.stack)
             if 0 < len(node.value) < len(value)
             and node.value == value[: len(node.value)]
-            and (node.style in (_DECIMAL, _NUMBER, ".I") or node.style in _RANKS)
+            and (node.style in (DECIMAL, NUMBER, ".I") or node.style in RANKS)
         ]
         if owners:
-            self._keep(max(owners, key=lambda d: (len(self.stack[d].value), self.stack[d].style not in _RANKS, -d)) + 1)
+            self._keep(max(owners, key=lambda d: (len(self.stack[d].value), self.stack[d].style not in RANKS, -d)) + 1)
         else:
-            first = next((d for d, node in enumerate(self.stack) if node.style == _DECIMAL), len(self.stack))
+            first = next((d for d, node in enumerate(self.stack) if node.style == DECIMAL), len(self.stack))
             self._keep(first)
             self._close_level(passage)
-            self._keep(self._deepest(lambda node: node.is_frame and node.style != _NUMBER))
+            self._keep(self._deepest(lambda node: node.is_frame and node.style != NUMBER))
             if self.stack and self.stack[-1].style == "Article" and value[:2] == (self.stack[-1].value[0] + 1, 1):
                 self.stack.pop()  # the next article's own heading was lost
         self.last_decimal = value
-        self._push(_Open(_DECIMAL, value), passage, marker.label, marker.end)
+        self._push(Node(DECIMAL, value), passage, marker.label, marker.end)
         return True
 
     def _open_item(self, position: int, passage: Passage, marker: Marker, is_sure: bool, is_likely: bool) -> bool:
-        readings = _readings(marker)
-        if len(readings) > 1:
-            readings = self._choose(position, readings)
+        readings = choose_reading(readings_of(marker), self.markers[position + 1 : position + _LOOK_AHEAD])
         is_mid_sentence = self.previous is not None and (
             self.previous.kind is not Kind.HEADING and not is_finished(self.text, self.previous)
         )
-        node = self._carry_on(readings, 1, passage)
-        if not node and (first := next((reading for reading in readings if reading.value == (1,)), None)):
-            node = self._start_list(first, passage, is_mid_sentence)
-        node = node or self._carry_on(readings, _LONGEST_STEP, passage)
-        if not node and readings and (is_sure or (is_likely and marker.form == "()" and readings[0].value < (27,))):
-            node = self._start_list(min(readings, key=lambda reading: reading.value), passage, False)
+        if passage.lead_in is not None:
+            node = self._item_in_sentence(passage, marker, readings)
+        else:
+            node = self._carry_on(readings, 1, passage)
+            if not node and (first := next((reading for reading in readings if reading.value == (1,)), None)):
+                node = self._start_list(first, passage, is_mid_sentence)
+            node = node or self._carry_on(readings, LONGEST_STEP, passage)
+            if not node and readings and (is_sure or (is_likely and marker.form == "()" and readings[0].value < (27,))):
+                node = self._start_list(min(readings, key=lambda reading: reading.value), passage, False)
         if not node:
             return False
         node.is_item = is_mid_sentence and passage.kind is not Kind.HEADING
         node.is_fragment = self.text[marker.end : marker.end + 1].islower()
-        self._push(node, passage, self._item_number(marker), marker.end)
+        self._push(node, passage, self._item_number(marker, node.is_item), marker.end)
         return True
 
-    def _choose(self, position: int, readings: list[_Open]) -> list[_Open]:
-        """(i) is roman if (ii) comes before (j) or another (i), and (v) is if it comes after (iv)."""
-        letter, roman = readings
-        if roman.value == (1,):
-            for marker in self.markers[position + 1 : position + _LOOK_AHEAD]:
-                for later in _readings(marker) if marker and marker.form in ("()", ".", ")") else ():
-                    if later.style == roman.style and later.value <= (2,):
-                        return [roman] if later.value == (2,) else readings
-                    if later.style == letter.style and later.value == (letter.value[0] + 1,):
-                        return readings
-        return readings
+    def _item_in_sentence(self, passage: Passage, marker: Marker, readings: list[Node]) -> Node | None:
+        """An item cut from a long sentence is a section only if its list was cut at every item.
 
-    def _carry_on(self, readings: list[_Open], step: int, passage: Passage) -> _Open | None:
+        Otherwise the words of (b) would be cited as (a), or an inner (b) taken for the clause's own.
+        """
+        for later in _ITEM_IN_LINE.finditer(self.text, marker.end, passage.end):
+            for after in readings_of(Marker("()", "", later[1], 0)):
+                if any(after.style == own.style and after.value == (own.value[0] + 1,) for own in readings):
+                    return None
+        opening = self.content.passages[passage.lead_in or 0].start
+        styles = {node.style for node in self.stack if node.is_item or self.sections[node.index].start >= opening}
+        if node := self._carry_on([reading for reading in readings if reading.style in styles], 1, passage):
+            return node
+        first = min(readings, key=lambda reading: reading.value, default=None)
+        # The first item may have stayed with its lead-in: "means (a) …; (b) …".
+        if first and first.value <= (2,) and _AFTER_COLON.search(self.text, max(0, passage.start - 12), passage.start):
+            return self._start_list(first, passage, True)
+        return None
+
+    def _carry_on(self, readings: list[Node], step: int, passage: Passage) -> Node | None:
         """The reading that continues an open list, with the stack cut back to that list's parent."""
         found = [
             (depth, reading)
             for depth, node in enumerate(self.stack)
             for reading in readings
-            if (node.style == reading.style or (node.style, reading.style) == (_DECIMAL, _NUMBER))
+            if (node.style == reading.style or (node.style, reading.style) == (DECIMAL, NUMBER))
             and 0 < reading.value[0] - node.value[0] <= step
         ]
         if not found:
@@ -293,52 +311,59 @@ class _Outliner:
         depth, reading = (alike or found)[-1]
         while (
             depth
-            and self.stack[depth].style == _DECIMAL
+            and self.stack[depth].style == DECIMAL
             and self.stack[depth - 1].value[:1] == self.stack[depth].value[:1]
         ):
-            if self.stack[depth - 1].style not in (_DECIMAL, _NUMBER):
+            if self.stack[depth - 1].style not in (DECIMAL, NUMBER):
                 break
             depth -= 1
         self._keep(depth)
         return reading
 
-    def _start_list(self, node: _Open, passage: Passage, is_mid_sentence: bool) -> _Open:
+    def _start_list(self, node: Node, passage: Passage, is_mid_sentence: bool) -> Node:
         self._close_level(passage)
         while self.stack and self.stack[-1].is_over:
             self.stack.pop()
-        same = [depth for depth, other in enumerate(self.stack) if other.style == node.style]
+        inside = self._deepest(lambda other: other.style == TERM)
+        same = [depth for depth, other in enumerate(self.stack) if other.style == node.style and depth >= inside]
         is_titled = passage.kind is Kind.HEADING
         if same and (not is_mid_sentence or len(same) > 1):
             # A list inside a titled clause does not end the clause's own numbering.
             if is_titled or len(same) > 1 or not self.sections[self.stack[same[-1]].index].heading:
                 self._keep(same[-1])
-        elif node.style in (_NUMBER, ".I") and not any(other.style in (_DECIMAL, _NUMBER) for other in self.stack):
+        elif node.style in (NUMBER, ".I") and not any(other.style in (DECIMAL, NUMBER) for other in self.stack):
             if is_titled:
                 self._drop_guessed_heading()
             self._keep(self._deepest(lambda other: other.is_frame or bool(self.sections[other.index].heading)))
         return node
 
-    def _item_number(self, marker: Marker) -> str:
-        above = next((node for node in reversed(self.stack) if node.style != _HEADING), None)
-        number = self.sections[above.index].number if above and above.style != _ANNEX else ""
+    def _item_number(self, marker: Marker, is_item: bool) -> str:
+        above = next((node for node in reversed(self.stack) if node.style != HEADING), None)
+        number = self.sections[above.index].number if above and above.style != ANNEX else ""
+        if above and above.style in ("Part", "Item", "Note") and (is_item or self.stack[-1].style == HEADING):
+            number = ""  # one of many lists in a long report: "Item 7(ii)" would find none of them
         if not number and self.stack and _RECITALS.fullmatch(self.sections[self.stack[-1].index].heading):
             return f"Recital {marker.label}"
-        if marker.form == "." and (not number or (above and above.style in _RANKS and not marker.label.islower())):
+        if (
+            marker.form == "."
+            and not (above and above.style == TERM)
+            and (not number or (above and above.style in RANKS and not marker.label.islower()))
+        ):
             return marker.label
         if marker.form == "." and above and above.style in (".A", ".I") and number.isalpha():
             return f"{number}.{marker.label}"
         return f"{number}({marker.label})"
 
-    def _push(self, node: _Open, passage: Passage, number: str, words: int) -> None:
+    def _push(self, node: Node, passage: Passage, number: str, words: int) -> None:
         self._keep(_DEEPEST)
-        is_titled = passage.kind is Kind.HEADING or node.style in _RANKS
+        is_titled = passage.kind is Kind.HEADING or node.style in RANKS
         heading = headings.clean(self.text[words : passage.end]) if is_titled else ""
         if passage.kind is not Kind.HEADING and not headings.is_title_case(heading):
             heading = ""
         parent = self.stack[-1].index if self.stack else None
         node.index, node.level = len(self.sections), self._stated_level(passage)
         self.sections.append(
-            Section(passage.start, passage.end, parent, number, heading[: headings.LONGEST], node.style == _ANNEX)
+            Section(passage.start, passage.end, parent, number, heading[: headings.LONGEST], node.style == ANNEX)
         )
         self.stack.append(node)
 
@@ -350,45 +375,19 @@ class _Outliner:
         """End the headings that this one, by its stated level, stands beside or above."""
         if level := self._stated_level(passage):
             for depth, node in enumerate(self.stack):
-                if node.level and not _holds_heading(node, level):
+                if node.level and not holds_heading(node, level):
                     self._keep(depth)
                     return
 
     def _drop_guessed_heading(self) -> None:
         for depth, node in enumerate(self.stack):
-            if node.style == _HEADING and not node.level:
+            if node.style == HEADING and not node.level:
                 self._keep(depth)
                 return
 
-    def _deepest(self, test: Callable[[_Open], bool]) -> int:
+    def _deepest(self, test: Callable[[Node], bool]) -> int:
         """How many open sections there are, down to the innermost that passes the test."""
         return next((depth for depth in range(len(self.stack), 0, -1) if test(self.stack[depth - 1])), 0)
 
     def _keep(self, count: int) -> None:
         del self.stack[count:]
-
-
-def _holds_heading(node: _Open, level: int) -> bool:
-    # Filings set an Item's heading no larger than those inside it.
-    if node.style in (_ANNEX, "Part", "Item", "Note"):
-        return node.level <= level or node.style != _ANNEX
-    return node.level < level if node.level else node.style in _RANKS
-
-
-def _readings(marker: Marker) -> list[_Open]:
-    """What an item's label may be: a number, or a letter, a roman numeral or either."""
-    form, label = marker.form, marker.label
-    if label.isdecimal():
-        return [_Open(f"{form}1", (int(label),))]
-    letter, roman = ("a", "i") if label.islower() else ("A", "I")
-    values = ((letter, letter_value(label)), (roman, roman_value(label)))
-    return [_Open(form + first, (value,)) for first, value in values if value]
-
-
-def _follows(last: tuple[int, ...], value: tuple[int, ...]) -> bool:
-    """Whether `value` could be the next clause after `last`: 2.4 after 2.3.1, 3.1 after 2.9."""
-    for depth, part in enumerate(value):
-        step = part - (last[depth] if depth < len(last) else 0)
-        if step:
-            return 0 < step <= _LONGEST_STEP and all(rest <= 1 for rest in value[depth + 1 :])
-    return False

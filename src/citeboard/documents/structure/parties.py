@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from citeboard.documents.passages import fold
 from citeboard.documents.structure.definitions import quoted_terms
@@ -25,7 +26,7 @@ _NOT_A_PARTY = re.compile(
     r"(?:part(?:y|ies)|.*\b(?:agreement|amendment|addendum|contract|date|act|term))", re.IGNORECASE
 )
 _FORM = r"""(?i:inc|incorporated|corp|ltd|l\.?l\.?[cp]|l\.?p|plc|n\.a|s\.a|[bn]\.v|s\.p\.a|gmbh|corporation(?!\s+of)
-    |limited(?!\s+(?:liability|partnership))|national\s+association|jr|sr)\b"""
+    |limited(?!\s+(?:liability|partnership))|national\s+association|jr|sr)\b(?<!corporation)(?<!limited)(?<!incorporated)"""
 _WORD = r"(?:[A-ZÀ-ÖØ-Þ]|\d+[A-Z]|[a-z]{1,3}[A-Z-]|[a-z]+\.[a-z])[\w&'’./+!-]*"
 _NAME = re.compile(
     rf"""(?:\d{{1,8}}\s)? {_WORD}
@@ -34,6 +35,7 @@ _NAME = re.compile(
         (?: (?:\s\d{{1,4}})? ,?\s+ (?:(?i:co\.?),?\s+)? {_FORM} \.? ){{0,3}}""",
     re.VERBOSE,
 )
+_HAS_FORM = re.compile(rf"\b{_FORM}", re.VERBOSE)
 _ENDS_IN_FORM = re.compile(rf"\b(?:{_FORM}|(?i:company|co|ag|bank))\.?$", re.VERBOSE)
 _LIST_GOES_ON = re.compile(r"(?:and|AND|And)\b|\(?[2-9][.)]\s|[a-z(]")
 _ABBREVIATED = re.compile(r"(?:\b(?:inc|corp|co|ltd)|\.\w)\.$", re.IGNORECASE)
@@ -47,6 +49,9 @@ _NOT_ITS_OWN = re.compile(
     r"(?:\s+(?:of|to|known|as|the))*\s*$"
 )
 _JOINT = re.compile(r",\s(?=\w+\s&)|\s(?:and|AND)\s(?=\w+\s(?i:company|corporation|co\b))")
+_ROLE = re.compile(r",?\s+as\s+(?:the\s+|an?\s+)?([A-Z][a-z][\w-]*(?: [A-Z][a-z][\w-]*){0,3})")
+_REGISTRANT = re.compile(r"\(Exact\s+name\s+of\s+(?:the\s+)?registrant", re.IGNORECASE)
+_LONGEST_NAME = 100
 _LONGEST_LEAD = 200
 _LONGEST_PREAMBLE = 3000
 
@@ -54,6 +59,8 @@ _LONGEST_PREAMBLE = 3000
 def find_parties(content: Content, front: list[Passage]) -> list[PartyMention]:
     """Those of the fullest introduction: a cover page names them too, but without their short names."""
     text = content.text
+    if registrant := _registrant(content, front):
+        return [registrant]
     best: list[PartyMention] = []
     for position, passage in enumerate(front):
         if best and any(party.aliases for party in best) and passage.start > best[-1].end:
@@ -66,11 +73,25 @@ def find_parties(content: Content, front: list[Passage]) -> list[PartyMention]:
                 best = found
     if not any(party.aliases for party in best):
         best = _without_between(content, front, best)
+    for party in best:
+        if not party.aliases and (role := _ROLE.match(text, party.end)):
+            party.aliases = (fold(role[1]),)
     return _merged(best)
 
 
-def _weight(parties: list[PartyMention]) -> int:
-    return sum(3 if party.aliases else 1 for party in parties)
+def _registrant(content: Content, front: list[Passage]) -> PartyMention | None:
+    """A securities filing names its filer just above a caption that says so."""
+    for before, passage in pairwise(front):
+        if caption := _REGISTRANT.search(content.text, passage.start, passage.end):
+            start = before.start if caption.start() == passage.start else passage.start
+            name = content.text[start : caption.start()].rstrip()
+            if len(name) <= _LONGEST_NAME:
+                return PartyMention(fold(name), start, start + len(name), ("Registrant",))
+    return None
+
+
+def _weight(parties: list[PartyMention]) -> tuple[int, int]:
+    return sum(bool(party.aliases) for party in parties), len(parties)
 
 
 def _preamble_end(content: Content, passages: list[Passage], start: int) -> int:
@@ -159,6 +180,8 @@ def _names(text: str, start: int, end: int, has_alias: bool, is_first: bool) -> 
         is_described = _DESCRIBED.match(text, last, end) is not None
         if name[0][0].isdigit() and not _ENDS_IN_FORM.search(text, first, last):
             continue  # a street address
+        if found and not is_announced and not _HAS_FORM.search(text, first, last):
+            continue  # a line of the last party's address
         if _NOT_A_PARTY.fullmatch(text, first, last):
             continue
         if (

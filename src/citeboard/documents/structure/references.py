@@ -9,7 +9,7 @@ from citeboard.documents.passages import fold, passages_in
 from citeboard.documents.structure.markers import ANNEX_WORDS, ROMAN, division_value, letter_value, roman_value
 from citeboard.records.content import Content, Kind, Reference
 
-# The first letter is left to a look-behind, so that the search skips ahead quickly.
+# Grouped by first letter, so that the search skips ahead quickly.
 _WORD = re.compile(
     r"""(?: [Ss](?:ection|ubsection|ub-section|ubclause|ub-clause|ubparagraph|ub-paragraph|chedule|ECTION|CHEDULE)
           | [Cc](?:lause|LAUSE) | [Pp](?:aragraph|ARAGRAPH) | [Aa](?:rticle|nnex(?:ure)?|ppendix|ttachment)
@@ -18,20 +18,30 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _BRACKETS = r"(?:\(\w{1,5}\))"
+_SPACED_ITEM = rf"\ (?=\((?:[a-z]|{ROMAN})\)(?:[,.;()]|\ (?:of|above|below|here|and|or|shall)))"  # "Section 2 (a) of"
 _LABEL = re.compile(
     rf"""(?: (?P<base>\d{{1,4}}(?:\.\d{{1,4}}){{0,5}}(?:[A-Z]{{1,2}}|[a-z])?|{ROMAN.upper()}|[A-Z]{{1,2}})
-             (?P<tail>(?:\.(?:\d{{1,2}}|[A-Za-z])){{0,3}}(?:(?<=[A-Z])-\d{{1,2}})?) (?![\w%]) )?
-         (?P<brackets>(?:\ (?=\((?:[a-z]|{ROMAN})\)(?:[,.;()]|\ (?:of|above|below|here|and|or|shall))))?{_BRACKETS}{{1,6}})?""",
+             (?:\.(?:\d{{1,2}}|[A-Za-z])){{0,3}} (?:(?<=[A-Z])-\d{{1,2}})? (?![\w%]) )?
+         (?: (?:{_SPACED_ITEM})? {_BRACKETS}{{1,6}} )?""",
     re.VERBOSE,
 )
-_CAPTION = r"(?:\s?[(\[][A-Z][^()\[\]]{3,80}[)\]])?"
+_CAPTION = r"(?:\s{0,2}[(\[][A-Z][^()\[\]]{3,80}[)\]])?"
 _NEXT = re.compile(rf"{_CAPTION}(?:,?\s+(?:and/or|and|or|through|to)\s+|,\s*|\s?[-–]\s?)")
 _OF = re.compile(
-    rf"{_CAPTION},?(?:\s+(?:et\ seq\.|inclusive,?))?\s+(?:(?P<there>thereof|thereto|thereunder)|(?P<link>of|to|under|in)\s+"
-    r"(?:(?P<this>[Tt]his|THIS|[Tt]hese)\s+|the\s+|(?P<such>such|that|said|each|any)\s+)?(?P<name>[A-Z\d][\w.-]*(?:\s+[A-Z][\w.-]*){0,6})?)"
+    rf"""{_CAPTION} ,? (?:\s+(?:et\ seq\.|inclusive,?))? \s+
+    (?: (?P<there>thereof|thereto|thereunder)
+      | (?P<link>of|to|under|in) \s+ (?: (?P<this>[Tt]his|THIS|[Tt]hese)\s+ | (?:the|such|that|said|each|any)\s+ )?
+        (?P<name>[A-Z\d][\w.-]*(?:\s+[A-Z][\w.-]*){{0,6}})?
+    )""",
+    re.VERBOSE,
 )
 _STATUTE_BEFORE = re.compile(
     r"(?:\b(?:Code|Act|Regulations?|Regs?\.|Rules?|Law|ERISA|UCC|DGCL|IRC|ASC|S-K)|U\.?S\.?C\.?|C\.?F\.?R\.?),?\s*$"
+)
+_IN_DEFINITION = re.compile(
+    r"""(?:(?:,|,?\s+(?:and|or|through|to))\s+(?:\(\w{1,5}\)){1,4}){0,10}
+    \s+of\s+the\s+definition\s+of\s+(?:the\s+term\s+)?[“"]?([A-Z][^“”"();]{0,60})""",
+    re.VERBOSE,
 )
 _TOKEN = re.compile(r"\d+|[^\W\d]+")
 _OWN_NAMES = frozenset({"agreement", "contract", "terms"})
@@ -124,7 +134,7 @@ def _continued(previous: str, label: str, is_plural: bool) -> str:
 def _instrument(content: Content, mentions: list[_Mention]) -> tuple[bool, _Mention | None]:
     """Whether the mentions point outside the document, and the part of it that they are said to be in."""
     text, first = content.text, mentions[0]
-    if not first.word and _STATUTE_BEFORE.search(text[max(0, first.start - 16) : first.start]):
+    if first.word in ("", "Part") and _STATUTE_BEFORE.search(text[max(0, first.start - 16) : first.start]):
         return True, None
     of = _OF.match(text, mentions[-1].end)
     if not of or of["there"]:
@@ -174,10 +184,16 @@ class _Targets:
         self.content = content
         self.numbered: dict[tuple[int | None, _Key], list[int]] = {}  # by annex and number
         self.annexes: list[int | None] = []
+        self.items: dict[tuple[int, str], int] = {}  # by parent and last bracket
+        self.terms: dict[str, int] = {}
         self.highest = 0
         for index, section in enumerate(content.sections):
             outer = None if section.parent is None else self.annexes[section.parent]
             self.annexes.append(index if section.annex else outer)
+            if section.parent is not None and section.number.endswith(")"):
+                self.items.setdefault((section.parent, section.number[section.number.rindex("(") :]), index)
+            if section.heading.startswith("“"):
+                self.terms.setdefault(section.heading.strip("“”"), index)
             if key := _key(section.number):
                 self.numbered.setdefault((outer, key), []).append(index)
                 if key[0].isdecimal():
@@ -209,25 +225,31 @@ class _Targets:
 
     def _resolve_relative(self, reference: Reference, here: int | None) -> None:
         """ "Clause (b) above" is the nearest (b): inside this section, or beside it or one of its ancestors."""
-        inner = here
+        sections, inner = self.content.sections, here
+        if term := _IN_DEFINITION.match(self.content.text, reference.end):
+            words = fold(term[1])
+            named = (self.terms.get(words.rsplit(" ", cut)[0].rstrip(",.")) for cut in range(words.count(" ") + 1))
+            inner = here = next((index for index in named if index is not None), None)
+        items = re.findall(r"\(\w+\)", reference.label)
         while here is not None:
-            label = self.content.sections[here].number + reference.label
-            found = self._find(label, [self.annexes[here]], inner, outside=reference if here == inner else None)
-            if found is not None and (found != here or here == inner):
-                reference.label, reference.section = label, found
+            found, depth = here, 0
+            while depth < len(items) and (found, items[depth]) in self.items:
+                found, depth = self.items[found, items[depth]], depth + 1
+            is_near = here == inner or sections[here].end - sections[here].start < _SEARCHED
+            is_own = sections[here].number.endswith(items[0])  # then its parent finds it, and what lies below
+            if depth or (is_near and not is_own and self._holds(here, items[0], None if term else reference)):
+                reference.label, reference.section = sections[found].number + "".join(items[depth:]), found
                 return
-            here = self.content.sections[here].parent
+            here = None if term else sections[here].parent
 
-    def _find(
-        self, label: str, annexes: list[int | None], here: int | None, outside: Reference | None = None
-    ) -> int | None:
+    def _find(self, label: str, annexes: list[int | None], here: int | None) -> int | None:
         """The section of that number or, for an item that runs in a sentence, the section that holds it."""
         missing = ""
         while True:
             for annex in annexes:
                 if found := self.numbered.get((annex, _key(label))):
                     index = self._nearest(found, here)
-                    return index if not missing or self._holds(index, missing, outside) else None
+                    return index if not missing or self._holds(index, missing, None) else None
             label, bracket, rest = label.rpartition("(")
             if not label:
                 return None
@@ -245,9 +267,13 @@ class _Targets:
                 return index
         return found[0]
 
-    def _holds(self, index: int, item: str, outside: Reference | None) -> bool:
+    def _holds(self, index: int, item: str, apart_from: Reference | None) -> bool:
+        """Whether the item stands by itself in the section's text, as the "(f)" of "Section 1.3(f)" does not."""
         section, text = self.content.sections[index], self.content.text
-        if outside:
-            start, end = max(section.start + 1, outside.start - _SEARCHED), min(section.end, outside.end + _SEARCHED)
-            return text.find(item, start, outside.start) >= 0 or text.find(item, outside.end, end) >= 0
-        return text.find(item, section.start, min(section.end, section.start + _SEARCHED)) >= 0
+        stretches = [(section.start, min(section.end, section.start + _SEARCHED))]
+        if apart_from:
+            stretches = [
+                (max(section.start, apart_from.start - _SEARCHED), apart_from.start),
+                (apart_from.end, min(section.end, apart_from.end + _SEARCHED)),
+            ]
+        return any(text.find(space + item, *stretch) >= 0 for stretch in stretches for space in " \n\xa0")

@@ -30,7 +30,7 @@ _BEFORE_NUMBERS = frozenset(
     "jan feb mar apr jun jul aug sep sept oct nov dec".split()
 )
 _SOMETIMES_LAST = frozenset(
-    "inc corp co cos ltd llc plc pty pte bros jr sr esq etc al seq ave blvd rd dept govt assn intl mfg del cal civ".split()  # noqa: SIM905
+    "inc corp co cos ltd llc plc pty pte bros jr sr esq etc al seq ave blvd rd dept govt assn intl mfg del cal civ".split()
 )
 _OPENER = re.compile(
     r"""[“"]\w[^”"]{0,60}[”"]\ (?:means|shall|has)\b
