@@ -217,6 +217,16 @@ def test_an_ambiguous_date_carries_both_readings():
     assert not only("02/02/2024").ambiguous
 
 
+@pytest.mark.parametrize("text", ["5-9 May 2025", "May 5-9, 2025"])
+def test_a_range_of_days_shares_month_and_year(text):
+    assert [found.dates for found in find_dates(text)][:2] == [(Date(2025, 5, 5),), (Date(2025, 5, 9),)]
+
+
+@pytest.mark.parametrize("text", ["1,000 USD 2,000 USD", "USD 1,000 USD 2,000", "$ 1,000 $ 2,000"])
+def test_sums_side_by_side_each_keep_their_currency(text):
+    assert [(q.value, q.unit) for q in find_quantities(text)] == [(1000, "USD"), (2000, "USD")]
+
+
 def test_an_impossible_day_is_no_date():
     assert find_dates("31/02/2024") == []
 

@@ -27,6 +27,7 @@ from citeboard.text.support import unsupported
         ("Termination needs notice. However, no one gave one of them. Demurrage applies.", "notice to end"),
         ("Section 6.2(a) covers HMB-25-0417.", "6.2 Credits\n(a) No. HMB-25-0417"),
         ("An SSAE 18 audit is due.", "Attestation Engagements (SSAE) No. 18"),
+        ("Terms: Fees And Charges.", "fees"),
         ("It must (1) pay and (2) deliver [3].", "pay and deliver"),
     ],
 )
@@ -66,6 +67,7 @@ def test_supports_the_same_thing_in_another_spelling(claim, source):
         ("It is Kestrel Fund II.", "Kestrel Fund III", "Kestrel Fund II"),
         ("John Roe signed.", "John Doe and Mary Roe", "John Roe"),
         ("租金为五十万元", "租金为一百五十万元", "五十万"),
+        ("由Globex公司向Acme支付", "由Initech公司向Acme支付", "Globex"),
     ],
 )
 def test_flags_what_the_source_does_not_hold(claim, source, missing):

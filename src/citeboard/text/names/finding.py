@@ -30,7 +30,7 @@ _PERSON_AFTER = re.compile(
 )
 _ABBREVIATED_FORM = re.compile(r"(?:\b(?:inc|corp|co|ltd|pte|pty|bhd)|\.\w)\Z", re.IGNORECASE)
 _FORM_IS_PLAIN_WORD = re.compile(
-    r"\s*(?:company|corporation|incorporated|limited|co\b|se\b|sa\b)[a-z ]*", re.IGNORECASE
+    r"\s*(?:and )?(?:company|corporation|incorporated|limited|co\b|se\b|sa\b)[a-z ]*", re.IGNORECASE
 )
 _ARTICLE_BEFORE = re.compile(r"\b[Aa]n?\s+\Z")
 _EARLIER_PARTNERS = re.compile(r"(?:\b[A-Z][a-z]+, ){1,4}\Z")
@@ -76,7 +76,7 @@ def _is_description(text: str, words: list[Word]) -> bool:
     start = words[0].start()
     return (
         is_ordinary(bare(words[0]))
-        or bare(words[-1]) in ("business", "general", "company")
+        or bare(words[-1]) in ("business", "general", "company", "surviving")
         or _ARTICLE_BEFORE.search(text, max(0, start - 6), start) is not None
     )
 
@@ -111,7 +111,11 @@ def _institution(text: str, run: list[Word]) -> Name | None:
     """An organisation with no legal form: "Harbour Point Bank", "University of Leeds"."""
     words = _without_lead(_up_to_wide_gap(run))
     plain = [bare(word) for word in words]
-    if len(words) < 2 or not (plain[-1] in INSTITUTIONS or (plain[1] == "of" and plain[0] in INSTITUTIONS)):
+    if (
+        len(words) < 2
+        or plain[-2] == "working"
+        or not (plain[-1] in INSTITUTIONS or (plain[1] == "of" and plain[0] in INSTITUTIONS))
+    ):
         return None
     is_distinctive = any(word not in ORGANISATION_WORDS and len(word) > 2 and not is_ordinary(word) for word in plain)
     return _name(text, words, "organisation") if is_distinctive else None

@@ -19,7 +19,8 @@ from citeboard.text.names.vocabulary import (
 )
 from citeboard.text.quantities.numerals import FIRST_WORD, read_words
 
-_CAMEL_JOINT = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
+# Where words meet without a space: "AcmeCorp", "Acme公司".
+_JOINT = re.compile(r"(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Za-z])(?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])(?=[A-Za-z])")
 _LATIN = re.compile(r"[\u00c0-\u036f\u1e00-\u1eff‘’]+")
 _MARKS = re.compile("[™®©]")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0900-\u0e7f])+|\d+")  # Indic and Thai vowel signs are not letters to `re`
@@ -45,7 +46,7 @@ class Parts(NamedTuple):
 def plain_words(name: str) -> list[str]:
     """The words in lower case, without accents. Other scripts than Latin are kept as they are."""
     latin = _LATIN.sub(lambda match: anyascii(match[0]), unicodedata.normalize("NFKC", _MARKS.sub("", name)))
-    spaced = _CAMEL_JOINT.sub(" ", latin).casefold().replace("&", " and ")
+    spaced = _JOINT.sub(" ", latin).casefold().replace("&", " and ")
     return _WORD.findall(re.sub("['`]", "", spaced))
 
 

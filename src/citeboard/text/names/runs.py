@@ -17,14 +17,17 @@ _NEXT_FORM = (
     rf"(?:\.?[ \xa0]{{1,2}}(?:&|and)[ ](?=C[Oo])|[ \xa0]{{1,2}}|\.?,?(?:[ \xa0]{{1,2}}|\n){_NOT_AFTER_MARK}){_FORM}"
 )
 _CAPITAL = "A-ZÀ-ÖØ-ÞĀĆČĐİŁŚŞŠŻŽА-Я"
+_ALPHABETIC = "0-9A-Za-zÀ-ÖØ-öø-ӿḀ-ỿ"  # not `\w`: Chinese sets a Latin name between its words without a space
 _WORD = rf"""(?: [{_CAPITAL}] (?:\.[A-Z])*+ \. | (?:St|Bros|No)\.
-               | (?:[0-9]|[a-z]{{1,2}}-?)? [{_CAPITAL}] \w*+ (?: [-&'’]\w++ | \.[a-z]{{2,3}}\b )*+ )"""
+               | (?:[0-9]|[a-z]{{1,2}}-?)? [{_CAPITAL}] [{_ALPHABETIC}]*+
+                 (?: [-&'’][{_ALPHABETIC}]++ | \.[a-z]{{2,3}}\b )*+ )"""
 _SPACE = r"[ \xa0]{1,2}"
 LINKS = frozenset({"&", "of", "de", "del", "da", "du", "van", "von", "der", "la", "al", "bin"})
 _LINK = rf"(?:{any_of(LINKS)}|[0-9]{{1,4}}|\([A-Z][\w. ]{{1,20}}\))"
 
 RUN = re.compile(
-    rf"(?<![\w-]){_WORD}(?:{_SPACE}(?:{_LINK}{_SPACE}){{0,2}}{_WORD}){{0,11}}(?:{_NEXT_FORM}){{0,3}}", re.VERBOSE
+    rf"(?<![{_ALPHABETIC}-]){_WORD}(?:{_SPACE}(?:{_LINK}{_SPACE}){{0,2}}{_WORD}){{0,11}}(?:{_NEXT_FORM}){{0,3}}",
+    re.VERBOSE,
 )
 FORM_ENDING = re.compile(rf"(?:{_NEXT_FORM}){{1,4}}")
 _TOKEN = re.compile(r"\S+")

@@ -11,7 +11,17 @@ from citeboard.text.quantities.units import CURRENCY_CODES, CURRENCY_PREFIXES, U
 _SCALE_WORDS = (
     SCALES
     | {f"{word}s": value for word, value in SCALES.items()}
-    | {"mn": 10**6, "mln": 10**6, "mio": 10**6, "bn": 10**9, "bln": 10**9, "tn": 10**12, "万": 10**4, "亿": 10**8}
+    | {
+        "mn": 10**6,
+        "mln": 10**6,
+        "mio": 10**6,
+        "mio.": 10**6,
+        "bn": 10**9,
+        "bln": 10**9,
+        "tn": 10**12,
+        "万": 10**4,
+        "亿": 10**8,
+    }
 )
 # These are scales only beside a currency: "25 mm" is a length and "3M" a company.
 _SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mil": 10**6, "cr": 10**7, "b": 10**9, "t": 10**12}
@@ -40,6 +50,7 @@ _CLOSES = re.compile(r"(?:\sonly)?[ ]?[)\]]")
 _CLOSES_LOSS = re.compile(r"[ ]?\)")
 _NUMBER_IN_BRACKETS = re.compile(rf"(?:say\s)?(?:{any_of(CURRENCY_PREFIXES)}[ ]?)?(?=\.?[0-9a-z{VULGAR}])")
 _LOSS_THEN_UNIT = re.compile(rf"\)[ ]?(?:%|{any_of(SCALES)})")
+_NEXT_NUMBER = re.compile(r"[ \t(]{0,9}[0-9][0-9.,]{0,20}[ ]?")
 _HOW_OFTEN = re.compile(r"\s+(?:per|a|in|each|every|during|within|over)\b|[.,;]")
 _PLAIN = Unit("number", "")
 
@@ -76,7 +87,7 @@ def _read_once(text: str, folded: str, at: int, floor: int) -> Quantity | None:
     if prefix:
         unit = Unit("money", CURRENCY_PREFIXES[" ".join(prefix["currency"].split())])
         named_end, named = _read_unit(text, folded, end)
-        if named.kind == "money" and folded[named_end - 1].isalpha():
+        if named.kind == "money" and folded[named_end - 1].isalpha() and not _NEXT_NUMBER.match(folded, named_end):
             end, unit = named_end, named if unit.name == "USD" and named.factor == 1 else unit  # "$5 CAD"
     else:
         end, unit = _read_unit(text, folded, end)
@@ -157,7 +168,9 @@ def _read_unit(text: str, folded: str, at: int) -> tuple[int, Unit]:
 def _only_looks_like_unit(text: str, folded: str, match: re.Match[str]) -> bool:
     spelling, gap, end = match["unit"], folded[match.start() : match.start("unit")], match.end()
     if spelling in CURRENCY_PREFIXES:  # in "2019 $ 500" the sign belongs to the next number
-        return len(gap) > 1 or _number_follows(folded, end) or _is_lower_case_word(text, match, "unit")
+        following = _NEXT_NUMBER.match(folded, end)
+        leads = following is not None and not folded.startswith(spelling, following.end())
+        return len(gap) > 1 or leads or _is_lower_case_word(text, match, "unit")
     if gap.count("\n") > 1:  # a page number, then the next page
         return True
     if spelling == "times":
@@ -165,15 +178,11 @@ def _only_looks_like_unit(text: str, folded: str, match: re.Match[str]) -> bool:
             _HOW_OFTEN.match(folded, end) is not None and "." not in folded[max(0, match.start() - 3) : match.start()]
         )
     if spelling in ("x", "×"):  # "2 x 40"
-        return bool(gap) and _number_follows(folded, end)
+        return bool(gap) and _NEXT_NUMBER.match(folded, end) is not None
     if spelling in ("g", "l", "t"):  # "5G", "10-T", "4 g)"
         is_capital = text[end - 1] in "GT"
         return is_capital or gap not in ("", " ") or folded.startswith(("-", "&", " h"), end)
     return False
-
-
-def _number_follows(folded: str, at: int) -> bool:
-    return folded[at : at + 10].lstrip(" \t(")[:1].isdigit()
 
 
 def _read_rate(text: str, folded: str, numeral: Numeral, at: int) -> tuple[int, Unit]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from fractions import Fraction
+from functools import cache
 
 from citeboard.text.patterns import GAP, any_of
 from citeboard.text.quantities.numerals import ORDINALS, read_words
@@ -29,7 +30,7 @@ _ENDS = r"(?![0-9a-z%]|[.,/:][0-9])"
 _DAY = r"[0-3]?[0-9]"
 _NTH = r"(?:[ ]?(?:st|nd|rd|th)|er)"
 _DAY_WORD = rf"(?:(?:twenty|thirty)[\s-])?{any_of(ORDINALS)}"
-_MONTH = rf"(?P<month>{any_of(MONTHS)})(?![^\W\d])"
+_MONTH = r"(?P<month>[^\W\d]{3,10}+)"  # any word: looking it up afterwards keeps the patterns quick to compile
 _AND_YEAR = rf"(?:\.?(?:[ ]?,\s{{0,24}}|{GAP}(?:of\s|de\s)?)(?P<year>{_YEAR}){_ENDS})"
 _FISCAL = r"(?:fye?|(?:fiscal|financial)\syear|fiscal)"
 _PERIOD_YEAR = rf"(?:,?[\s-]?(?:of\s)?(?:the\s)?(?P<fiscal>{_FISCAL}\s?)?(?P<year>{_YEAR}|(?<=[yqh'])\d\d|'\d\d))"
@@ -48,6 +49,7 @@ _STARTING_WITH_FIGURES = [
     rf"(?P<year>{_YEAR})\s(?P<fiscal>fiscal|financial)\syear\b",
 ]
 _STARTING_WITH_LETTERS = [
+    rf"{_MONTH}\.?\s(?P<day>{_DAY})(?=[ ]?-[ ]?{_DAY}{_AND_YEAR})",
     rf"{_MONTH}\.?[^\S\t]{{0,24}}(?:the\s)?(?P<day>{_DAY}){_NTH}?(?:{_AND_YEAR}|{_ENDS})",
     rf"{_MONTH}{_AND_YEAR}",
     rf"{_MONTH}(?:-|\s?')(?P<year>{_YEAR}|\d\d){_ENDS}",
@@ -61,8 +63,7 @@ _STARTING_WITH_LETTERS = [
     rf"(?:\s?q(?P<quarter>[1-4]))?{_ENDS}",
 ]
 FIRST_WORD = rf"{any_of(MONTHS)}(?![^\W\d])|q[1-4]|h[12]|fye?(?![a-z])|fiscal\b|financial(?=\syear)|noon\b|midnight\b"
-_AFTER_FIGURES = [re.compile(pattern) for pattern in _STARTING_WITH_FIGURES]
-_AFTER_LETTERS = [re.compile(pattern) for pattern in _STARTING_WITH_LETTERS]
+_compiled = cache(re.compile)  # a short text needs few of them
 # Most numbers are no date, and one look spares trying every pattern.
 _MAY_BE_DATE = re.compile(
     rf"""\d{{1,4}} (?: [-/.]\d+[-/.]\d | /\d{{4}} | [ -]?q | \s?年 | {_NTH}?\.?[\s/-]{{0,4}}
@@ -97,9 +98,9 @@ _FIRST_YEAR_OF_LAST_CENTURY = 69  # how POSIX reads two-digit years
 def read_date(text: str, folded: str, at: int) -> Quantity | None:
     if not _MAY_BE_DATE.match(folded, at):
         return None
-    for pattern in _AFTER_FIGURES if folded[at].isdigit() else _AFTER_LETTERS:
-        match = pattern.match(folded, at)
-        if match and not _is_verb(text, match) and (dates := tuple(dict.fromkeys(_readings(match.groupdict())))):
+    for pattern in _STARTING_WITH_FIGURES if folded[at].isdigit() else _STARTING_WITH_LETTERS:
+        match = _compiled(pattern).match(folded, at)
+        if match and not _is_other_word(text, match) and (dates := tuple(dict.fromkeys(_readings(match.groupdict())))):
             return date_quantity(text, at, match.end(), dates)
     return None
 
@@ -123,13 +124,16 @@ def read_time(text: str, folded: str, at: int) -> Quantity | None:
     return Quantity(at, match.end(), text[at : match.end()], "time", Fraction(minutes), zone)
 
 
-def _is_verb(text: str, match: re.Match[str]) -> bool:
-    """With no year beside it, a month needs its capital: "clause 5 may apply" has no date."""
+def _is_other_word(text: str, match: re.Match[str]) -> bool:
+    """Whether what stands in the month's place is no month. With no year beside it, "may" needs its capital."""
     parts = match.groupdict()
-    if not parts.get("month") or parts.get("year"):
+    if not parts.get("month") or parts["month"].isdigit():
         return False
+    if parts["month"] not in MONTHS:
+        return True
     month = text[match.start("month") : match.end("month")]
-    return month.islower() or (month == "MAY" and text[match.end() : match.end() + 4] in (" BE ", " NOT"))
+    is_verb = month.islower() or (month == "MAY" and text.startswith((" BE ", " NOT"), match.end()))
+    return is_verb and not parts.get("year")
 
 
 def _readings(parts: dict[str, str | None]) -> Iterator[Date]:

@@ -56,7 +56,7 @@ def _walk(text: str, folded: str, *, in_table: bool) -> Iterator[Quantity]:
         quantity = None
         if match.lastgroup == "calendar":
             quantity = dates.read_date(text, folded, start) or dates.read_time(text, folded, start)
-            at = match.end()
+            at = start + 1
         elif match.lastgroup == "words":
             quantity, at = _read_words(text, folded, start, floor)
         elif _inside_code(folded, start, floor):

@@ -1,6 +1,7 @@
 """Two neighbouring quantities that are the ends of one range."""
 
 import re
+from datetime import date
 from fractions import Fraction
 
 from citeboard.text.folding import fold
@@ -15,14 +16,16 @@ _LAST_SCALE = re.compile(rf"\s{any_of(SCALES)}(?:\s[a-z]+s)?\Z")
 def as_range(folded: str, low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:
     """In "5-10%" and "between $5 and $10 million", give each end what is written only once."""
     joint = _RANGE_JOINT.fullmatch(folded, low.end, high.start)
-    if joint is None or low.kind in ("date", "time"):
+    if joint is None or low.kind == "time":
         return low, high
     word = joint[0].strip("- \n")
+    if low.kind == "date":
+        return low, high if word else _as_day(high, low, range(low.dates[0].day + 1, 32))
     lead = folded[max(0, low.start - 8) : low.start]
     if word == "and" and not lead.endswith("between "):
         return low, high
     if high.kind == "date":
-        return _as_day_range(low, high), high
+        return _as_day(low, high, range(1, high.dates[0].day)) if high.text[0].isdigit() else low, high
     if low.kind == "money" and high.kind == "number" and not word:
         high = high._replace(kind="money", unit=low.unit)
     if high.kind == "time" or low.kind not in ("number", high.kind) or low.sign != high.sign:
@@ -48,10 +51,16 @@ def _written_factor(amount: Quantity) -> Fraction:
     return abs(amount.value) / numeral.value if numeral and numeral.value else Fraction(1)
 
 
-def _as_day_range(low: Quantity, high: Quantity) -> Quantity:
-    """The "5" of "5-9 May 2025"."""
-    last = high.dates[0]
-    if low.kind != "number" or low.value not in range(1, last.day) or not high.text[0].isdigit():
-        return low
-    first = last._replace(day=int(low.value))
-    return Quantity(low.start, low.end, low.text, "date", high.value - last.day + first.day, dates=(first,))
+def _as_day(number: Quantity, other_end: Quantity, days: range) -> Quantity:
+    """The "5" of "5-9 May 2025", or the "9" of "May 5-9, 2025"."""
+    known = other_end.dates[0]
+    if number.kind != "number" or not known.day or number.value not in days:
+        return number
+    value = other_end.value - known.day + number.value
+    try:
+        date(known.year or 2000, known.month, int(number.value))
+    except ValueError:
+        return number
+    return Quantity(
+        number.start, number.end, number.text, "date", value, dates=(known._replace(day=int(number.value)),)
+    )

@@ -131,7 +131,7 @@ def _is_held(claim: str, phrase: list[Word], wording: _Wording, *, is_party: boo
     words = _words(written)
     if is_party and FORM_ENDING.search(written):
         return wording.has_company(words)
-    if wording.has_phrase(words):
+    if not words or wording.has_phrase(words):
         return True
     if bare(phrase[0]) in LABEL_WORDS and len(phrase) == 2 and (len(words[-1]) == 1 or phrase[1][0].isupper()):
         return False  # "Schedule B"
