@@ -88,7 +88,7 @@ def read_diagram(root: Element) -> list[tuple[str, int]]:
         if link.get("type", "parOf") == "parOf":
             below[link.get("srcId", "")].append(link.get("destId", ""))
     placed = {child for group in below.values() for child in group}
-    waiting = [(point, 0) for point in reversed(sorted(texts, key=placed.__contains__))]
+    waiting = [(point, 0) for point in sorted(texts, key=placed.__contains__)[::-1]]
     boxes = []
     while waiting:
         point, depth = waiting.pop()

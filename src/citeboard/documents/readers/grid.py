@@ -21,7 +21,8 @@ _CLOSERS = frozenset({")", "%", ")%", "%)"})
 _SCALE = re.compile(
     r"""
       (?: (?: \b(?:dollars|amounts|figures|USD|EUR|GBP) | [$€£¥] ) \s )?
-      \b in \s (?: (?:[A-Z]{0,3}[$€£¥]|USD|EUR|GBP) \s? )? (?:thousands|millions|billions|lakhs|crores) \b [^()\n]{0,100}
+      \b in \s (?: (?:[A-Z]{0,3}[$€£¥]|USD|EUR|GBP) \s? )?
+      (?:thousands|millions|billions|lakhs|crores) \b [^()\n]{0,100}
     | (?: [A-Z]{0,2}[$€£¥₹] | \b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|CNY|RMB|INR|SGD|HKD) ) \s?
       (?: ['’]?000(?:['’]?s)? | thousands? | millions? | billions? | mm | mn | bn | m | k ) \b
     | (?<=\() (?: ['’]?000['’]?s? | thousands | millions | billions ) (?=\))
@@ -77,7 +78,7 @@ def write_grid(
         texts = [CellText(cell.text, bisect_left(anchors, cell.column), cell.place) for cell in row]
         kind = Kind.TABLE_HEADER if number < depth else Kind.ROW
         if written := builder.add_row(index, texts, kind, place=place_of(row)):
-            for cell, placed in zip(row, written.cells, strict=True):
+            for cell, placed in zip(rows[number] if number < depth else row, written.cells, strict=True):
                 starts.setdefault((cell.row, cell.column), placed.start)
             if number < depth:
                 spans.append((written.start, written.end))

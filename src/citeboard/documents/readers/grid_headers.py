@@ -1,7 +1,9 @@
 """Decides which of a grid's first rows name its columns."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 _MOST_HEADER_ROWS = 6
@@ -17,10 +19,14 @@ _FIGURE = re.compile(
     """,
     re.VERBOSE,
 )
+_THOUSANDS = re.compile(r"\(?\D{1,4}000\)?")  # "£000": a unit, though it looks like a figure
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
-    rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{2,4}}(?:[ T][\d:]{{4,8}})? | (?:\d{{1,2}}[-\s])?{_MONTH}[-\s](?:\d{{1,2}},?\s)?\d{{2,4}}",
+    rf"""
+      \d{{1,4}} ([-/.]) \d{{1,2}} \1 \d{{2,4}} (?:[ T][\d:]{{4,8}})?
+    | (?:\d{{1,2}}[-\s])? {_MONTH} [-\s] (?:\d{{1,2}},?\s)? \d{{2,4}}
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _PERIOD = re.compile(r"(?:FY|CY)\s?\d{2,4}[A-Z]?|(?:19|20)\d\d[A-Z]?")
@@ -63,6 +69,8 @@ def count_header_rows(rows: list[Row], declared: int, expect_header: bool) -> in
         depth = declared
     elif len(sample) > 1 and _has_header(sample, expect_header):
         depth = 1
+    elif len(sample) == 1 and len(sample[0]) > 2 and all_bold(sample[0]):
+        return int(_could_name_columns(sample[0], []))  # a template, yet to be filled in
     else:
         return 0
     while depth < min(_MOST_HEADER_ROWS, len(sample) - 1) and _continues_header(sample, depth):
@@ -73,7 +81,11 @@ def count_header_rows(rows: list[Row], declared: int, expect_header: bool) -> in
 def widen_groups(header: list[Row]) -> list[Row]:
     """Stretch "FY2024" over the quarters below it, where the author left blanks instead of merging cells."""
     widened = []
-    for row, below in zip(header, header[1:], strict=False):
+    for row, below in pairwise(header):
+        if _has_period_at_right(row, below):
+            first = below[0].column
+            widened.append([*row[:-1], row[-1]._replace(column=first, columns=row[-1].end - first)])
+            continue
         if any(cell.columns > 1 for cell in row):
             widened.append(row)
             continue
@@ -89,6 +101,12 @@ def widen_groups(header: list[Row]) -> list[Row]:
             ]
         )
     return widened + header[-1:]
+
+
+def _has_period_at_right(row: Row, below: Row) -> bool:
+    """Accounts put the period of a whole table in its top right corner, opposite the unit."""
+    is_opposite = len(row) == 2 and row[0].end <= below[0].column and row[1].end == below[-1].end
+    return is_opposite and bool(_YEAR.search(row[-1].text)) and not any(_YEAR.search(cell.text) for cell in below)
 
 
 def _heads_group(text: str, first_below: str, counts: Counter[str]) -> bool:
@@ -144,7 +162,7 @@ def _could_name_columns(row: Row, below: list[Row]) -> bool:
         if len(cell.text) > _LONGEST_HEADER * (2 if cell.bold else 1):
             return False
         kind = shape(cell.text)
-        if kind in ("figure", "percent") and any(map(str.isdigit, cell.text.replace("000", ""))):
+        if kind in ("figure", "percent") and not _THOUSANDS.fullmatch(cell.text):
             return False
         if kind in ("year", "date"):
             under = [shape(other.text) for lower in below[:3] for other in lower if other.column == cell.column]
@@ -175,7 +193,8 @@ def _continues_header(rows: list[Row], depth: int) -> bool:
     if any(cell.row + cell.rows > row[0].row for cell in above):
         return True
     starts = [cell.column for cell in row]
-    if any(sum(cell.column <= start < cell.end for start in starts) > 1 for cell in above if cell.columns > 1):
+    is_grouped = any(bisect_left(starts, cell.end) - bisect_left(starts, cell.column) > 1 for cell in above)
+    if is_grouped and (row[0].column > left or all_bold(row) or (depth == 1 and above[0].column > left)):
         return True
     # Otherwise only a row of words above columns of figures, and only if one of the two rows is incomplete.
     if row[0].column == left and above[0].column == left and len(above) >= len(row):

@@ -141,7 +141,7 @@ def _scientific(number: Decimal, tokens: Tokens, split: int) -> str:
     exponent = number.adjusted() // step * step if number else 0
     if _round(number.scaleb(-exponent), _count_digits(after)) >= 10**step:
         exponent += step
-    letter, plus = tokens[split].text
+    letter, plus = tokens[split].text[0], tokens[split].text[1]
     sign = "-" if exponent < 0 else plus.strip("-")
     return (
         _fixed(number.scaleb(-exponent), tokens[:split])

@@ -1,6 +1,7 @@
 """Finds the tables, forms and loose lines on a sheet, which records only where its cells are."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
@@ -48,19 +49,14 @@ def _regions(rows: list[Row], depth: int) -> Iterator[list[Row]]:
 
 
 def _side_by_side(rows: list[Row]) -> list[list[Row]]:
-    """An empty column parts two tables if labels start again after it. Otherwise it is only spacing."""
+    """An empty column parts two tables if a new one starts after it. Otherwise it is only spacing."""
     cuts: list[int] = []
     runs = _column_runs(rows)
-    balance = dict.fromkeys((start for start, _ in runs), 0)
-    if len(runs) > 1:
-        for row in rows:
-            for cell in row:
-                if cell.column in balance:
-                    balance[cell.column] += {"words": 1, "figure": -1, "percent": -1}.get(shape(cell.text), 0)
+    begins = _table_starts(rows, {start for start, _ in runs[1:]})
     width = 0
     for (start, end), (next_start, next_end) in pairwise(runs):
         width += end - start
-        if width > 1 and next_end - next_start > 1 and balance[next_start] > 1:
+        if width > 1 and next_end - next_start > 1 and next_start in begins:
             cuts.append(next_start)
             width = 0
     if not cuts:
@@ -70,6 +66,20 @@ def _side_by_side(rows: list[Row]) -> list[list[Row]]:
         for side, part in groupby(row, key=lambda cell: bisect_right(cuts, cell.column)):
             sides[side].append(list(part))
     return sides
+
+
+def _table_starts(rows: list[Row], columns: set[int]) -> set[int]:
+    """Those columns that hold labels, or whose header stands beside another table's figures."""
+    labels: Counter[int] = Counter()
+    found = set()
+    for row in rows if columns else []:
+        for index, cell in enumerate(row):
+            if cell.column in columns:
+                kind = shape(cell.text)
+                if cell.column not in labels and kind == "words" and _has_figures(row[index - 1 : index]):
+                    found.add(cell.column)
+                labels[cell.column] += {"words": 1, "figure": -1, "percent": -1}.get(kind, 0)
+    return found | {column for column, balance in labels.items() if balance > 1}
 
 
 def _column_runs(rows: list[Row]) -> list[tuple[int, int]]:

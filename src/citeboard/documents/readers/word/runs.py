@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from citeboard.documents.readers.drawings import superscript
-from citeboard.documents.readers.ooxml import MC, Element, alternative, attribute, children, local_name
+from citeboard.documents.readers.ooxml import MC, Element, alternative, attribute, children, is_true, local_name
 from citeboard.documents.readers.word.equations import M, linear
 from citeboard.documents.readers.word.fields import Fields
 from citeboard.documents.readers.word.items import Paragraph
@@ -40,9 +40,14 @@ class Runs:
     """Reads one paragraph's runs into `paragraph`. `attach` is given each note, comment and drawing."""
 
     def __init__(
-        self, styles: Styles, fields: Fields, attach: Callable[[Element, Paragraph], None], style: Style
+        self,
+        paragraph: Paragraph,
+        styles: Styles,
+        fields: Fields,
+        attach: Callable[[Element, Paragraph], None],
+        style: Style,
     ) -> None:
-        self.paragraph = Paragraph()
+        self.paragraph = paragraph
         self.in_contents = fields.inside("TOC")
         self._styles = styles
         self._fields = fields
@@ -57,7 +62,7 @@ class Runs:
                 self._run(element, revision)
             elif name in ("ins", "moveTo", "del", "moveFrom"):
                 # Text that one person added and another struck out is gone, whichever wraps the other.
-                self.read(element, revision if _is_deleted(revision) else revision_of(element))
+                self.read(element, revision if is_deleted(revision) else revision_of(element))
             elif name in (COMMENT_START, COMMENT_END):
                 self.paragraph.mark(name, element.get(W + "id", ""))
             elif name == "fldSimple":
@@ -93,14 +98,14 @@ class Runs:
                 self.read(element, revision)
             elif name == COMMENT_REFERENCE:
                 self._attach(element, self.paragraph)
-            elif _is_deleted(revision):
+            elif is_deleted(revision):
                 continue
             elif name == "instrText":
                 self._fields.add_code(element.text or "")
             elif name == "fldChar":
                 self._field_boundary(element, style, revision)
             elif name in _ANCHORS and not style.hidden:
-                self._custom_mark_follows = element.get(W + "customMarkFollows") in ("1", "true", "on")
+                self._custom_mark_follows = is_true(element.get(W + "customMarkFollows"))
                 self._attach(element, self.paragraph)
 
     def _text(self, text: str, font: str) -> str:
@@ -126,7 +131,7 @@ class Runs:
             return
         paragraph = self.paragraph
         start = len(paragraph.text)
-        if revision is not None and _is_deleted(revision):
+        if revision is not None and is_deleted(revision):
             self._annotate(Annotation("deletion", start, start, text, revision.author, revision.date))
         elif not self._fields.shows_text():
             return
@@ -151,7 +156,7 @@ class Runs:
             marks.append(new)
 
 
-def _is_deleted(revision: Revision | None) -> bool:
+def is_deleted(revision: Revision | None) -> bool:
     return revision is not None and revision.kind == "deletion"
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import count
+from typing import Literal
 
 from citeboard.documents.progress import still_working
 from citeboard.documents.readers.drawings import read_chart, read_diagram
@@ -30,6 +31,7 @@ from citeboard.documents.readers.word.runs import (
     COMMENT_START,
     Revision,
     Runs,
+    is_deleted,
     revision_of,
 )
 from citeboard.documents.readers.word.styles import Style, Styles
@@ -57,42 +59,21 @@ class Story:
 
     def read(self, container: Element | None, revision: Revision | None = None) -> list[Item]:
         items: list[Item] = []
-        carried = Paragraph()  # the text before a paragraph mark that was deleted or hidden
-        run_in: Style | None = None
+        carried = Paragraph()  # what stands before a deleted paragraph mark joins the next paragraph
+        run_in: Paragraph | None = None  # a heading whose mark is hidden shares its line with the next
         for element, change in _blocks(container, revision):
             name = local_name(element)
             if name == "p":
-                properties = element.find(W + "pPr")
-                style = self._styles.of_paragraph(properties)
-                runs = Runs(self._styles, self._fields, self._attach, style)
-                # Counted first: a number inside the paragraph, or in its text boxes, comes after its own.
-                mark = None if properties is None else properties.find(W + "rPr")
-                deleted = _deletion(mark) is not None or (change is not None and change.kind == "deletion")
-                is_break = properties is not None and properties.find(W + "sectPr") is not None and len(element) == 1
-                label = None if deleted or is_break else self._numbering.next_label(style)
-                runs.read(element, change)
-                self._fields.end_paragraph()
-                paragraph = runs.paragraph
-                if carried.text or carried.marks or carried.asides:
-                    carried.extend(paragraph)
-                    paragraph = carried
-                carried = Paragraph()
-                if deleted:
-                    carried = paragraph
+                paragraph, ending = self._paragraph(element, change, carried)
+                carried = paragraph if ending == "deleted" else Paragraph()
+                if ending == "deleted":
                     continue
-                hidden = bool(self._styles.of_run(mark, style).hidden)
-                paragraph.strip()
-                if label and label.text and (paragraph.text or not (label.is_bullet or hidden)):
-                    paragraph.number(label.text)
-                paragraph.level = label.level if label else 0
-                _classify(paragraph, style, runs.in_contents)
-                if run_in is not None and items and isinstance(items[-1], Paragraph):
-                    items[-1].extend(paragraph, " ")
-                    if paragraph.text:
-                        items[-1].kind = Kind.PARAGRAPH
-                else:
+                if run_in is None:
                     items.append(paragraph)
-                run_in = style if hidden and paragraph.text else None
+                else:
+                    run_in.extend(paragraph, " ")
+                    run_in.kind = Kind.PARAGRAPH if paragraph.text else run_in.kind
+                run_in = (run_in or paragraph) if ending == "hidden" and paragraph.text else None
             elif name == "tbl":
                 items += [_stripped(carried), *self._table(element, change)]
                 carried, run_in = Paragraph(), None
@@ -102,6 +83,31 @@ class Story:
                 carried.mark(name, element.get(W + "id", ""))
         items.append(_stripped(carried))
         return [item for item in items if isinstance(item, Grid) or item.text or item.marks or item.asides]
+
+    def _paragraph(
+        self, element: Element, revision: Revision | None, paragraph: Paragraph
+    ) -> tuple[Paragraph, Literal["shown", "hidden", "deleted"]]:
+        """Read on into `paragraph`, and say what became of the mark that ends it."""
+        properties = element.find(W + "pPr")
+        mark = None if properties is None else properties.find(W + "rPr")
+        style = self._styles.of_paragraph(properties)
+        runs = Runs(paragraph, self._styles, self._fields, self._attach, style)
+        if _deletion(mark) is not None or is_deleted(revision):
+            runs.read(element, revision)
+            return paragraph, "deleted"
+        is_section_break = properties is not None and properties.find(W + "sectPr") is not None and len(element) == 1
+        # Counted first: a number inside the paragraph, or in its text boxes, comes after its own.
+        label = None if is_section_break else self._numbering.next_label(style)
+        runs.read(element, revision)
+        self._fields.end_paragraph()
+        paragraph.strip()
+        hidden = self._styles.of_run(mark, style).hidden
+        if label is not None:
+            paragraph.level = label.level
+            if label.text and (paragraph.text or not (label.is_bullet or hidden)):
+                paragraph.number(label.text)
+        _classify(paragraph, style, runs.in_contents)
+        return paragraph, "hidden" if hidden else "shown"
 
     def _table(self, table: Element, revision: Revision | None) -> list[Item]:
         still_working()
