@@ -9,38 +9,38 @@ import sys
 import traceback
 import zipfile
 from collections.abc import Callable
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from types import ModuleType
 
 import atheris
 
 with atheris.instrument_imports(include=["citeboard"]):
     from citeboard.documents import reading
-    from citeboard.documents.readers import archive, html, json, mail, markdown, pdf, plain, sheets, slides, word
-    from citeboard.documents.readers.mail import outlook
+    from citeboard.documents.decoding import decode
+    from citeboard.documents.members import Allowance
     from citeboard.documents.structure import find_structure
     from citeboard.records.content import Content
     from citeboard.records.errors import Error
 
-from citeboard.documents.decoding import decode
-from citeboard.documents.members import Allowance
-
 OUR_CODE = Path(reading.__file__).parents[1]
-READERS: dict[str, Callable[[bytes], object]] = {
-    "txt": lambda data: plain.read_plain(decode(data)),
-    "md": lambda data: markdown.read_markdown(decode(data)),
-    "json": lambda data: json.read_json(decode(data)),
-    "csv": lambda data: sheets.read_delimited(decode(data), "csv"),
-    "html": html.read_html,
-    "eml": lambda data: mail.read_message(data, "eml")[0],
-    "msg": outlook.as_mime,
-    "mbox": mail.split_mailbox,
-    "zip": lambda data: list(archive.unpack(data, Allowance())),
-    "docx": word.read_word,
-    "xlsx": sheets.read_workbook,
-    "pptx": slides.read_slides,
-    "pdf": pdf.read_pdf,
-    "any": lambda data: reading.read_file("file", data),
+Reader = Callable[[ModuleType, bytes], object]
+# By format: the reader's module, which is imported only if chosen, as instrumenting is slow; and how to call it.
+READERS: dict[str, tuple[str, Reader]] = {
+    "txt": ("plain", lambda module, data: module.read_plain(decode(data))),
+    "md": ("markdown", lambda module, data: module.read_markdown(decode(data))),
+    "json": ("json", lambda module, data: module.read_json(decode(data))),
+    "csv": ("sheets", lambda module, data: module.read_delimited(decode(data), "csv")),
+    "html": ("html", lambda module, data: module.read_html(data)),
+    "eml": ("mail", lambda module, data: module.read_message(data, "eml")[0]),
+    "msg": ("mail", lambda module, data: module.read_message(data, "msg")[0]),
+    "mbox": ("mail", lambda module, data: module.split_mailbox(data)),
+    "zip": ("archive", lambda module, data: list(module.unpack(data, Allowance()))),
+    "docx": ("word", lambda module, data: module.read_word(data)),
+    "xlsx": ("sheets", lambda module, data: module.read_workbook(data)),
+    "pptx": ("slides", lambda module, data: module.read_slides(data)),
+    "pdf": ("pdf", lambda module, data: module.read_pdf(data)),
 }
 
 
@@ -55,9 +55,9 @@ def check(content: Content) -> None:
     assert all(block.start <= cell.start <= cell.end <= block.end for block in content.blocks for cell in block.cells)
 
 
-def read_one(reader: Callable[[bytes], object], data: bytes) -> None:
+def read_one(reader: Reader, module: ModuleType, data: bytes) -> None:
     try:
-        result = reader(data)
+        result = reader(module, data)
     except Error:
         return
     except Exception as error:
@@ -89,8 +89,11 @@ def main() -> None:
         sys.exit(f"{__doc__}\nFormats: {', '.join(READERS)}")
     format = sys.argv.pop(1)
     options = {"custom_mutator": mutate_part} if format in ("docx", "xlsx", "pptx") else {}
-    atheris.Setup(sys.argv, lambda data: read_one(READERS[format], data), **options)
-    atheris.Fuzz()
+    name, reader = READERS[format]
+    with atheris.instrument_imports(include=["citeboard"]):  # open to the end, for what readers import on first use
+        module = import_module(f"citeboard.documents.readers.{name}")
+        atheris.Setup(sys.argv, lambda data: read_one(reader, module, data), **options)
+        atheris.Fuzz()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 import os
 import sys
+from socketserver import TCPServer
+from threading import Thread
 
 import pytest
 
@@ -36,11 +38,17 @@ def test_a_spreadsheet_keeps_the_figure_that_its_author_saw():
 
 
 @needs_libreoffice
-def test_a_linked_file_is_not_pulled_in(tmp_path):
-    (tmp_path / "secret.txt").write_text("swordfish")
-    link = f'<text:section-source xlink:href="{(tmp_path / "secret.txt").as_uri()}" text:filter-name="Text"/>'
-    data = open_document("text", f'<text:section text:name="s">{link}<text:p>As saved.</text:p></text:section>')
-    assert content_of("a.fodt", data).text == "As saved."
+def test_a_linked_picture_is_not_fetched():
+    requests = []
+    with TCPServer(("127.0.0.1", 0), lambda *request: requests.append(request)) as server:
+        Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        picture = f'<draw:image xlink:href="http://127.0.0.1:{server.server_address[1]}/a.png" xlink:type="simple"/>'
+        frame = f'<draw:frame xmlns:draw="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0">{picture}</draw:frame>'
+        try:
+            content = content_of("a.fodt", open_document("text", f"<text:p>As saved.{frame}</text:p>"))
+        finally:
+            server.shutdown()
+    assert (content.text, requests) == ("As saved.", [])
 
 
 def test_without_libreoffice_the_file_is_skipped_with_the_remedy(monkeypatch):

@@ -93,7 +93,7 @@ def detect(name: str, data: bytes) -> str:
         raise Unsupported("Outlook data files are not read. Export the messages as MSG, EML or mbox and add those.")
     if (text := opening(data)) is not None:
         return _text_format(ending, text.lstrip())
-    _refuse(ending)
+    return _refuse(ending)
 
 
 def _refuse(ending: str) -> NoReturn:
