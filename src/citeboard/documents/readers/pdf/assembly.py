@@ -7,8 +7,9 @@ from citeboard.documents.builder import CellText, ContentBuilder
 from citeboard.documents.readers.pdf.furniture import Sheet
 from citeboard.documents.readers.pdf.headings import Typography
 from citeboard.documents.readers.pdf.hyphens import Dehyphenator
-from citeboard.documents.readers.pdf.layout import as_kind, lay_out
+from citeboard.documents.readers.pdf.layout import lay_out
 from citeboard.documents.readers.pdf.model import Comment, Grid, Item, Paragraph, Row, line_of
+from citeboard.documents.readers.pdf.paragraphs import as_kind
 from citeboard.documents.readers.pdf.patterns import MARKER, SCALE, ends_sentence, is_scale_note
 from citeboard.records.content import Annotation, Block, Content, Kind, Table, Unread
 

@@ -1,7 +1,7 @@
 """Puts a page that is set in columns into reading order."""
 
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 from citeboard.documents.readers.pdf.model import Face, Line, Run, line_of, lines_of
@@ -88,7 +88,7 @@ def _are_rows(left: list[Line], right: list[Line]) -> bool:
     """Whether paragraph after paragraph begins level on both sides, as the cells of a table do."""
 
     def beginnings(lines: list[Line]) -> set[int]:
-        pairs = zip(lines, lines[1:], strict=False)  # noqa: RUF007
+        pairs = pairwise(lines)
         return {round(line.baseline) for above, line in pairs if line.baseline - above.baseline > 1.6 * line.size}
 
     ours, theirs = beginnings(left), beginnings(right)

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
-from itertools import compress, repeat
+from itertools import compress, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,16 @@ def rules_of(page: pypdfium2.PdfPage, to_upright: Matrix) -> Rules:
         strokes += [transform(np.array(list(_sides(path))).reshape(-1, 4), placement.get()) for path in outlines]
     boxes = np.concatenate(strokes)
     return Rules(_joined(boxes), _joined(boxes[:, [1, 0, 3, 2]]))
+
+
+def with_successors(page: pypdfium2.PdfPage, addresses: list[int], to_upright: Matrix) -> list[tuple[Floats, Floats]]:
+    """The bounds of some objects, each with those of the one drawn next. They are empty if there is none."""
+    count = pdfium.FPDFPage_CountObjects(page.raw)
+    drawn = list(map(unchecked("FPDFPage_GetObject", ctypes.c_void_p), repeat(page.raw), range(count)))
+    following = dict(pairwise(drawn))
+    handles = [_Handle(address) for own in addresses for address in (own, following.get(own))]
+    bounds = _bounds(handles, pypdfium2.PdfMatrix(*to_upright))
+    return list(zip(bounds[0::2], bounds[1::2], strict=True))
 
 
 def picture_share(page: pypdfium2.PdfPage) -> float:

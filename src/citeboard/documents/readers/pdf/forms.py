@@ -1,9 +1,11 @@
 """Reads what is ruled into boxes, and keeps the labels of a form with their values."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
+from citeboard.documents.readers.pdf.cells import tightened
 from citeboard.documents.readers.pdf.grids import grid_of
 from citeboard.documents.readers.pdf.headers import header_length
 from citeboard.documents.readers.pdf.model import Cell, Face, Grid, Rectangle, Row, Rules, Run, cell_of, lines_of
@@ -79,8 +81,7 @@ def _grid(boxes: dict[Rectangle, list[Run]]) -> Grid | None:
             rows.append([])
             top = box[1]
         cell = cell_of([run for line in lines for run in line.runs])
-        if is_figure(tight := cell.text.replace("$ ", "$").replace(" )", ")").replace(" %", "%")):
-            cell.text = tight
+        cell.text = tightened(cell.text)
         cell.left, cell.right = box[0] + _SLACK, box[2] - _SLACK
         rows[-1].append(cell)
     for row in rows:
@@ -121,7 +122,7 @@ def labelled_lines(rows: list[Row], top: float) -> Grid | None:
     """A form without boxes: a line of labels, their values below, then more labels."""
     heads = [
         index
-        for index, (row, below) in enumerate(zip(rows, rows[1:], strict=False))  # noqa: RUF007
+        for index, (row, below) in enumerate(pairwise(rows))
         if len(row) > 1
         and all(_labels(cell.runs[0], below[0].runs[0]) and not is_figure(cell.text) for cell in row)
         and all(any(abs(cell.left - label.left) < 8 for label in row) for cell in below)

@@ -7,10 +7,6 @@ from citeboard.documents.readers.pdf.model import Cell, Grid, Row
 from citeboard.documents.readers.pdf.patterns import is_figure
 
 
-def overlap(cell: Cell, other: Cell) -> float:
-    return min(cell.right, other.right) - max(cell.left, other.left)
-
-
 def grid_of(
     header: list[Row], rows: list[Row], top: float, underlines: Underlines, previous: Grid | None = None
 ) -> Grid:

@@ -77,7 +77,7 @@ class Dehyphenator:
             start, cut, end = word.partition("\0")
             if cut:
                 broken.append((start, end))
-            else:
+            elif not token.endswith("-"):
                 words.add(word)
                 if "-" in word:
                     words.update(word.split("-"))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from citeboard.documents.readers.pdf.columns import flows_of
 from citeboard.documents.readers.pdf.contents import contents_among
 from citeboard.documents.readers.pdf.forms import ruled_grids
-from citeboard.documents.readers.pdf.model import Grid, Item, Line, Page, Paragraph, lines_of
-from citeboard.documents.readers.pdf.paragraphs import column_of, paragraph_of, paragraphs_of
+from citeboard.documents.readers.pdf.model import Grid, Item, Line, Page, lines_of
+from citeboard.documents.readers.pdf.paragraphs import as_kind, column_of, paragraphs_of
 from citeboard.documents.readers.pdf.tables import split_tables
 from citeboard.records.content import Kind
 
@@ -43,13 +43,7 @@ def _items(lines: list[Line], grids: list[Grid], least_right: float, page: Page)
             if part is None:
                 yield from (as_kind(above[index], Kind.CONTENTS) for index in contents)
             elif part:
-                for piece in split_tables(part, page.rules.horizontal.tolist() if page.rules else []):
+                for piece in split_tables(part, page):
                     yield from [piece] if isinstance(piece, Grid) else paragraphs_of(piece, column)
         if grid:
             yield grid
-
-
-def as_kind(line: Line, kind: Kind) -> Paragraph:
-    paragraph = paragraph_of(line)
-    paragraph.kind = kind
-    return paragraph

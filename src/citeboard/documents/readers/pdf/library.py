@@ -65,7 +65,7 @@ def unchecked(name: str, returns: Any = ctypes.c_int, *takes: Any) -> Callable[.
 
 
 def measured(function: Callable[..., Any], subjects: Sequence[Any], *, pointers: int, owner: Any = None) -> Floats:
-    """Call a function that writes four floats, through one pointer or four, for each subject. No Python runs between."""
+    """Call a function that writes four floats, through one pointer or four, for each subject, at the speed of C."""
     result = np.empty((len(subjects), 4))
     scratch, slots = _scratch()
     for start in range(0, len(subjects), _BATCH):

@@ -56,7 +56,7 @@ def is_blank(image: Image.Image) -> bool:
 def recognise(image: Image.Image, scale: float, number: int) -> Page:
     """Read a grey image with `scale` pixels to the point, whichever way up it is."""
     attempts: dict[int, list[_Word]] = {}
-    for turns in (0, 1, 3, 2):
+    for turns in (1, 3, 0, 2) if _lines_run_down(image) else (0, 2, 1, 3):
         words = attempts[turns] = _read(image, turns, scale, _AS_ONE_BLOCK)
         if _legible_share(words) > 0.6:
             break
@@ -69,6 +69,13 @@ def recognise(image: Image.Image, scale: float, number: int) -> Page:
     if _legible_share(words) > 0.25:
         _fill(page, words)
     return page
+
+
+def _lines_run_down(image: Image.Image) -> bool:
+    """Lines of text make stripes, which show in the shade of each row of pixels, or of each column."""
+    shades = np.asarray(image.reduce(max(1, max(image.size) // 400)), dtype=np.float32)
+    across, down = (np.square(np.diff(shades.mean(axis=axis))).sum() for axis in (1, 0))
+    return bool(down > 2 * across)
 
 
 def _read(image: Image.Image, turns: int, scale: float, mode: str) -> list[_Word]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from citeboard.documents.readers.pdf.model import Face, Line, Paragraph
 from citeboard.documents.readers.pdf.patterns import BULLETS, MARKER, ends_sentence
+from citeboard.records.content import Kind
 
 _WIDEST_LEADING = 2.7  # in ems: double spacing
 
@@ -96,9 +97,11 @@ def _paragraph(lines: list[Line], column: Column, *, isolated: bool) -> Paragrap
         centred=_is_centred(first, column),
         isolated=isolated,
         indented=len(lines) > 1 and first.left > lines[1].left + 0.8 * first.size,
-        full=last.right > column.right - max(0.12 * (column.right - column.left), 4 * last.size),
+        full=len(last.text) > 20
+        and last.right > column.right - max(0.12 * (column.right - column.left), 4 * last.size),
     )
 
 
-def paragraph_of(line: Line) -> Paragraph:
-    return Paragraph(line.text, list(line.runs), line.baseline - line.size, line.size)
+def as_kind(line: Line, kind: Kind) -> Paragraph:
+    """A line that is a block by itself."""
+    return Paragraph(line.text, list(line.runs), line.baseline - line.size, line.size, kind)

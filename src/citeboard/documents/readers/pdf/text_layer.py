@@ -7,6 +7,7 @@ character of each word are measured, and the others only where those two look od
 import ctypes
 import math
 import re
+from bisect import bisect_right
 from collections import Counter
 from functools import lru_cache
 from itertools import pairwise, repeat
@@ -16,6 +17,7 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from citeboard.documents.readers.pdf.drawing import with_successors
 from citeboard.documents.readers.pdf.library import measured, unchecked
 from citeboard.documents.readers.pdf.model import Face, Floats, Matrix, Run, transform
 
@@ -23,6 +25,7 @@ _LINE_END_HYPHENS = ("\x02", "\ufffe")  # pdfium puts these for the hyphen and t
 _LEADER = re.compile(r"\.(?: ?\.){4,}")
 _UNUSUAL = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u2010\u2011\ud800-\uf8ff\ufb00-\ufb06\ufeff\ufffd-\uffff]")
 _SPACES = re.compile("[\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]")
+_KERNED_SPACE = re.compile("A(?<=[A-Z][FLPTVWY]A)[A-Z]")  # pdfium can miss the narrow space in "TOTAL ASSETS"
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,]bd", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|obli|cmti|-it\b", re.IGNORECASE)
@@ -65,7 +68,7 @@ class TextLayer:
         ]
         self.to_upright = matrices[upright]
         self.sideways: list[tuple[str, Floats]] = []
-        self._measure()
+        self._measure(page)
 
     def is_garbled(self) -> bool:
         """Whether most of the text is in fonts that do not say which letters their glyphs are."""
@@ -139,7 +142,7 @@ class TextLayer:
         boxes = measured(unchecked("FPDFText_GetLooseCharBox"), indexes, pointers=1, owner=self._handle)
         return transform(boxes, self.to_upright)
 
-    def _measure(self) -> None:
+    def _measure(self, page: pypdfium2.PdfPage) -> None:
         starts, lasts, text = self._starts, self._lasts, self._text
         both = self._boxes_of(starts + lasts)
         first, last = both[: len(starts)], both[len(starts) :]
@@ -152,8 +155,14 @@ class TextLayer:
             | (last[:, 0] < first[:, 0] - 0.1)
             | (last[:, 0] - first[:, 0] > 1.1 * height * (np.array(lasts) - starts))
         )
+        for kerned in _KERNED_SPACE.finditer(text):
+            odd[bisect_right(starts, kerned.start()) - 1] = True
+        slanted = np.flatnonzero(last[:, 2] - last[:, 0] > 0.48 * height).tolist() if "f " in text else []
+        last_effs = [lasts[word] for word in slanted if text[lasts[word]] == "f"]
         if odd.any():
             self._look_closer(np.flatnonzero(odd).tolist())
+        if last_effs and pdfium.FPDFPage_CountObjects(page.raw) > len(starts):
+            self._restore_doubled(page, last_effs)
         self._mend_split_words()
         self._unknown = 0
         if _UNUSUAL.search(" ".join(self.words)):
@@ -185,7 +194,16 @@ class TextLayer:
         for at, (before, glyph) in enumerate(pairwise(glyphs), 1):
             heights = before[3] - before[1], glyph[3] - glyph[1]
             height, rise = max(heights), before[3] - glyph[3]
-            if abs(rise) > 0.75 * height or glyph[0] - before[2] > 0.8 * height or before[0] - glyph[2] > 2 * height:
+            if (
+                abs(rise) > 0.75 * height
+                or glyph[0] - before[2] > 0.8 * height
+                or before[0] - glyph[2] > 2 * height
+                or (
+                    at > 1
+                    and _KERNED_SPACE.match(text, at)
+                    and glyph[0] - before[2] > before[0] - glyphs[at - 2][2] + 0.1 * height
+                )
+            ):
                 cuts.append(at)
             elif rise > 0.25 * height and heights[1] < 0.9 * height and text[at].isdigit():
                 cuts.append(at)
@@ -211,10 +229,26 @@ class TextLayer:
                 continue
             stray = len(rest) == 1 and rest not in "aiy" and len(self.words[at]) > 3
             if self._follows_guessed_space(at + 1) and (stray or not self._follows_guessed_space(at)):
-                self.words[at] += self.words.pop(at + 1)
-                del self._starts[at + 1]
-                self.boxes[at, 2] = self.boxes[at + 1, 2]
-                self.boxes = np.delete(self.boxes, at + 1, axis=0)
+                self._join(at)
+
+    def _restore_doubled(self, page: pypdfium2.PdfPage, indexes: list[int]) -> None:
+        """Where letters are drawn singly, pdfium takes the second italic f of "affect" for an overprint of the first."""
+        owner = unchecked("FPDFText_GetTextObject", ctypes.c_void_p)
+        pairs = with_successors(page, [owner(self._handle, index) for index in indexes], self.to_upright)
+        for index, (first, second) in zip(reversed(indexes), reversed(pairs), strict=True):
+            shift, width = second - first, first[2] - first[0]
+            same_glyph = np.abs(shift - (shift[0], 0, shift[0], 0)).max() < 0.02 * width
+            at = bisect_right(self._starts, index) - 1
+            if same_glyph and 0.25 * width < shift[0] < 0.6 * width and at >= 0 and self.words[at].endswith("f"):
+                self.words[at] += "f"
+                if at + 1 < len(self.words) and -width < self.boxes[at + 1, 0] - second[2] < 0:
+                    self._join(at)
+
+    def _join(self, word: int) -> None:
+        self.words[word] += self.words.pop(word + 1)
+        del self._starts[word + 1]
+        self.boxes[word, 2] = self.boxes[word + 1, 2]
+        self.boxes = np.delete(self.boxes, word + 1, axis=0)
 
     def _follows_guessed_space(self, word: int) -> bool:
         return bool(unchecked("FPDFText_IsGenerated")(self._handle, self._starts[word] - 1))
