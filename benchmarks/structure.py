@@ -1,28 +1,28 @@
 """Structure found in real agreements: parties, cross-references, and how little an edit disturbs the windows."""
 
 import re
-from collections.abc import Callable, Iterator
-from copy import deepcopy
+from collections.abc import Iterator
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 from statistics import mean
 from time import process_time
 
-import docx
-from docx.text.paragraph import Paragraph
 
 from benchmarks.figures import Figure, read_rows
+from citeboard.documents.builder import ContentBuilder
 from citeboard.documents.readers.plain import read_plain
 from citeboard.documents.readers.word import read_word
 from citeboard.documents.structure import find_structure
 from citeboard.documents.windows import DEFAULT_SIZE, windows
-from citeboard.records.content import Content
+from citeboard.records.content import Content, Kind
+
+_Blocks = list[tuple[str, Kind]]
 
 _PLAIN_PARTY = re.compile(r"((?:[A-Z][\w&.-]*,?\s+){1,6}(?i:inc|llc|ltd|corp|corporation|limited|l\.p)\b)")
 _PLAIN_ALIAS = re.compile(r'\([^()"“]*["“]([^"”]+)["”]')
+_CLAUSE = re.compile(r"(?i:section)\s(\d+)\.(\d+)\s+(?=[A-Z\[])")
 _FRONT = 3000
-_EDITS = 12
+_EDITS = 20
 _ADDED = "The parties shall review this provision together once in every year."
 
 
@@ -88,48 +88,58 @@ def _word(data: bytes) -> Content:
     return find_structure(read_word(data))
 
 
-def _lengthen(paragraph: Paragraph) -> None:
-    paragraph.add_run(f" {_ADDED}")
-
-
-def _insert_clause(paragraph: Paragraph) -> None:
-    clause = paragraph.insert_paragraph_before(_ADDED, paragraph.style)
-    if paragraph._p.pPr is not None and paragraph._p.pPr.numPr is not None:
-        clause._p.get_or_add_pPr().append(deepcopy(paragraph._p.pPr.numPr))
-
-
 def _window_keys(data: Path) -> Iterator[Figure]:
-    """Edits spread over the first quarter of the longest Word agreement."""
-    source = max((data / "word_agreements").glob("*.docx"), key=lambda path: path.stat().st_size).read_bytes()
-    before = _word(source)
-    early = [block for block in before.blocks if block.end < len(before.text) // 4 and block.table is None]
-    numbered = {_letters(before.text[block.start + block.automatic : block.end]) for block in early if block.automatic}
-    prose = {
-        _letters(before.text[block.start + block.automatic : block.end])
-        for block in early
-        if block.end - block.start > 200
-    }
-    old_keys, old_chunks = {window.key for window in windows(before)}, set(_chunks(before.text))
-    edits: list[tuple[str, Callable[[Paragraph], None], set[str]]] = [
-        ("a paragraph lengthened", _lengthen, prose),
-        ("a numbered clause inserted", _insert_clause, numbered),
-    ]
-    for name, edit, wordings in edits:
-        places = [
-            n
-            for n, paragraph in enumerate(docx.Document(BytesIO(source)).paragraphs)
-            if _letters(paragraph.text) in wordings
-        ]
+    """Edits spread over the first quarter of the longest Word agreement.
+
+    Its numbers are typed, so it is measured as it is, and again with them marked as automatic.
+    """
+    path = max((data / "word_agreements").glob("*.docx"), key=lambda path: path.stat().st_size)
+    source = read_word(path.read_bytes())
+    blocks = [(source.text[block.start : block.end], block.kind) for block in source.blocks]
+    early = [index for index, block in enumerate(source.blocks) if block.end < len(source.text) // 4]
+    prose = [index for index in early if len(blocks[index][0]) > 200]
+    clauses = [index for index in early if _CLAUSE.match(blocks[index][0]) and blocks[index][1] is not Kind.CONTENTS]
+    for name, edit, places, is_automatic in (
+        ("a paragraph lengthened", _lengthened, prose, False),
+        ("an automatically numbered clause inserted", _inserted, clauses, True),
+        ("a clause inserted and later numbers retyped", _inserted, clauses, False),
+    ):
+        before = _built(blocks, is_automatic)
+        old_keys, old_chunks = {window.key for window in windows(before)}, set(_chunks(before.text))
         ours, plain = [], []
-        for place in places[:: max(1, len(places) // _EDITS)][:_EDITS]:
-            document = docx.Document(BytesIO(source))
-            edit(document.paragraphs[place])
-            document.save(saved := BytesIO())
-            after = _word(saved.getvalue())
+        for place in places[:: max(1, len(places) // _EDITS)]:
+            after = _built(edit(blocks, place), is_automatic)
             ours.append(mean(window.key not in old_keys for window in windows(after)))
             plain.append(mean(chunk not in old_chunks for chunk in _chunks(after.text)))
         yield Figure(f"window keys changed by {name}: mean", mean(ours), mean(plain), "fixed-size chunks")
         yield Figure(f"window keys changed by {name}: worst", max(ours), max(plain), "fixed-size chunks")
+
+
+def _built(blocks: _Blocks, is_automatic: bool) -> Content:
+    builder = ContentBuilder("docx")
+    for words, kind in blocks:
+        number = _CLAUSE.match(words) if is_automatic else None
+        builder.add(words, kind, automatic=number.end() if number else 0)
+    return find_structure(builder.finish())
+
+
+def _lengthened(blocks: _Blocks, place: int) -> _Blocks:
+    words, kind = blocks[place]
+    return [*blocks[:place], (f"{words} {_ADDED}", kind), *blocks[place + 1 :]]
+
+
+def _inserted(blocks: _Blocks, place: int) -> _Blocks:
+    """The article's later clauses move up by one, and so does every reference to them."""
+    clause = _CLAUSE.match(blocks[place][0])
+    assert clause
+    number = re.compile(rf"(?<![\d.$])({clause[1]})\.(\d{{1,2}})(?![\d%])(?! to )")
+
+    def moved(match: re.Match[str]) -> str:
+        return f"{match[1]}.{int(match[2]) + 1}" if int(match[2]) >= int(clause[2]) and match[2][0] != "0" else match[0]
+
+    renumbered = [(number.sub(moved, words), kind) for words, kind in blocks]
+    new = [(f"{clause[0]}Annual Review.", blocks[place][1]), (_ADDED, Kind.PARAGRAPH)]
+    return [*renumbered[:place], *new, *renumbered[place:]]
 
 
 def _chunks(text: str) -> list[str]:

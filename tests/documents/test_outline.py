@@ -88,6 +88,11 @@ def test_a_running_link_to_the_contents_does_not_swallow_the_table_under_it():
     assert Kind.CONTENTS not in {passage.kind for passage in content.passages}
 
 
+def test_rows_that_end_by_citing_a_note_are_not_contents():
+    content = markdown("Table of Contents\n\n" + "".join(f"| Loss {n} | See Note {n} |\n" for n in range(1, 7)))
+    assert Kind.CONTENTS not in {passage.kind for passage in content.passages}
+
+
 def test_stated_heading_levels_nest():
     content = markdown("# Terms\n\n## A. Accounts\n\n### 1. Control\n\nYou have it.\n\n## Contact\n\nWrite to us.")
     assert cite(content, "You have it") == "§ A.1"

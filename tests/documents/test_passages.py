@@ -60,6 +60,11 @@ def test_bullets_point_to_their_lead_in():
     assert [passage.lead_in for passage in content.passages] == [None, 0, 0, None]
 
 
+def test_rows_point_to_the_label_of_their_group():
+    content = markdown("| | 2019 |\n|---|---|\n| Current: | |\n| State | 4 |\n| Total current | 4 |\n| Other | 1 |")
+    assert [passage.lead_in for passage in content.passages[2:]] == [None, 2, 2, None]
+
+
 def test_a_hash_ignores_spacing_and_the_automatic_number_but_not_a_digit():
     (wrapped,) = plain("The fee is due within thirty days of the date of each\ninvoice  of $15.").passages
     words = "The fee is due within thirty days of the date of each invoice of $15."

@@ -41,6 +41,11 @@ def test_line_breaks_that_became_runs_of_spaces():
     ]
 
 
+def test_the_indent_of_a_wrapped_line_that_was_collapsed_does_not_end_its_sentence():
+    text = "1.2 The Seller will use only skilled people to perform the Outsourcing          Services for the Buyer."
+    assert blocks(read_plain(text)) == [text]
+
+
 def test_page_numbers_and_repeated_footers_are_furniture_and_form_feeds_are_pages():
     bodies = ["Rent is due.", "Repairs are shared.", "Notice is given."]
     content = read_plain(

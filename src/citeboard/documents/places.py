@@ -112,7 +112,7 @@ def _place_in_outline(content: Content, first: Passage, last: Passage, start: in
         return ", ".join([*reversed(cited), f"{term} {item}".rstrip()])
     heading = next((section.heading for section in lineage if section.heading), "")
     if not cited:
-        if heading and not content.pages:
+        if heading and heading != content.title and not content.pages:
             return heading if len(heading) <= _LONGEST_HEADING else heading[:_LONGEST_HEADING].rstrip() + "…"
         return _position(content, start, first)
     if content.pages and not cited[0].startswith("§"):  # an Item or a Schedule can run for many pages

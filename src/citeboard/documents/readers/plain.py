@@ -19,6 +19,8 @@ _RULE = re.compile(r"[-=_*~─━ ]{3,}")
 _GAP = re.compile(r"[ \t\xa0]{2,}")
 _DIGITS = re.compile(r"\d+")
 _CITING_WORD = re.compile(r"\b(?:sections?|articles?|clauses?|paragraphs?|and|or|of|in|to|under)$", re.IGNORECASE)
+_FIELD = re.compile(r"[A-Z][\w ]{1,24}:\s")
+_CLAUSE_OPENING = re.compile(r"WHEREAS|NOW,? THEREFORE|IN WITNESS|[A-Z][\w ]{1,24}:\s|(?:This|The) ")
 _FULL_LINE = 50  # no margin is narrower
 _WIDEST_MARGIN = 140
 _LONGEST_FOOTER = 200
@@ -137,31 +139,38 @@ def _runs_on(text: str, line: Span, following: Span, margin: int, is_first: bool
     return (is_full or is_open) and not _FIELD.match(next_words)
 
 
-_FIELD = re.compile(r"[A-Z][\w ]{1,24}:\s")
-
-
 def _collapsed_starts(text: str, start: int, end: int) -> list[int]:
     """Where paragraphs start in a line whose own line breaks were turned into runs of spaces."""
     starts = [start]
-    for gap in _GAP.finditer(text, start, end):
+    number = read_marker(text, start, end)
+    for gap in _GAP.finditer(text, number.end if number and number.form == "bare" else start, end):
         before, after = gap.span()
-        if before <= starts[-1] or after == end or text[after].isspace():
+        if text[before - 1].isspace() or text[after].isspace() or _is_only_a_number(text, starts[-1], before):
             continue
-        tail = text[max(starts[-1], before - 12) : before]
-        if _is_only_a_number(text, starts[-1], before):
-            continue
-        is_closed = tail.rstrip("”’\"')").endswith((".", ":", ";", "; and", "; or"))
-        marker = read_marker(text, after, end)
-        is_wide = after - before > 2
-        if marker and marker.form != "bare":
-            is_capital = not text[marker.end : marker.end + 1].islower()
-            is_break = (is_closed and (is_wide or is_capital)) or (is_capital and not _CITING_WORD.search(tail))
-        else:
-            is_open = tail.endswith((",", "$")) or (not is_closed and _CITING_WORD.search(tail))
-            is_break = is_wide and not is_open and not text[after].islower() and not tail.endswith(":")
-        if is_break:
+        if _parts_paragraphs(text, (starts[-1], before), (after, end)):
             starts.append(after)
     return starts
+
+
+def _parts_paragraphs(text: str, before: Span, after: Span) -> bool:
+    """Whether a run of spaces was a paragraph break, and not the end of a wrapped line or loose typing."""
+    tail = text[max(before[0], before[1] - 12) : before[1]]
+    is_wide = after[0] - before[1] > 2
+    is_closed = tail.rstrip("”’\"')").endswith((".", ":", ";", "; and", "; or"))
+    if not is_closed and (tail.endswith((",", "$")) or _CITING_WORD.search(tail)):
+        return False
+    is_in_sentence = (
+        not is_closed
+        and before[1] - before[0] > _FULL_LINE
+        and (before[1] - before[0] > headings.LONGEST or not headings.is_title_case(text[slice(*before)]))
+    )
+    marker = read_marker(text, *after)
+    if marker and marker.form != "bare":
+        is_capital = not text[marker.end : marker.end + 1].islower()
+        return (is_closed and is_wide) or (is_capital and not (is_in_sentence and marker.form == "()"))
+    if is_in_sentence:
+        return is_wide and not tail.isupper() and _CLAUSE_OPENING.match(text, *after) is not None
+    return is_wide and not text[after[0]].islower() and not tail.endswith(":")
 
 
 def _is_only_a_number(text: str, start: int, end: int) -> bool:

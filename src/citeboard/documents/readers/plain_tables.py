@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from citeboard.documents.passages import fold
+from citeboard.documents.readers.grid_headers import is_figure
 from citeboard.documents.structure.markers import BULLETS, read_marker
 from citeboard.records.content import Block, Content, Kind, Table, TableCell
 
@@ -13,7 +14,6 @@ Span = tuple[int, int]
 _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[-=_+|: \t]{3,}")
 _CELL = re.compile(r"(?:[$€£]\ +(?=[\d(]))?\S+(?:\ \S+)*")
-_FIGURE = re.compile(r"[-–—−+(\s$€£¥*]*\d[\d,.\s]*[%)xkmMbn\s*]*")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\s?\(\d\))?")
 _SCALE = re.compile(
     r"(?:(?:[$€£]|dollars|amounts|USD|EUR|GBP)\s)?\bin\s(?:thousands|millions|billions)\b[^()|\n.:]{0,60}"
@@ -135,13 +135,11 @@ def add_table(content: Content, rows: list[Row]) -> None:
 def _header_rows(text: str, rows: list[Row]) -> list[Row]:
     """The rows above the first that holds figures. A table of words has a header only where a rule marks one."""
 
+    def values(row: Row) -> list[str]:
+        return [fold(text[cell.start : cell.end]).strip("*") for cell in row.cells if cell.column]
+
     def holds_figures(row: Row) -> bool:
-        return any(
-            cell.column
-            and _FIGURE.fullmatch(text, cell.start, cell.end)
-            and not _YEAR.fullmatch(text, cell.start, cell.end)
-            for cell in row.cells
-        )
+        return any(is_figure(value) and not _YEAR.fullmatch(value) for value in values(row))
 
     filled = [row for row in rows[: 2 * _MOST_HEADER_ROWS] if row.cells]
     if len(filled) < 2:
@@ -150,10 +148,10 @@ def _header_rows(text: str, rows: list[Row]) -> list[Row]:
     body = next((index for index, row in enumerate(filled[: _MOST_HEADER_ROWS + 1]) if holds_figures(row)), 0)
     headers = filled[:1] if body or is_ruled else []
     for row in filled[1:body]:
-        label = text[row.cells[0].start : row.cells[0].end]
-        names_periods = any(_YEAR.search(text, cell.start, cell.end) for cell in row.cells[1:])
         is_complete = headers[-1].cells[0].column == 0 and len(headers[-1].cells) >= len(row.cells)
-        if row.cells[0].column == 0 and not _SCALE.search(label) and (is_complete or not names_periods):
+        is_scale = _SCALE.search(text, *row.line) is not None
+        # A row with a label is the first of the body, unless the header above it lacks columns that it names.
+        if row.cells[0].column == 0 and not is_scale and (is_complete or not values(row)):
             break
         headers.append(row)
     return headers

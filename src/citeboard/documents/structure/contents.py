@@ -12,12 +12,14 @@ _TERM_INDEX = re.compile(r"index\s+of\s+(?:defined\s+terms|definitions)", re.IGN
 _PAGE = re.compile(
     r"(?:[^\W\d]|[.…)\]])(?:\s*\|\s*|\s+|(?<=\.\.))(?:[A-Z]-)?(\d{1,3})(?=\s{2}|\s*\|?\s*$|\s+(?:\d+\.|[A-Z]))"
 )
+_CITED = re.compile(r"\b(?:note|section|article|item|level|tier|clause|exhibit|schedule) $", re.IGNORECASE)
 _LEADER = re.compile(r"(?:\.\ ?){4}\s*\d{1,3}$|…\s*\d{1,3}$")
 _LINK = re.compile(r"\]\(#[^)]*\)$")
 _PROSE = re.compile(r"\b(?:shall|will|is|are|was|were|has|have|means|hereby|agrees?|made)\b")
 _LISTS_ANNEXES = re.compile(r"(?:list of |index of )?(?:exhibits|schedules|annexes|appendices)\b", re.IGNORECASE)
 _FEWEST_ENTRIES = 4
 _MOST_FALLS = 0.15  # page numbers rise, but for the odd figure that ends a heading
+_MOST_CELLS = 4  # part, item, heading and page
 _LONGEST_ENTRY = 200
 _MOST_WITHOUT_PAGES = 8  # lines in a row, before a page of contents is taken to have ended
 
@@ -51,7 +53,7 @@ def _end_of_contents(content: Content, title: int) -> int:
     for index, block in enumerate(_blocks_from(blocks, title), title):
         words = text[block.start : block.end]
         is_title_again = index > title and not entries and not pages and _TITLE.match(words)
-        if is_title_again or _is_prose(words) or (pages and _TERM_INDEX.match(words)):
+        if is_title_again or len(block.cells) > _MOST_CELLS or _is_prose(words) or (pages and _TERM_INDEX.match(words)):
             break
         marker = read_marker(text, block.start, block.end) if block.kind is not Kind.FURNITURE else None
         marker = marker if marker and marker.form != "bare" else None
@@ -82,7 +84,10 @@ def _page_numbers(text: str, block: Block, start: int) -> list[int]:
         return []
     if block.end - block.start < 4 and text[block.start : block.end].isdecimal():
         return [int(text[block.start : block.end])]
-    return [int(page) for page in _PAGE.findall(text, start, block.end)]
+    if sum(text[cell.end - 1] in "0123456789)%" for cell in block.cells[1:]) > 1:
+        return []  # a row of figures
+    pages = _PAGE.finditer(text, start, block.end)
+    return [int(page[1]) for page in pages if not _CITED.search(text, max(start, page.start() - 8), page.start(1))]
 
 
 def _is_prose(words: str) -> bool:
@@ -96,7 +101,7 @@ def _end_of_entries(content: Content, first: int) -> int:
     pages: list[int] = []
     end = first
     for block in _blocks_from(content.blocks, first):
-        if block.end - block.start > _LONGEST_ENTRY or len(block.cells) > 3:
+        if block.end - block.start > _LONGEST_ENTRY or len(block.cells) > _MOST_CELLS:
             break
         marker = read_marker(text, block.start, block.end)
         is_numbered = marker is not None and (bool(marker.word) or (marker.form == "decimal" and not block.cells))

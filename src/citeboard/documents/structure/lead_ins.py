@@ -5,10 +5,34 @@ from citeboard.documents.structure.sentences import is_finished
 from citeboard.records.content import Content, Kind, Passage
 
 _INTRODUCES = (":", "：", "—", "–", "-", ":**")
+_LONGEST_LABEL = 120
 _ITEM_ENDS = (";", "; and", "; or", "；")
 
 
 def link_lead_ins(content: Content) -> None:
+    _link_prose(content)
+    _link_rows(content)
+
+
+def _link_rows(content: Content) -> None:
+    """ "Basic" means little without the "Earnings per share:" on a row of its own above it. A total ends the group."""
+    label = table = None
+    for index, passage in enumerate(content.passages):
+        block = content.blocks[passage.block]
+        if passage.kind is not Kind.ROW or block.table is None or not block.cells or passage.start > block.start:
+            continue
+        if block.table != table:
+            label, table = None, block.table
+        first = block.cells[0]
+        if len(block.cells) == 1 and first.column == 0 and first.end - first.start <= _LONGEST_LABEL:
+            label = index
+        elif label is not None and content.text[block.cells[-1].end - 1] in "0123456789)%—–":
+            passage.lead_in = label
+            if first.column or content.text[first.start : first.start + 5].lower() == "total":
+                label = None
+
+
+def _link_prose(content: Content) -> None:
     text, passages = content.text, content.passages
     list_leads: dict[int | None, int | None] = {}  # by parent section
     bullet_lead = previous = None
@@ -36,7 +60,7 @@ def link_lead_ins(content: Content) -> None:
         elif passage.start == block.start:
             if previous is not None and is_open and _carries_on(text, passages[previous], passage, is_after_furniture):
                 is_flush = section is not None and passages[previous].section != passage.section
-                passage.lead_in = (list_leads.get(passage.section) if is_flush else None) or previous
+                passage.lead_in = list_leads.get(passage.section, previous) if is_flush else previous
             else:
                 is_after_bullet = False
         elif passage.lead_in is not None and previous is not None:

@@ -187,7 +187,8 @@ class _Outliner:
         if marker.form == "bare":
             marker = marker._replace(form=".")
             if not is_automatic:
-                is_next = any(node.style == NUMBER and node.value == (int(marker.label) - 1,) for node in self.stack)
+                before = (int(marker.label) - 1,)
+                is_next = any(node.style in (NUMBER, DECIMAL) and node.value[:1] == before for node in self.stack)
                 if not (is_heading and marker.end < passage.end and (is_next or marker.label == "1")):
                     return False
         return self._open_item(position, passage, marker, is_sure or (is_likely and is_heading), is_likely)

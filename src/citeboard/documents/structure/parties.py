@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from citeboard.documents.passages import fold
 from citeboard.documents.structure.definitions import quoted_terms
@@ -51,6 +51,7 @@ _NOT_ITS_OWN = re.compile(
 _JOINT = re.compile(r",\s(?=\w+\s&)|\s(?:and|AND)\s(?=\w+\s(?i:company|corporation|co\b))")
 _ROLE = re.compile(r",?\s+as\s+(?:the\s+|an?\s+)?([A-Z][a-z][\w-]*(?: [A-Z][a-z][\w-]*){0,3})")
 _REGISTRANT = re.compile(r"\(Exact\s+name\s+of\s+(?:the\s+)?registrant", re.IGNORECASE)
+_MOST_INTRODUCTIONS = 8
 _LONGEST_NAME = 100
 _LONGEST_LEAD = 200
 _LONGEST_PREAMBLE = 3000
@@ -62,21 +63,25 @@ def find_parties(content: Content, front: list[Passage]) -> list[PartyMention]:
     if registrant := _registrant(content, front):
         return [registrant]
     best: list[PartyMention] = []
-    for position, passage in enumerate(front):
-        if best and any(party.aliases for party in best) and passage.start > best[-1].end:
+    for position, start in islice(_introductions(text, front), _MOST_INTRODUCTIONS):
+        if any(party.aliases for party in best) and front[position].start > best[-1].end:
             break
-        for between in _BETWEEN.finditer(text, passage.start, passage.end):
-            if between[0].lower() == "parties" and between.start() - passage.start > 20:
-                continue
-            found = list(_introduced(text, between.end(), _preamble_end(content, front[position:], between.end())))
-            if _weight(found) > _weight(best) and (len(found) > 1 or found[0].aliases):
-                best = found
+        found = list(_introduced(text, start, _preamble_end(content, front[position:], start)))
+        if _weight(found) > _weight(best) and (len(found) > 1 or found[0].aliases):
+            best = found
     if not any(party.aliases for party in best):
         best = _without_between(content, front, best)
     for party in best:
         if not party.aliases and (role := _ROLE.match(text, party.end)):
             party.aliases = (fold(role[1]),)
     return _merged(best)
+
+
+def _introductions(text: str, front: list[Passage]) -> Iterator[tuple[int, int]]:
+    for position, passage in enumerate(front):
+        for between in _BETWEEN.finditer(text, passage.start, passage.end):
+            if between[0].lower() != "parties" or between.start() - passage.start < 20:
+                yield position, between.end()
 
 
 def _registrant(content: Content, front: list[Passage]) -> PartyMention | None:

@@ -218,6 +218,12 @@ class _Targets:
         others = {"": [f"Article {mention.label}"], "Article": [mention.label]}.get(mention.word, [])
         if mention.word == "Article" and (value := roman_value(mention.label)):
             others.append(str(value))
+        if (
+            not mention.word
+            and here is not None
+            and (part := self.content.sections[here].number.partition(".")[0]).isalpha()
+        ):
+            others.append(f"{part}.{mention.label}")  # within part B, "Section 8" is B.8
         for label in (reference.label, *others):
             if (found := self._find(label, [annex, None], here)) is not None:
                 reference.section = found

@@ -23,14 +23,14 @@ _STOP = re.compile(
     re.VERBOSE,
 )
 _NEVER_LAST = frozenset(
-    "mr mrs ms messrs dr prof hon st mt v vs cf viz e.g i.e approx incl excl attn fed treas rev proc pub".split()  # noqa: SIM905
+    "mr mrs ms messrs dr prof hon st mt v vs cf viz e.g i.e approx incl excl attn fed treas rev proc pub sdn".split()  # noqa: SIM905
 )
 _BEFORE_NUMBERS = frozenset(
     "no nos nr art arts sec secs sect para paras cl ch p pp fig figs vol reg regs stat ref rs tel ext ste sch ex ca "  # noqa: SIM905
     "jan feb mar apr jun jul aug sep sept oct nov dec".split()
 )
 _SOMETIMES_LAST = frozenset(
-    "inc corp co cos ltd llc plc pty pte bros jr sr esq etc al seq ave blvd rd dept govt assn intl mfg del cal civ".split()
+    "inc corp co cos ltd llc plc pty pte pvt bhd bros jr sr esq etc al seq ave blvd rd dept govt assn intl mfg del cal civ".split()
 )
 _OPENER = re.compile(
     r"""[“"]\w[^”"]{0,60}[”"]\ (?:means|shall|has)\b
@@ -67,7 +67,8 @@ def sentence_starts(text: str, start: int, end: int) -> list[int]:
 
 def _ends_sentence(text: str, start: int, at: int, following: int, end: int) -> bool:
     first = text[following]
-    if first in ",;.)" or (first.islower() and not read_marker(text, following, end)):
+    is_lower = first.islower() or (first == "(" and text[following + 1 : following + 2].islower())
+    if first in ",;.)" or (is_lower and not read_marker(text, following, end)):
         return False
     if at - start < 24 and (marker := read_marker(text, start, end)) and marker.end >= following:
         return False
