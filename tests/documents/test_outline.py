@@ -107,6 +107,12 @@ def test_unnumbered_headings_are_found_in_plain_text():
     assert [section.heading for section in content.sections] == ["Governing Law", "Notices"]
 
 
+def test_sections_with_letters_or_numerals():
+    content = plain("Section A: Applicant", "See Section B.", "Section B: Goods", "Clause IV Price", "It is fixed.")
+    assert numbers(content) == ["Section A", "Section B", "Clause IV"]
+    assert [reference.section for reference in content.references] == [1]
+
+
 def test_chinese_articles():
     content = plain("第一条 价格", "价格为一百元。", "第二条 期限", "期限为一年。")
     assert cite(content, "期限为一年") == "第二条"

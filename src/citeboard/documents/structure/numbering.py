@@ -8,7 +8,8 @@ LONGEST_STEP = 3  # numbers get lost in redaction and conversion
 
 # Styles. A division's style is its word; an item's is its punctuation and first label: "()a", ".1", ")i".
 ANNEX, DECIMAL, HEADING, TERM, NUMBER = "annex", "decimal", "heading", "term", ".1"
-RANKS = {"Part": 1, "Chapter": 2, "章": 2, "节": 3, "節": 3, "Article": 4, "Item": 4, "条": 4, "條": 4, "Note": 5}
+_DIVISIONS = ("Part", "Chapter 章", "节 節", "Article Item 条 條", "Note Section", "Clause", "Paragraph")
+RANKS = {word: rank for rank, words in enumerate(_DIVISIONS) for word in words.split()}  # outermost first
 
 
 @dataclass(slots=True)

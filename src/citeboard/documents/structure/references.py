@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citeboard.documents.passages import fold, passages_in
-from citeboard.documents.structure.markers import ANNEX_WORDS, ROMAN, division_value, letter_value, roman_value
+from citeboard.documents.structure.markers import (
+    ANNEX_WORDS,
+    CLAUSE_WORDS,
+    ROMAN,
+    division_value,
+    letter_value,
+    roman_value,
+)
 from citeboard.records.content import Content, Kind, Reference
 
 # Grouped by first letter, so that the search skips ahead quickly.
@@ -46,6 +53,7 @@ _IN_DEFINITION = re.compile(
 _TOKEN = re.compile(r"\d+|[^\W\d]+")
 _OWN_NAMES = frozenset({"agreement", "contract", "terms"})
 _DIVISIONS = ("Article", "Item", "Note", "Part")
+_OTHER_WORDS = {"": (*CLAUSE_WORDS, "Article"), "Article": ("",)}
 _NAMED = frozenset(ANNEX_WORDS + _DIVISIONS)
 _LONGEST_LIST = 30
 _SEARCHED = 20_000  # characters of a section, for an item that runs in its text
@@ -215,7 +223,7 @@ class _Targets:
             self._resolve_relative(reference, here)
             return
         # People say "Section 5" of an article and "Article 5" of a section.
-        others = {"": [f"Article {mention.label}"], "Article": [mention.label]}.get(mention.word, [])
+        others = [f"{word} {mention.label}" for word in _OTHER_WORDS.get(mention.word, ())]
         if mention.word == "Article" and (value := roman_value(mention.label)):
             others.append(str(value))
         if (
