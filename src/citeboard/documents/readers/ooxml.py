@@ -26,10 +26,12 @@ MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 # A tree takes about ten times the memory of its XML. Worksheets, the only parts that grow larger, are streamed.
 TREE_BYTES = 300_000_000
 
+_CHUNK_BYTES = 65_536
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _STRICT_NAMESPACE = re.compile(rb"""(xmlns(?::\w{1,40})?=["'])http://purl\.oclc\.org/ooxml/(\w{1,40})/""")
 _BARE_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});)")
 _CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_SURROGATE = re.compile(rb"&#(?:x0{0,4}[dD][89a-fA-F][0-9a-fA-F]{2}|0{0,4}5[5-7][0-9]{3});")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -116,24 +118,35 @@ class Package:
         return root
 
     def stream(self, name: str, *tags: str, place: str = "") -> Iterator[Element]:
-        """Each complete element with one of these local names, dropped from memory once the next is asked for."""
+        """Each complete element with one of these local names, dropped from memory once the next is asked for.
+
+        Damage ends the stream, and is reported under `place`.
+        """
         member = self._member(name)
         if member is None:
             return
+        parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], resolve_entities=False, remove_comments=True)
+        checked = False
         with self._open(member) as source:
-            events = etree.iterparse(
-                source, tag=[f"{{*}}{tag}" for tag in tags], resolve_entities=False, remove_comments=True
-            )
-            try:
-                for count, (_, element) in enumerate(events):
-                    if count == 0:
+            finished = False
+            while not finished:
+                try:
+                    if chunk := source.read(_CHUNK_BYTES):
+                        parser.feed(chunk)
+                    else:
+                        finished = True
+                        parser.close()
+                except etree.XMLSyntaxError:
+                    finished = True
+                    self.report_damage(place or name)
+                for _, element in parser.read_events():
+                    if not checked:
                         self._refuse_doctype(element)
+                        checked = True
                     yield element
                     element.clear()
                     while element.getprevious() is not None and (parent := element.getparent()) is not None:
                         del parent[0]
-            except etree.XMLSyntaxError:
-                self.report_damage(place or name)
 
     def report_damage(self, place: str) -> None:
         unread = Unread(place, f"It is damaged, so some of its text may be missing. {self._repair}")
@@ -184,8 +197,8 @@ class Package:
         except etree.XMLSyntaxError:
             self.report_damage(name)
         try:
-            # Recovery lets through bytes that are not UTF-8, which would fail later, when the text is asked for.
-            return _tree(data.decode(errors="replace").encode(), recover=True)
+            # Recovery lets through what is not UTF-8, which would fail later, when the text is asked for.
+            return _tree(_SURROGATE.sub(b"&#xFFFD;", data).decode(errors="replace").encode(), recover=True)
         except etree.XMLSyntaxError:
             return None
 

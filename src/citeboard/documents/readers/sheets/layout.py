@@ -121,8 +121,10 @@ def _is_apart(above: Row, row: Row) -> bool:
 
 def _is_lone_value(cell: GridCell, table: list[Row]) -> bool:
     recent = table[-_RECENT_ROWS:]
-    inside = min(row[0].column for row in recent) < cell.column < max(row[-1].end for row in recent)
-    return inside and (not _is_apart(table[-1], [cell]) or shape(cell.text) != "words")
+    left, right = min(row[0].column for row in recent), max(row[-1].end for row in recent)
+    if shape(cell.text) in ("figure", "percent"):
+        return left <= cell.column < right
+    return left < cell.column < right and not _is_apart(table[-1], [cell])
 
 
 def _has_figures(row: Row) -> bool:
