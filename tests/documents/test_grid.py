@@ -31,6 +31,7 @@ def written(cells, above=(), **hints):
         (["|2024|2023", "|£000|£000", "Sales|10|9"], ("", "2024 £000", "2023 £000")),
         (["|Jan 26, 2025", "Due in one year|$—", "Later|1,000", "Total|1,000"], ("", "Jan 26, 2025")),
         (["|FY24||FY25|", "Item|H1|H2|H1|H2", "Sales|1|2|3|4"], ("Item", "FY24 H1", "FY24 H2", "FY25 H1", "FY25 H2")),
+        (["||2024||2023", "|In|Out|In|Out", "Cash|1|2|3|4"], ("", "2024 In", "2024 Out", "2023 In", "2023 Out")),
         (["In millions||2023", "|Sales|Profit", "East|10|2"], ("In millions", "2023 Sales", "2023 Profit")),
     ],
 )

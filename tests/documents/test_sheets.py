@@ -118,10 +118,10 @@ def test_notes_threads_and_text_boxes():
 def test_only_cells_with_values_count_towards_the_limit(monkeypatch):
     def fill(book, sheet):
         sheet.write_column("B1", [None] * 100, book.add_format({"bold": True}))
-        sheet.write("XFD1048576", "far")
+        sheet.write("XFD5000", "far")
 
     monkeypatch.setattr(limits, "CELLS", 3)
-    assert read_workbook(xlsx(fill)).blocks[-1].place == "Sheet1!XFD1048576"
+    assert read_workbook(xlsx(fill)).blocks[-1].place == "Sheet1!XFD5000"
     with pytest.raises(Unreadable, match="more than 3 cells"):
         read_workbook(workbook_of([1, 2], [3, 4]))
 

@@ -190,3 +190,9 @@ def test_only_pictures_is_never_an_empty_success():
 def test_embedded_file_is_reported():
     content = read(paragraph("See", '<w:r><w:object><w:OLEObject ProgID="Excel.Sheet.12"/></w:object></w:r>'))
     assert [unread.place for unread in content.unread] == ["embedded object (Excel.Sheet.12)"]
+
+
+def test_scanned_page_among_text_is_reported():
+    picture = '<a:extent cx="5900000" cy="8200000"/><a:graphic><a:graphicData><a:pic/></a:graphicData></a:graphic>'
+    content = read(paragraph("Signed copy:", f"<w:r><w:drawing><a:inline>{picture}</a:inline></w:drawing></w:r>"))
+    assert [unread.place for unread in content.unread] == ["picture that fills a page"]

@@ -80,27 +80,33 @@ def count_header_rows(rows: list[Row], declared: int, expect_header: bool) -> in
 
 def widen_groups(header: list[Row]) -> list[Row]:
     """Stretch "FY2024" over the quarters below it, where the author left blanks instead of merging cells."""
-    widened = []
-    for row, below in pairwise(header):
-        if _has_period_at_right(row, below):
-            first = below[0].column
-            widened.append([*row[:-1], row[-1]._replace(column=first, columns=row[-1].end - first)])
-            continue
-        if any(cell.columns > 1 for cell in row):
-            widened.append(row)
-            continue
-        names = {cell.column: cell.text for cell in below}
-        counts = Counter(names.values())
-        ends = [cell.column for cell in row[1:]] + [below[-1].end]
-        widened.append(
-            [
-                cell._replace(columns=max(1, end - cell.column))
-                if cell.column in names and _heads_group(cell.text, names[cell.column], counts)
-                else cell
-                for cell, end in zip(row, ends, strict=True)
-            ]
-        )
-    return widened + header[-1:]
+    return [_widened(row, below) for row, below in pairwise(header)] + header[-1:]
+
+
+def _widened(row: Row, below: Row) -> Row:
+    if _has_period_at_right(row, below):
+        return [row[0], row[1]._replace(column=below[0].column, columns=row[1].end - below[0].column)]
+    if any(cell.columns > 1 for cell in row):
+        return row
+    counts = Counter(cell.text for cell in below)
+    # Where the names below repeat, they show the groups, whether a label stands at its left, middle or right.
+    opening = next((cell.text for cell in below if counts[cell.text] > 1), None)
+    starts = [cell.column for cell in below if cell.text == opening]
+    labels = [cell for cell in row if starts and cell.column >= starts[0]]
+    groups = list(pairwise([*starts, below[-1].end]))
+    if labels and len(labels) == len(groups):
+        pairs = list(zip(labels, groups, strict=True))
+        if all(start <= cell.column < end for cell, (start, end) in pairs):
+            stretched = [cell._replace(column=start, columns=end - start) for cell, (start, end) in pairs]
+            return row[: -len(labels)] + stretched
+    names = {cell.column: cell.text for cell in below}
+    ends = [cell.column for cell in row[1:]] + [below[-1].end]
+    return [
+        cell._replace(columns=max(1, end - cell.column))
+        if cell.column in names and _heads_group(cell.text, names[cell.column], counts)
+        else cell
+        for cell, end in zip(row, ends, strict=True)
+    ]
 
 
 def _has_period_at_right(row: Row, below: Row) -> bool:

@@ -145,7 +145,7 @@ def _continues(table: list[Row], row: Row, following: Row) -> bool:
     if not apart:
         is_form = all(len(other) == 2 and other[0].end == other[1].column and other[1].columns == 1 for other in table)
         return not (is_form and len(row) > 2 and len(following) > 2)
-    shapes = {(cell.column, shape(cell.text)) for other in recent[-2:] for cell in other}
+    shapes = {(cell.column, shape(cell.text)) for other in recent for cell in other}
     if len(table) > 1 and any((cell.column, shape(cell.text)) not in shapes for cell in row):
         return False
     return len(row) == len(recent[-1]) and _lines_up(row, recent) and row[0].row - last[0].row <= 2

@@ -40,6 +40,7 @@ from citeboard.records.content import Kind, Unread
 _LONGEST_HEADING = 200
 _LONGEST_BOLD_HEADING = 120
 _WORDS_OF_A_SENTENCE = 8
+_UNITS_PER_INCH = 914_400
 _WIDEST_SPAN = 1000
 _CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|table of figures")
 _PAGE_NUMBER = re.compile(r"\t[-\w]{1,8}$")
@@ -181,6 +182,10 @@ class Story:
                         f"embedded object ({element.get('ProgID', 'unknown kind')})",
                         "It is a file inside this one. Open it from Word, save it on its own and add that.",
                     )
+                case "inline" | "anchor" if _is_scanned_page(element):
+                    self._report(
+                        "picture that fills a page", "Its words were not read. Save the file as a PDF and add that."
+                    )
                 case _:
                     items += self._drawing(element)
         return items
@@ -234,6 +239,12 @@ def _stripped(paragraph: Paragraph) -> Paragraph:
 
 def _continues(layout: Element | None, merge: str) -> bool:
     return layout is not None and layout.find(W + merge) is not None and value(layout, merge) != "restart"
+
+
+def _is_scanned_page(drawing: Element) -> bool:
+    width, height = (integer(attribute(drawing, "{*}extent", side)) / _UNITS_PER_INCH for side in ("cx", "cy"))
+    is_picture = drawing.find("{*}graphic/{*}graphicData/{*}pic") is not None
+    return is_picture and width > 5 and height > 7 and not is_true(drawing.get("behindDoc"))
 
 
 def _is_shaded(layout: Element | None) -> bool:
