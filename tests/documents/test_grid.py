@@ -59,6 +59,11 @@ def test_caption_and_scale_are_found_above():
     assert [content.text[start:end] for start, end in table.header_spans] == texts(content)[:3]
 
 
+def test_scale_below_the_column_names_is_no_row_of_data():
+    content = written(cells_of("|2024|2023", "(In millions)", "Sales|10|9"))
+    assert (content.tables[0].scale, records(content)) == ("In millions", [{"": "Sales", "2024": "10", "2023": "9"}])
+
+
 def test_unit_of_one_column_is_not_the_scale_of_the_table():
     assert written(cells_of("Name|Debt ($m)|Staff", "Acme|10|900")).tables[0].scale == ""
 

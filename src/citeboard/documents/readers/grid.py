@@ -68,6 +68,8 @@ def write_grid(
 
     declared = sum(row[0].row < header_rows for row in rows) if header_rows else 0
     depth = count_header_rows(rows, declared, expect_header)
+    if 0 < depth < len(rows) - 1 and _is_row_of_units(rows[depth]):
+        depth += 1
     header = widen_groups(rows[:depth])
     body = _repeat_merged_labels(rows[depth:])
     anchors = _column_anchors([*header, *body])
@@ -212,6 +214,15 @@ def _describe(table: Table, lines: list[Line], header: list[Row]) -> list[tuple[
 
 def _shifted(found: re.Match[str], block: Block) -> tuple[int, int]:
     return block.start + found.start(), block.start + found.end()
+
+
+def _is_row_of_units(row: Row) -> bool:
+    """The "(in millions)" that stands between the column names and the first figures."""
+    return (
+        all(cell.text.startswith("(") for cell in row[1:] or row)
+        and any(_is_scale_note(cell.text) for cell in row)
+        and not any(is_figure(cell.text) for cell in row)
+    )
 
 
 def _is_scale_note(text: str) -> bool:
