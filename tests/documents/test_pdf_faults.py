@@ -2,6 +2,7 @@ import io
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pypdfium2
 import pytest
 from PIL import Image
 
@@ -133,13 +134,23 @@ def three_pages():
     return Pdf().text(72, 100, CLAUSE).turn().text(72, 100, "Lost.").turn().text(72, 100, LATER).save()
 
 
-@pytest.mark.parametrize("reference", [rb"/Kids \[ \d 0 R (\d)", rb"(?s)/Contents.*?/Contents (\d)"])
-def test_a_broken_page_costs_that_page_only(reference):
+@pytest.mark.parametrize(
+    "part", [rb"/Kids \[ \d 0 R (\d)", rb"(?s)endstream.*?>>\s*stream\s+(.{20})"], ids=["page", "stream"]
+)
+def test_a_broken_page_is_named_and_costs_that_page_only(part):
     data = three_pages()
-    found = re.search(reference, data)
-    content = read_pdf(data[: found.start(1)] + b"0" + data[found.end(1) :])
+    found = re.search(part, data)
+    content = read_pdf(data[: found.start(1)] + b"0" * len(found[1]) + data[found.end(1) :])
     assert texts(content) == [CLAUSE, LATER]
-    assert [unread.place for unread in content.unread] == ["page 2"] * (b"Kids" in reference)
+    assert [unread.place for unread in content.unread] == ["page 2"]
+
+
+def test_an_attached_file_is_reported_as_unread():
+    file = io.BytesIO()
+    with pypdfium2.PdfDocument(typeset()) as document:
+        document.new_attachment("prices.xlsx").set_data(b"PK")
+        document.save(file)
+    assert [unread.place for unread in read_pdf(file.getvalue()).unread] == ["attachment prices.xlsx"]
 
 
 @pytest.mark.parametrize(
@@ -147,9 +158,10 @@ def test_a_broken_page_costs_that_page_only(reference):
     [
         (Pdf(encrypt="secret").text(72, 100, CLAUSE).save(), "password"),
         (three_pages()[:900], "truncated"),
+        (three_pages() + b"20 0 obj << /Type /Page", "truncated"),
         (b"Dear Sir", "not a PDF"),
     ],
-    ids=["locked", "cut", "text"],
+    ids=["locked", "cut", "revision cut", "text"],
 )
 def test_files_that_cannot_be_opened_say_why(data, cause):
     with pytest.raises(Unreadable, match=cause):
@@ -164,7 +176,7 @@ def test_a_truncated_image_says_so(length):
 
 def test_too_many_pages_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "PAGES", 2)
-    with pytest.raises(Unreadable, match="3 pages.*Split"):
+    with pytest.raises(Unreadable, match=r"3 pages.*Split"):
         read_pdf(three_pages())
 
 

@@ -77,7 +77,7 @@ def embedded_font():
     return "Vera"
 
 
-def rendered(data, page=1, dpi=200):
+def rendered(data, page=1, dpi=150):
     with pypdfium2.PdfDocument(data) as document:
         return document[page - 1].render(scale=dpi / 72, grayscale=True).to_pil().convert("L")
 

@@ -10,15 +10,19 @@ from citeboard.documents.readers.pdf.highlight import Box, boxes
 from citeboard.documents.readers.pdf.library import PdfFile
 from citeboard.documents.readers.pdf.model import Page
 from citeboard.documents.readers.pdf.pages import image_pages, pdf_page
-from citeboard.records.content import Content
+from citeboard.records.content import Content, Unread
 
 __all__ = ["Box", "boxes", "read_image", "read_pdf"]
+
+_ATTACHED = "Files inside a PDF are not read. Save it from a PDF viewer, and add it by itself."
 
 
 def read_pdf(data: bytes) -> Content:
     """Pages that cannot be read are listed in `Content.unread`. Raises `Unreadable` if none can."""
     with PdfFile(data) as file:
-        return _read((pdf_page(file, number) for number in range(1, file.length + 1)), "pdf")
+        content = _read((pdf_page(file, number) for number in range(1, file.length + 1)), "pdf")
+        content.unread += [Unread(f"attachment {name}", _ATTACHED) for name in file.attachment_names()]
+    return content
 
 
 def read_image(data: bytes) -> Content:

@@ -1,14 +1,13 @@
 """What was added on top of a page: the values in its form fields, and reviewers' comments."""
 
-import ctypes
 import re
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from citeboard.documents.readers.pdf.library import string_from
 from citeboard.documents.readers.pdf.model import Comment, Face, Matrix, Page, Rectangle, Run, transform
 
 _NOT_REMARKS = {pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP}
@@ -43,7 +42,7 @@ def _value(form: Any, widget: Any) -> str:
     kind = pdfium.FPDFAnnot_GetFormFieldType(form, widget)
     if kind in _TICKED_FIELDS:
         return "☒" if pdfium.FPDFAnnot_IsChecked(form, widget) else "☐"
-    return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, widget) if kind in _TYPED_FIELDS else ""
+    return string_from(pdfium.FPDFAnnot_GetFormFieldValue, form, widget) if kind in _TYPED_FIELDS else ""
 
 
 def _place(value: str, area: Rectangle, page: Page) -> None:
@@ -69,11 +68,4 @@ def _area(annotation: Any, to_upright: Matrix) -> Rectangle:
 
 
 def _entry(annotation: Any, key: bytes) -> str:
-    return _string(pdfium.FPDFAnnot_GetStringValue, annotation, key)
-
-
-def _string(getter: Callable[..., int], *arguments: Any) -> str:
-    length = getter(*arguments, None, 0)
-    buffer = (ctypes.c_ushort * (length // 2 + 1))()
-    getter(*arguments, buffer, length)
-    return " ".join(bytes(buffer).decode("utf-16-le", "replace").replace("\0", "").split())
+    return string_from(pdfium.FPDFAnnot_GetStringValue, annotation, key)

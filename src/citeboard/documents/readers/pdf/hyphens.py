@@ -9,6 +9,7 @@ _WORD_END = re.compile(r"[\w-]{1,40}$")
 _WORD_START = re.compile(r"[\w-]{1,40}")
 _PUNCTUATION = punctuation + "“”‘’—–"
 _ALWAYS_HYPHENATED = frozenset({"non", "self", "quasi", "cross", "half", "well", "third", "anti", "all"})
+_PREFIXES = frozenset({"with", "there", "here", "where", "over", "under", "counter", "inter", "after", "some"})
 _TENS = frozenset({"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"})
 _ENDINGS = re.compile(r"(?:[ts]ions?|ments?|ings?|ness|less|ly|ed|ers?|e?s|ables?|ances?|ences?|ity|ties|ful|al|ive)")
 
@@ -54,7 +55,8 @@ class Dehyphenator:
             return False
         if "-" in head or "-" in tail:
             return True
-        return (min(len(start), len(end)) > 3 and {start, end} <= self._words) or self._never_breaks_words
+        compound = len(start) > 3 and start not in _PREFIXES and start in self._words
+        return (compound and (len(end) > 6 or (len(end) > 3 and end in self._words))) or self._never_breaks_words
 
     def _spelling(self, start: str, end: str) -> bool | None:
         """Whether the document has the word with a hyphen or without; None if it has neither."""

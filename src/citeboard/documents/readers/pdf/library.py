@@ -17,6 +17,7 @@ from citeboard.documents import limits
 from citeboard.documents.errors import Unreadable
 from citeboard.documents.readers.pdf.model import Floats
 
+_TRUNCATED = "It is truncated: the end of the file is missing. Download or copy it again."
 _BATCH = 1024
 _LOCK = threading.RLock()
 _PAGES_BETWEEN_REOPENING = 400  # pdfium keeps every object that it has parsed until the file is closed
@@ -28,6 +29,9 @@ class PdfFile:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._pages_loaded = 0
+        # pdfium would open what is left, and show lost pages as blank or an earlier revision as the last.
+        if b"%PDF" in data[:1024] and data.find(b" obj", max(data.rfind(b"startxref"), 0)) >= 0:
+            raise Unreadable(_TRUNCATED)
         with _LOCK:
             self._document = _open(data)
             self.length = len(self._document)
@@ -38,6 +42,14 @@ class PdfFile:
     def __exit__(self, *_: object) -> None:
         with _LOCK:
             self._document.close()
+
+    def attachment_names(self) -> list[str]:
+        with _LOCK:
+            found = (
+                pdfium.FPDFDoc_GetAttachment(self._document, index)
+                for index in range(self._document.count_attachments())
+            )
+            return [string_from(pdfium.FPDFAttachment_GetName, attachment) for attachment in found]
 
     @contextmanager
     def page(self, number: int) -> Iterator[pypdfium2.PdfPage]:
@@ -62,6 +74,13 @@ def unchecked(name: str, returns: Any = ctypes.c_int, *takes: Any) -> Callable[.
     address = ctypes.cast(getattr(pdfium, name), ctypes.c_void_p).value
     assert address is not None
     return ctypes.PYFUNCTYPE(returns, *takes)(address)
+
+
+def string_from(getter: Callable[..., int], *arguments: Any) -> str:
+    length = getter(*arguments, None, 0)
+    buffer = (ctypes.c_ushort * (length // 2 + 1))()
+    getter(*arguments, buffer, length)
+    return " ".join(bytes(buffer).decode("utf-16-le", "replace").replace("\0", "").split())
 
 
 def measured(function: Callable[..., Any], subjects: Sequence[Any], *, pointers: int, owner: Any = None) -> Floats:
@@ -94,6 +113,9 @@ def _open(data: bytes) -> pypdfium2.PdfDocument:
     if (length := len(document)) > limits.PAGES:
         document.close()
         raise Unreadable(f"It has {length:,} pages, and the limit is {limits.PAGES:,}. Split it into smaller files.")
+    if document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
+        document.close()
+        raise Unreadable("It is a dynamic (XFA) form. Open it in Adobe Reader, print it to PDF, and add that.")
     if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
         document.init_forms()
     return document
@@ -107,5 +129,5 @@ def _why_closed(data: bytes, code: int | None) -> str:
     if b"%PDF" not in data[:1024]:
         return "It is not a PDF file. Save or export it as PDF again."
     if b"%%EOF" not in data[-1024:]:
-        return "It is truncated: the end of the file is missing. Download or copy it again."
+        return _TRUNCATED
     return "It is damaged, or has no pages. Open it in a PDF viewer and save a new copy, or get it again."

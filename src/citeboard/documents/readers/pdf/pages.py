@@ -14,6 +14,7 @@ from citeboard.documents import limits
 from citeboard.documents.errors import Unreadable
 from citeboard.documents.readers.pdf import ocr
 from citeboard.documents.readers.pdf.annotations import add_annotations
+from citeboard.documents.readers.pdf.damage import has_lost_its_drawing
 from citeboard.documents.readers.pdf.drawing import picture_share, rules_of
 from citeboard.documents.readers.pdf.library import PdfFile
 from citeboard.documents.readers.pdf.model import Page, Run, turned
@@ -34,8 +35,10 @@ def pdf_page(file: PdfFile, number: int) -> Page:
             page = Page(number) if garbled else _typeset(source, layer, number)
             if len(page.words) > _MOST_WORDS_IN_A_STAMP:
                 return page
-            pictured = picture_share(source)
-            if not garbled and not _may_hide_text(len(page.words), pictured, pdfium.FPDFPage_CountObjects(source.raw)):
+            objects, pictured = pdfium.FPDFPage_CountObjects(source.raw), picture_share(source)
+            if not objects and has_lost_its_drawing(source, number):
+                page.fault = _DAMAGED
+            if not garbled and not _may_hide_text(len(page.words), pictured, objects):
                 return page
             area = max(source.get_width() * source.get_height(), 1)
             scale = min(ocr.DPI / 72, math.sqrt(ocr.MOST_PIXELS / area))

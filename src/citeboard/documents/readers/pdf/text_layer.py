@@ -232,7 +232,7 @@ class TextLayer:
                 self._join(at)
 
     def _restore_doubled(self, page: pypdfium2.PdfPage, indexes: list[int]) -> None:
-        """Where letters are drawn singly, pdfium takes the second italic f of "affect" for an overprint of the first."""
+        """Where letters are drawn singly, pdfium drops the second italic f of "affect" as an overprint."""
         owner = unchecked("FPDFText_GetTextObject", ctypes.c_void_p)
         pairs = with_successors(page, [owner(self._handle, index) for index in indexes], self.to_upright)
         for index, (first, second) in zip(reversed(indexes), reversed(pairs), strict=True):
