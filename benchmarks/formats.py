@@ -19,7 +19,7 @@ _BASELINE = "plain extraction"
 
 def run(data: Path) -> list[Figure]:
     folder = data / "formats"
-    was_read, phrases, figures, in_order = [], [], [], []
+    was_read, phrases, figures, in_order, distinct = [], [], [], [], []
     for row in read_rows(folder / "labels.jsonl"):
         path = folder / row["documents"][0]
         content = read_file(path.name, path.read_bytes())[0].content
@@ -32,6 +32,7 @@ def run(data: Path) -> list[Figure]:
             plain = _share(wanted, _words(_plain_text(path)))
             figures.append(Figure(f"expected words: {path.name}", _share(wanted, ours), plain, _BASELINE))
             in_order.append(LCSseq.similarity(wanted, ours) / len(wanted))
+            distinct.append(len({*wanted} & {*ours}) / len({*wanted}))
     shares, baselines = [figure.value for figure in figures], [figure.baseline or 0 for figure in figures]
     return [
         Figure(f"share of the {len(was_read)} files read in full", mean(was_read)),
@@ -39,6 +40,7 @@ def run(data: Path) -> list[Figure]:
         Figure("expected words, lowest", min(shares), min(baselines), _BASELINE),
         Figure("expected words, mean", mean(shares), mean(baselines), _BASELINE),
         Figure("expected words in the same order, mean", mean(in_order)),
+        Figure("distinct expected words, mean", mean(distinct)),
         *figures,
     ]
 

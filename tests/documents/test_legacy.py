@@ -29,12 +29,14 @@ def test_a_doc_that_is_really_rtf():
 
 
 @needs_libreoffice
-def test_a_spreadsheet_keeps_the_figure_that_its_author_saw():
+def test_a_spreadsheet_keeps_its_values_and_formulas():
     cells = """<table:table-cell><text:p>Fee</text:p></table:table-cell>
-        <table:table-cell table:formula="=1+1" office:value-type="float" office:value="50"><text:p>50</text:p>
+        <table:table-cell table:formula="=20+30" office:value-type="float" office:value="50"><text:p>50</text:p>
         </table:table-cell>"""
     data = open_document("spreadsheet", f"<table:table><table:table-row>{cells}</table:table-row></table:table>")
-    assert texts(content_of("a.fods", data))[-1] == "Fee | 50"
+    content = content_of("a.fods", data)
+    assert texts(content)[-1] == "Fee | 50"
+    assert any("20+30" in note.text for note in content.annotations)
 
 
 @needs_libreoffice

@@ -19,7 +19,7 @@ _INSTALLED_AT = (
     "/Applications/LibreOffice.app/Contents/MacOS/soffice",
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
-# Run no macros, follow no links, and keep the figures that the author last saw.
+# Run no macros and follow no links: by default it fetches linked pictures.
 _SETTINGS = (
     ("Common/Security/Scripting", "DisableMacrosExecution", "true"),
     ("Common/Security/Scripting", "MacroSecurityLevel", "3"),
@@ -27,8 +27,6 @@ _SETTINGS = (
     ("Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
     ("Writer/Content/Update", "Link", "2"),
     ("Calc/Content/Update", "Link", "1"),
-    ("Calc/Formula/Load", "OOXMLRecalcMode", "1"),
-    ("Calc/Formula/Load", "ODFRecalcMode", "1"),
 )
 
 
