@@ -16,7 +16,6 @@ from pathlib import Path
 
 import msgspec
 
-import citeboard
 from citeboard.documents import limits
 from citeboard.documents.parsed import Parsed
 from citeboard.documents.pool.frames import GREETING, Found, Reply, Request, Working, receive, send
@@ -129,5 +128,5 @@ def _import_path() -> str:
     users = {Path.cwd().resolve()}
     if script := getattr(sys.modules.get("__main__"), "__file__", None):
         users.add(Path(script).resolve().parent)
-    users.discard(Path(citeboard.__file__).resolve().parent.parent)
+    users.discard(Path(__file__).resolve().parents[3])  # unless this package lies there too
     return os.pathsep.join(str(folder) for entry in sys.path if (folder := Path(entry).resolve()) not in users)
