@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import mean
 from time import process_time
 
-
 from benchmarks.figures import Figure, read_rows
 from citeboard.documents.builder import ContentBuilder
 from citeboard.documents.readers.plain import read_plain
@@ -89,14 +88,14 @@ def _word(data: bytes) -> Content:
 
 
 def _window_keys(data: Path) -> Iterator[Figure]:
-    """Edits spread over the first quarter of the longest Word agreement.
+    """Edits spread over the first half of the longest Word agreement.
 
     Its numbers are typed, so it is measured as it is, and again with them marked as automatic.
     """
     path = max((data / "word_agreements").glob("*.docx"), key=lambda path: path.stat().st_size)
-    source = read_word(path.read_bytes())
+    source = _word(path.read_bytes())
     blocks = [(source.text[block.start : block.end], block.kind) for block in source.blocks]
-    early = [index for index, block in enumerate(source.blocks) if block.end < len(source.text) // 4]
+    early = [index for index, block in enumerate(source.blocks) if block.end < len(source.text) // 2]
     prose = [index for index in early if len(blocks[index][0]) > 200]
     clauses = [index for index in early if _CLAUSE.match(blocks[index][0]) and blocks[index][1] is not Kind.CONTENTS]
     for name, edit, places, is_automatic in (

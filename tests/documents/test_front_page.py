@@ -23,8 +23,9 @@ def test_a_date_that_could_be_read_two_ways_is_not_guessed():
     [
         (
             [
-                'This Agreement (the "Agreement") is between Acme Holdings, Inc., a Delaware corporation and a subsidiary '
-                'of Zenith Corp. ("Acme" or the "Seller"), and Ana Ruiz ("Buyer" and, together with Acme, the "Parties").'
+                'This Agreement (the "Agreement") is between Acme Holdings, Inc., a Delaware corporation and a '
+                'subsidiary of Zenith Corp. ("Acme" or the "Seller"), and Ana Ruiz '
+                '("Buyer" and, together with Acme, the "Parties").'
             ],
             [("Acme Holdings, Inc.", ("Acme", "Seller")), ("Ana Ruiz", ("Buyer",))],
         ),

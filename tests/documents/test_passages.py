@@ -90,11 +90,12 @@ def test_locators_of_cells_slides_pages_and_scans():
 
 
 PIECES = [
-    *["\n", "\n\n", "   ", " ", "\t", "\f", "\xa0", "\u2028", ". ", "; and ", ": ", "。", "|", "| --- |", "---", "```", "# ", "- "],
-    *["(a) ", "(b) ", "(i) ", "(ii) ", "1. ", "2. ", "1.1 ", "Section 1.1", "ARTICLE I", "Exhibit A", "clause (a)", "• ", "²"],
-    *["Section A", "§ IV ", "Paragraph B ", "Part 2 ", "Note 1 ", "Item 7. ", "第一条", "Schedule 1 to ", "0.0 ", "A. "],
-    *["Definitions", "“Term” means ", "(the “Buyer”)", "between ", "Acme Inc.", "CONTENTS", "12", "words go on " * 40],
-]  # fmt: skip
+    *["\n", "\n\n", "   ", " ", "\t", "\f", "\xa0", "\u2028", ". ", "; and ", ": ", "。", "• ", "²", "12"],
+    *["|", "| --- |", "---", "```", "# ", "- ", "CONTENTS", "Definitions", "words go on " * 40],
+    *["(a) ", "(b) ", "(i) ", "(ii) ", "1. ", "2. ", "1.1 ", "0.0 ", "A. ", "Section 1.1", "Section A", "clause (a)"],
+    *["ARTICLE I", "§ IV ", "Paragraph B ", "Part 2 ", "Note 1 ", "Item 7. ", "第一条", "Exhibit A", "Schedule 1 to "],
+    *["“Term” means ", "(the “Buyer”)", "between ", "Acme Inc."],
+]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=40).map("".join)
 
 

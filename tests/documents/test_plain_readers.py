@@ -19,7 +19,10 @@ def rows(content):
 
 
 def test_hard_wrapped_lines_are_one_paragraph_even_where_a_reference_starts_a_line():
-    first = "The Seller shall deliver the goods to the Buyer as is stated in\nSection 4.2. Risk passes when they are loaded on the ship in\nRotterdam."
+    first = (
+        "The Seller shall deliver the goods to the Buyer as is stated in\n"
+        "Section 4.2. Risk passes when they are loaded on the ship in\nRotterdam."
+    )
     assert blocks(read_plain(f"{first}\n(a) The Buyer shall insure them.")) == [
         first,
         "(a) The Buyer shall insure them.",

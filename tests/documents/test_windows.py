@@ -34,6 +34,12 @@ def test_inserting_a_clause_changes_only_nearby_keys_though_references_are_renum
     assert 0 < changed_share(numbered(citing(0)), numbered(after)) < 0.1
 
 
+def test_rewording_the_lead_in_of_a_long_list_does_not_move_the_cuts_inside_it(clauses):
+    items = [f"{number}. {words}" for number, words in enumerate(clauses, 1)]
+    before = plain("Part 1 Duties", "These apply:", *items)
+    assert 0 < changed_share(before, plain("Part 1 Duties", "These apply in full.", *items)) < 0.1
+
+
 def test_a_typed_reference_is_part_of_the_key():
     assert changed_share(plain("1. Fees. See Section 2."), plain("1. Fees. See Section 3.")) == 1
 

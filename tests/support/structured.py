@@ -7,7 +7,7 @@ from citeboard.documents.readers.markdown import read_markdown
 from citeboard.documents.readers.plain import read_plain
 from citeboard.documents.structure import find_structure
 
-_WORDS = "pay deliver notice goods costs within period written consent records audit insure premises account".split()
+_WORDS = "pay deliver notice goods costs within period written consent records audit insure premises account"
 
 
 def plain(*paragraphs):
@@ -45,6 +45,8 @@ def sentences(content):
 def invented_clauses(count, seed=1):
     draw = random.Random(seed)
     return [
-        " ".join(f"The Supplier shall {' '.join(draw.choices(_WORDS, k=draw.randint(8, 30)))}." for _ in range(3))
+        " ".join(
+            f"The Supplier shall {' '.join(draw.choices(_WORDS.split(), k=draw.randint(8, 30)))}." for _ in range(3)
+        )
         for _ in range(count)
     ]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from citeboard.documents.passages import fold, passages_in, words_hash, words_start
 from citeboard.documents.places import heading_path, reading, terms_used
+from citeboard.documents.structure.sentences import is_finished
 from citeboard.records.content import Content, Kind, Passage
 
 DEFAULT_SIZE = 12_000
@@ -154,7 +155,7 @@ def _rank(content: Content, before: Line, line: Line) -> tuple[int, str]:
         fitness = 0
     elif line.kind is Kind.HEADING:
         fitness = 4
-    elif passage.lead_in is not None or line.kind is Kind.ROW:
+    elif line.kind is Kind.ROW or not is_finished(content.text, content.passages[before.passage]):
         fitness = 1
     else:
         fitness = 3 if passage.block != content.passages[before.passage].block else 2

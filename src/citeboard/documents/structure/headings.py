@@ -4,9 +4,14 @@ import re
 
 LONGEST = 160
 
-_MINOR = frozenset(
-    "a about after against among an and and/or as at be before between but by de during etc for from in into its no "  # noqa: SIM905
-    "not of on or other over per than the this through to under upon v vs with within without".split()
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_MINOR = word_set(
+    """a about after against among an and and/or as at be before between but by de during etc for from in into its no
+    not of on or other over per than the this through to under upon v vs with within without"""
 )
 _VERB = re.compile(
     r"\b(?:shall|will|may|must|should|can|is|are|was|were|be|has|have|had|means?|agrees?|do|does|hereby|we|you)\b",
@@ -50,4 +55,4 @@ def stands_alone(line: str) -> bool:
 
 def clean(words: str) -> str:
     """A heading without its spacing, Markdown marks and closing punctuation."""
-    return " ".join(words.replace("**", "").split()).strip("#*_=-–—.:| ")
+    return " ".join(words.replace("**", "").split()).strip("\ufeff#*_=-–—.:| ")

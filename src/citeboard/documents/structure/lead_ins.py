@@ -50,7 +50,8 @@ def _link_prose(content: Content) -> None:
         if section and section.start == passage.start:
             if previous is None or passages[previous].section == section.parent:
                 list_leads[section.parent] = previous if is_open else None
-            lead = list_leads.get(section.parent)
+            is_definition = section.heading.startswith("“")  # it stands by itself
+            lead = None if is_definition else list_leads.get(section.parent)
             passage.lead_in = passage.lead_in if lead is None else lead
             is_after_bullet = False
         elif _is_bulleted(text, passage, block.automatic > 0 and block.start == passage.start):

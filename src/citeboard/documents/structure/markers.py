@@ -26,7 +26,7 @@ BULLETS = "•●▪◦○■□·‣➢►\uf0b7\uf0a7"
 
 _MARKER = re.compile(
     rf"""
-    (?:\#{{1,6}}\ +|[-*+]\ +)? [*_]{{0,3}}                    # Markdown's own marks
+    \ufeff? (?:\#{{1,6}}\ +|[-*+]\ +)? [*_]{{0,3}}                    # Markdown's own marks
     (?:
         (?P<annex>{either_case(ANNEX_WORDS)}) \s{{1,4}} ["“]? (?P<annex_label>{ANNEX_LABEL}) ["”]? (?![\w,;)])
       | (?P<word>{either_case(DIVISION_WORDS + CLAUSE_WORDS)}|§) \s{{0,4}}

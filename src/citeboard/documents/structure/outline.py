@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from citeboard.documents.structure import headings
-from citeboard.documents.structure.markers import Marker, division_value, read_marker
 from citeboard.documents.structure.definitions import GLOSSARY, entry_term
+from citeboard.documents.structure.markers import Marker, division_value, read_marker
 from citeboard.documents.structure.numbering import (
     ANNEX,
     DECIMAL,

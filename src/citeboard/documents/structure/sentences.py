@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from citeboard.documents.structure.headings import word_set
 from citeboard.documents.structure.markers import BULLETS, DECIMAL, LETTERS, read_marker
 from citeboard.records.content import Passage
 
@@ -22,15 +23,17 @@ _STOP = re.compile(
     )""",
     re.VERBOSE,
 )
-_NEVER_LAST = frozenset(
-    "mr mrs ms messrs dr prof hon st mt v vs cf viz e.g i.e approx incl excl attn fed treas rev proc pub sdn".split()  # noqa: SIM905
+# Abbreviations, by whether a sentence can end with one.
+_NEVER_LAST = word_set(
+    "mr mrs ms messrs dr prof hon st mt v vs cf viz e.g i.e approx incl excl attn fed treas rev proc pub sdn"
 )
-_BEFORE_NUMBERS = frozenset(
-    "no nos nr art arts sec secs sect para paras cl ch p pp fig figs vol reg regs stat ref rs tel ext ste sch ex ca "  # noqa: SIM905
-    "jan feb mar apr jun jul aug sep sept oct nov dec".split()
+_BEFORE_NUMBERS = word_set(
+    """no nos nr art arts sec secs sect para paras cl ch p pp fig figs vol reg regs stat ref rs tel ext ste sch ex ca
+    jan feb mar apr jun jul aug sep sept oct nov dec"""
 )
-_SOMETIMES_LAST = frozenset(
-    "inc corp co cos ltd llc plc pty pte pvt bhd bros jr sr esq etc al seq ave blvd rd dept govt assn intl mfg del cal civ".split()
+_SOMETIMES_LAST = word_set(
+    """inc corp co cos ltd llc plc pty pte pvt bhd bros jr sr esq etc al seq ave blvd rd dept govt assn intl mfg del
+    cal civ"""
 )
 _OPENER = re.compile(
     r"""[“"]\w[^”"]{0,60}[”"]\ (?:means|shall|has)\b
