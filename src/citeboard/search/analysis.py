@@ -28,6 +28,8 @@ _PIECE = re.compile(
 )
 _INITIALS = re.compile(r"\b(?:[^\W\d_]\.){2,}")
 _LONGEST_WORD = 60
+# What stands between two spaces repeats so often that analysis is mostly a look-up.
+_REMEMBERED = 1 << 17
 
 
 def terms(text: str) -> list[str]:
@@ -40,9 +42,28 @@ def joined_terms(text: str) -> str:
     return " ".join(filter(None, map(_terms_of, text.split())))
 
 
-@lru_cache(maxsize=1 << 17)
+def words(text: str) -> list[str]:
+    """The text's terms with their endings left on."""
+    return " ".join(map(_words_of, text.split())).split()
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def stem(word: str) -> str:
+    """The term for one of `words`."""
+    if not word.isalpha():
+        return word
+    # A stemmer keeps state and must not be shared between threads; making one takes a microsecond.
+    stemmed: str = Stemmer.Stemmer("english", 0).stemWord(word)
+    return stemmed
+
+
+@lru_cache(maxsize=_REMEMBERED)
 def _terms_of(token: str) -> str:
-    """What stands between two spaces repeats so often that analysis is mostly this look-up."""
+    return " ".join(map(stem, _words_of(token).split()))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _words_of(token: str) -> str:
     folded = token.lower() if token.isascii() else _unaccented(token)
     if folded.count(".") > 1:
         folded = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), folded)
@@ -50,9 +71,9 @@ def _terms_of(token: str) -> str:
     for unspaced, number, word in _PIECE.findall(folded):
         if word:
             if word not in STOP_WORDS:
-                found.append(_stem(word[:_LONGEST_WORD]))
+                found.append(word[:_LONGEST_WORD])
         elif number:
-            found.append(_number(number))
+            found.append(_number(number)[:_LONGEST_WORD])
         else:
             found += [letter for letter in unspaced if letter.isalnum()]
             found += [pair for pair in map(str.__add__, unspaced, unspaced[1:]) if pair.isalnum()]
@@ -70,10 +91,3 @@ def _number(written: str) -> str:
     """One term for "620,000.00" and "620000"; "4.2" becomes "4p2", which is not 42."""
     whole, _, fraction = written.replace(",", "").partition(".")
     return f"{whole}p{fraction.replace('.', 'p')}" if fraction.strip("0") else whole
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    # A stemmer keeps state and must not be shared between threads; making one takes a microsecond.
-    stem: str = Stemmer.Stemmer("english", 0).stemWord(word)
-    return stem

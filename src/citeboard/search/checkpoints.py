@@ -11,9 +11,10 @@ import platformdirs
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
+WORD_VECTORS = "words.npy"
 
 _FILES = ("config.json", TOKENIZER, "model.safetensors")
-_FORMAT = 1  # raised whenever `conversion` writes another graph
+_FORMAT = 2  # raised whenever `conversion` writes another graph
 
 
 class Unavailable(Exception):
@@ -91,7 +92,7 @@ def _install(source: Path, target: Path) -> None:
         draft = Path(scratch, target.name)
         draft.mkdir()
         try:
-            convert(source / "config.json", source / "model.safetensors", draft / GRAPH)
+            convert(source / "config.json", source / "model.safetensors", draft / GRAPH, draft / WORD_VECTORS)
         except (SafetensorError, KeyError, ValueError) as error:
             raise Unavailable(f"{source} does not hold a whole BERT model ({error}). Fetch it again.") from error
         shutil.copyfile(source / TOKENIZER, draft / TOKENIZER)

@@ -15,14 +15,18 @@ _FUSED = "com.microsoft"
 _WEIGHT_RANGE = 63
 
 
-def convert(config: Path, weights: Path, target: Path) -> None:
+def convert(config: Path, weights: Path, target: Path, word_vectors: Path) -> None:
     """Write a graph whose `output` is a score if the model has a classifier, and else each token's state."""
     settings = json.loads(config.read_text(encoding="utf-8"))
     graph = _Graph({name.removeprefix("bert."): array for name, array in load_file(weights).items()}, settings)
     states = graph.embeddings()
     for layer in range(settings["num_hidden_layers"]):
         states = graph.layer(f"encoder.layer.{layer}", states)
-    graph.save(graph.classifier(states) if "classifier.weight" in graph.weights else states, target)
+    if "classifier.weight" in graph.weights:
+        graph.save(graph.classifier(states), target)
+    else:
+        graph.save(states, target)
+        np.save(word_vectors, graph.weights["embeddings.word_embeddings.weight"].astype(np.float16))
 
 
 class _Graph:

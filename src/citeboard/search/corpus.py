@@ -17,6 +17,9 @@ class Corpus(Protocol):
     def matching(self, terms: Sequence[str], within: Collection[int] | None, limit: int) -> list[tuple[int, int]]:
         """The (document, unit) pairs that best match any of the terms, best first."""
 
+    def holders(self, terms: Collection[str]) -> Mapping[str, Collection[int]]:
+        """The documents that hold each term."""
+
     def unit_counts(self, terms: Sequence[str]) -> tuple[int, Mapping[str, int]]:
         """How many units there are, and how many of them hold each term."""
 

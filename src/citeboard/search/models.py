@@ -33,6 +33,10 @@ class Models:
         """A vector of length 1 for each text."""
         return self._embedder.mean_states(texts)
 
+    def word_vectors(self, words: Sequence[str]) -> "Floats":
+        """A rough vector for each word, whatever its context: a thousand times quicker than `embed`."""
+        return self._embedder.word_vectors(words)
+
     def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the query, from about -11 (unrelated) to 11."""
         return [float(output[0]) for output in self._reranker.outputs([(query, text) for text in texts])]

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from citeboard.search.checkpoints import GRAPH, TOKENIZER
+from citeboard.search.checkpoints import GRAPH, TOKENIZER, WORD_VECTORS
 
 Floats = NDArray[np.float32]
 
@@ -28,6 +30,7 @@ class Network:
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
+        self._folder = folder
 
     def outputs(self, inputs: Sequence[str | tuple[str, str]]) -> list[Floats]:
         """The model's output for each text or pair of texts."""
@@ -39,6 +42,15 @@ class Network:
         rows: Floats = np.array([states.mean(axis=0) for states in self.outputs(texts)], np.float32, ndmin=2)
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
         return rows[: len(texts)]
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """For each word, the sum of its tokens' vectors. The model is not run, so this is quick."""
+        table = np.load(self._folder / WORD_VECTORS, mmap_mode="r")
+        encode = partial(self._tokenizer.encode, add_special_tokens=False, padding=None, truncation=None)
+        tokens = [encode(word).ids or [0] for word in words]
+        starts = np.cumsum([0, *map(len, tokens)])[:-1]
+        vectors: Floats = np.add.reduceat(table[list(chain.from_iterable(tokens))].astype(np.float32), starts)
+        return vectors
 
     def _output(self, text: str | tuple[str, str]) -> Floats:
         tokens = self._tokenizer.encode(text, padding=None, truncation=Truncation(_MOST_TOKENS))

@@ -5,6 +5,20 @@ from typing import Literal
 from msgspec import Struct
 
 
+class Excerpt(Struct, frozen=True):
+    """What the local worker is told about a hit. It holds no ids or offsets, so it can go in a job's key."""
+
+    text: str  # with its lead-in, and each cell with its header
+    headings: tuple[str, ...]
+    source: int  # the same for hits of one document, counted from 0 in order of rank
+    score: float
+    asked: tuple[float, ...]  # the weight of each of the question's terms; they sum to 1
+    matched: tuple[float, ...]  # how nearly the hit has each of them, from 0 to 1
+    available: tuple[float, ...]  # how nearly anything that was searched has it
+    similarity: float | None = None  # the embedding model's cosine
+    relevance: float | None = None  # the reranker's score
+
+
 class Hit(Struct, frozen=True):
     """Whole passages of one document, next to each other."""
 
@@ -13,6 +27,7 @@ class Hit(Struct, frozen=True):
     end: int
     passages: range
     score: float
+    excerpt: Excerpt
 
 
 class Ranking(Struct, frozen=True):
@@ -20,13 +35,6 @@ class Ranking(Struct, frozen=True):
 
     hits: list[Hit]
     documents: tuple[int, ...] = ()  # those that the question named, if it named any
-
-
-class Excerpt(Struct, frozen=True):
-    """What the local worker is told about a hit. It holds no ids or offsets, so it can go in a job's key."""
-
-    text: str
-    score: float
 
 
 class Extract(Struct, frozen=True):

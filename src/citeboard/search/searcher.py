@@ -1,34 +1,88 @@
-"""Search, coarse to fine."""
+"""Search, coarse to fine: the documents, then stretches of them, then the pieces of those."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
+from citeboard.records.documents import Card
 from citeboard.search.analysis import terms
 from citeboard.search.corpus import Corpus
 from citeboard.search.models import Models
-from citeboard.search.results import Excerpt, Hit, Ranking
-from citeboard.search.units import UNSEARCHED, unit_ranges
+from citeboard.search.naming import Choice, choose
+from citeboard.search.pieces import pieces
+from citeboard.search.results import Excerpt, Ranking
+from citeboard.search.units import unit_ranges
+
+if TYPE_CHECKING:
+    from citeboard.search.pool import Pool
+
+_WHOLE_CHARACTERS = 1_200_000  # up to this much is ranked whole; beyond it, the index chooses stretches
+_LIKELY = 1.0  # a document no further behind than this is searched before the others
+_UNITS = 60
+_MOST_DOCUMENTS = 24  # each has to be loaded
+_MOST_TERMS = 64
+_POOLS_IN_MEMORY = 2
+
+# A document and which of its units are wanted: None for all.
+_Plan = tuple[tuple[int, tuple[int, ...] | None], ...]
 
 
 class Searcher:
     def __init__(self, corpus: Corpus, models: Models) -> None:
         self._corpus = corpus
         self._models = models
+        self._pool = lru_cache(_POOLS_IN_MEMORY)(self._gather)
 
     def search(self, query: str, *, within: Collection[int] | None = None, limit: int = 10) -> Ranking:
-        wanted = set(terms(query))
-        hits = []
-        for document, unit in self._corpus.matching(sorted(wanted), within, 20) if wanted else []:
-            content = self._corpus.document(document).content
-            for index in unit_ranges(content)[unit]:
-                passage = content.passages[index]
-                shared = wanted.intersection(terms(content.text[passage.start : passage.end]))
-                if shared and passage.kind not in UNSEARCHED:
-                    share = len(shared) / len(wanted)
-                    hits.append(Hit(document, passage.start, passage.end, range(index, index + 1), share))
-        return Ranking(sorted(hits, key=lambda hit: -hit.score)[:limit])
+        """The best hits for a question or some keywords, among all documents or those of `within`."""
+        scope = None if within is None else set(within)
+        cards = [card for card in self._corpus.cards() if scope is None or card.id in scope]
+        if not cards or not terms(query):
+            return Ranking([])
+        choice = choose(query, self._corpus, cards)
+        named = tuple(choice.handicaps) if choice.narrowed else ()
+        pool = self._pool(self._plan(choice, {card.id: card for card in cards}, limit))
+        if not pool.vocabulary:
+            return Ranking([], named)
+        from citeboard.search.ranking import rank
+
+        return Ranking(rank(pool, choice.topic, choice.handicaps, self._corpus, self._models, limit), named)
 
     def excerpts(self, ranking: Ranking) -> list[Excerpt]:
-        return [
-            Excerpt(self._corpus.document(hit.document).content.text[hit.start : hit.end], hit.score)
-            for hit in ranking.hits
-        ]
+        """One for each hit."""
+        return [hit.excerpt for hit in ranking.hits]
+
+    def _plan(self, choice: Choice, cards: Mapping[int, Card], limit: int) -> _Plan:
+        likely = [id for id, handicap in choice.handicaps.items() if handicap <= _LIKELY]
+        others = [id for id, handicap in choice.handicaps.items() if handicap > _LIKELY]
+        plan: dict[int, tuple[int, ...] | None] = {}
+        room = _WHOLE_CHARACTERS
+        for group in (likely, others):
+            room -= sum(cards[id].characters for id in group)
+            if room >= 0 and len(plan) + len(group) <= 10 * _MOST_DOCUMENTS:
+                plan |= dict.fromkeys(group)
+            elif group:
+                plan |= self._stretches(choice.topic, group, limit)
+        return tuple(sorted(plan.items(), key=lambda item: (cards[item[0]].digest, cards[item[0]].name)))
+
+    def _stretches(self, topic: str, documents: Sequence[int], limit: int) -> dict[int, tuple[int, ...]]:
+        wanted = list(dict.fromkeys(terms(topic)))[:_MOST_TERMS]
+        units: defaultdict[int, list[int]] = defaultdict(list)
+        for document, unit in self._corpus.matching(wanted, documents, max(_UNITS, limit)):
+            if document in units or len(units) < max(_MOST_DOCUMENTS, limit):
+                units[document].append(unit)
+        return {document: tuple(sorted(found)) for document, found in units.items()}
+
+    def _gather(self, plan: _Plan) -> "Pool":
+        from citeboard.search.pool import Pool
+
+        found = []
+        for id, units in plan:
+            document = self._corpus.document(id)
+            if units is None:
+                found += pieces(document, range(len(document.content.passages)))
+            else:
+                ranges = unit_ranges(document.content)
+                found += pieces(document, [index for unit in units for index in ranges[unit]])
+        return Pool(found)

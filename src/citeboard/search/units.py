@@ -2,8 +2,9 @@
 
 from citeboard.records.content import Content, Kind
 from citeboard.search.analysis import joined_terms
+from citeboard.search.identity import identity_terms
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raised whenever `index_units` would give other strings for the same content."""
 
 UNSEARCHED = frozenset({Kind.CONTENTS, Kind.FURNITURE})
@@ -19,7 +20,8 @@ def unit_ranges(content: Content) -> list[range]:
     first = 0
     for index, passage in enumerate(passages):
         length = passage.start - passages[first].start
-        if length >= _LONGEST or (length >= _SHORTEST and passage.section != passages[index - 1].section):
+        opens_section = passage.lead_in is None and passage.section != passages[index - 1].section
+        if length >= (_SHORTEST if opens_section else _LONGEST):
             ranges.append(range(first, index))
             first = index
     if passages:
@@ -28,7 +30,10 @@ def unit_ranges(content: Content) -> list[range]:
 
 
 def index_units(content: Content) -> list[str]:
-    """The space-joined terms of each unit, with those of the heading that it stands under."""
+    """The space-joined terms of each unit, with those of the heading that it stands under.
+
+    One more string comes last: the keys by which a question may name the document.
+    """
     units = []
     for unit in unit_ranges(content):
         passages = content.passages[unit.start : unit.stop]
@@ -36,4 +41,4 @@ def index_units(content: Content) -> list[str]:
         if words and passages[0].section is not None:
             words.append(content.sections[passages[0].section].heading)
         units.append(joined_terms(" ".join(words)))
-    return units
+    return [*units, " ".join(identity_terms(content))]

@@ -1,0 +1,120 @@
+"""What a pool's words say of each piece, without running a model. Each signal runs from about 0 to 1."""
+
+from functools import cached_property
+
+import numpy as np
+
+from citeboard.documents import places
+from citeboard.search.analysis import stem, terms, words
+from citeboard.search.models import Models
+from citeboard.search.pool import Field, Pool, Scores
+from citeboard.search.wording import NOUNS_FOR_TEXT
+
+_MOST_TERMS = 64
+_FAINT = 0.3  # the weight of "clause" or "this agreement", which seldom stand in the words that answer
+_NEARBY = 600  # characters over which a neighbour's words fade
+_NEIGHBOURS = 12
+_TYPICAL_SECTION = 150  # words
+_OPENING = 1500  # characters
+_UNRELATED = 0.3  # the cosine up to which two words are not alike at all
+
+
+class Signals:
+    def __init__(self, pool: Pool, question: str, models: Models) -> None:
+        self._pool = pool
+        self._models = models
+        spelled = {stem(word): word for word in words(question)}
+        self.terms = list(spelled)[:_MOST_TERMS]
+        self._words = [spelled[term] for term in self.terms]
+        self._columns = pool.columns(self.terms)
+        self._counts = pool.body.counts(self._columns, len(self.terms))
+        self._above = pool.context.counts(self._columns, len(self.terms)) > 0
+        holding = (self._counts > 0).sum(axis=0)
+        self.is_present = (holding > 0) | self._above.any(axis=0)
+        rarity = np.log(1 + (len(pool.pieces) - holding + 0.5) / (holding + 0.5))
+        self.weights: Scores = rarity * [_FAINT if term in NOUNS_FOR_TEXT else 1.0 for term in self.terms]
+
+    def by_name(self) -> dict[str, Scores]:
+        pool = self._pool
+        found = {
+            "words": _scaled(self.matches @ self.weights),
+            "nearby": self._nearby(),
+            "section": self._section(),
+            "heading": self._explained(pool.heading, 1e-9),
+            "focus": self._explained(pool.body, 10),
+            "definition": self._definition(),
+            "length": np.log(20 + pool.ends - pool.starts) / 6,
+            "opening": np.exp(-pool.starts / _OPENING),
+        }
+        if self._models.available:
+            found |= {"gist": self._gist(pool.body, pool.context), "heading gist": self._gist(pool.heading)}
+        return found
+
+    @cached_property
+    def matches(self) -> Scores:
+        """For each piece and term: 1 if the piece or what it stands under has it, less for a word like it."""
+        exact = ((self._counts > 0) | self._above).astype(float)
+        if not self._models.available:
+            return exact
+        alike = _unit(self._pool.vectors(self._models)) @ _unit(self._vectors).T
+        alike = ((alike - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
+        return np.maximum(exact, np.maximum(self._pool.body.best(alike), self._pool.context.best(alike)))
+
+    @cached_property
+    def _vectors(self) -> Scores:
+        return self._models.word_vectors(self._words)
+
+    def _nearby(self) -> Scores:
+        """BM25 over the piece and, more faintly, its neighbours."""
+        pool, counts = self._pool, self._counts + 2 * self._above
+        for step in range(1, min(_NEIGHBOURS + 1, len(pool.pieces))):
+            gaps = (pool.starts[step:] - pool.ends[:-step]).clip(0)
+            fading = (np.exp(-gaps / _NEARBY) * (pool.documents[step:] == pool.documents[:-step]))[:, None]
+            counts[step:] += fading * self._counts[:-step]
+            counts[:-step] += fading * self._counts[step:]
+        return _scaled(counts / (counts + 2) @ self.weights)
+
+    def _section(self) -> Scores:
+        """BM25 over all that stands under the same headings."""
+        pool = self._pool
+        totals = np.zeros((pool.sections[-1] + 1, len(self.terms)))
+        np.add.at(totals, pool.sections, self._counts)
+        lengths = 0.4 + 0.6 * np.bincount(pool.sections, pool.body.lengths) / _TYPICAL_SECTION
+        counts = (totals / lengths[:, None])[pool.sections] + 2 * self._above
+        return _scaled(counts / (counts + 1.2) @ self.weights)
+
+    def _explained(self, field: Field, damping: float) -> Scores:
+        """The share of a text's own words that the question has: high for the very heading or line item asked for."""
+        pool = self._pool
+        return field.total(pool.rarity * (self._columns >= 0)) / (field.total(pool.rarity * pool.is_word) + damping)
+
+    def _definition(self) -> Scores:
+        """For a piece that defines a term, how much of the question that term is."""
+        weights = dict(zip(self.terms, self.weights / ((self.weights * self.is_present).sum() + 1e-9), strict=True))
+        shares = np.zeros(len(self._pool.pieces))
+        for document in self._pool.sources:
+            for definition in document.content.definitions:
+                if (named := set(terms(definition.term))) and named <= weights.keys():
+                    held = self._pool.holding(
+                        document.id, places.passages_in(document.content, definition.start, definition.end)
+                    )
+                    shares[held] = np.maximum(shares[held], sum(weights[term] for term in sorted(named)))
+        return shares
+
+    def _gist(self, *fields: Field) -> Scores:
+        """The cosine between the sums of the words' vectors, taking a piece's own words to be unlike each other."""
+        pool = self._pool
+        vectors = pool.vectors(self._models) * pool.rarity[:, None]
+        towards = vectors @ _unit(self.weights @ self._vectors)
+        squares = np.square(vectors).sum(axis=1)
+        dots = np.sum([field.total(towards) for field in fields], axis=0)
+        lengths = np.sqrt(np.sum([field.total(squares, repeated=True) for field in fields], axis=0))
+        return np.asarray(dots / (lengths + 1e-9))
+
+
+def _scaled(scores: Scores) -> Scores:
+    return np.asarray(scores / (scores.max() + 1e-9))
+
+
+def _unit(vectors: Scores) -> Scores:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))

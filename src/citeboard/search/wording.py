@@ -1,0 +1,97 @@
+"""How a question is put: its clauses, and which of its words may be names."""
+
+import re
+from collections.abc import Collection
+from itertools import takewhile
+from typing import NamedTuple
+
+from citeboard.search.analysis import stem, terms, words
+
+DOCUMENT_NOUNS = frozenset(
+    terms(
+        """
+        addendum agreement amendment certificate contract deck deed document draft email file filing form invoice
+        lease letter memo memorandum minutes policy presentation prospectus protocol report sheet spreadsheet
+        """
+    )
+)
+NOUNS_FOR_TEXT = frozenset(terms("agreement clause contract document paragraph provision section"))
+
+_CLAUSE_END = re.compile(r"(?: [;:?!] | (?:[a-z]{4}|[\d)]) \. ) [\"'”’]? $", re.VERBOSE)
+_ASKING = re.compile(r"(?:wh(?:at|en|ere|ich|om?|ose|y)|how|is|are|was|were|do(?:es)?|did|can|may|must)\b", re.I)
+_POINTERS = frozenset({"in", "under", "per", "from"})
+_ARTICLES = frozenset({"the", "our", "their", "that", "this"})
+_LINKS = frozenset({"&", "-", "and", "between", "by", "of", "the", "with"})
+_OWNS = ("'s", "’s")
+_MOST_TOKENS = 200
+
+
+class Word(NamedTuple):
+    text: str
+    token: int  # which of the question's space-separated tokens it comes from
+    proper: bool  # a number, a possessor, or capitalised where grammar does not ask for it
+    capitals: bool
+    pointed_at: bool  # as "draft" is in "under the draft"
+    linked: bool  # nothing parts it from the word before but the small words of a name
+
+    @property
+    def is_document_noun(self) -> bool:
+        return stem(self.text) in DOCUMENT_NOUNS
+
+
+class Clause(NamedTuple):
+    tokens: range
+    words: list[Word]
+    asks: bool
+
+
+def clauses(tokens: list[str]) -> list[Clause]:
+    """The sentences and labels of a question, without those that hold only stop words."""
+    tokens = tokens[:_MOST_TOKENS]
+    ends = [index + 1 for index, token in enumerate(tokens[:-1]) if _CLAUSE_END.search(token[-8:])]
+    found = []
+    for span in map(range, [0, *ends], [*ends, len(tokens)]):
+        if spoken := _words(tokens, span):
+            asks = tokens[span[-1]].endswith("?") or bool(_ASKING.match(tokens[span[0]]))
+            found.append(Clause(span, spoken, asks))
+    return found
+
+
+def without(tokens: list[str], dropped: Collection[int]) -> str:
+    """The question without some tokens, nor the small words that led up to them."""
+    kept: list[str] = []
+    for index, token in enumerate(tokens):
+        if index not in dropped:
+            kept.append(token)
+            continue
+        while kept and kept[-1].lower() in _LINKS | _POINTERS | _ARTICLES | {"for"} and not token.endswith(_OWNS):
+            kept.pop()
+        if kept and token.endswith("?") and not kept[-1].endswith("?"):
+            kept[-1] += "?"
+    return " ".join(kept)
+
+
+def _words(tokens: list[str], span: range) -> list[Word]:
+    pointed_at = _pointed_at(tokens, span)
+    found = []
+    for index in span:
+        token = tokens[index]
+        telling = token[1:] if index == span.start else token
+        for word in words(token):
+            proper = word[0].isdigit() or telling != telling.lower() or token.endswith(_OWNS)
+            gap = tokens[found[-1].token + 1 : index] if found else []
+            linked = _LINKS.issuperset(link.lower() for link in gap)
+            found.append(Word(word, index, proper, word.upper() in token, index in pointed_at, linked))
+    return found
+
+
+def _pointed_at(tokens: list[str], span: range) -> set[int]:
+    """The tokens of phrases such as "in the commitment letter", up to the noun for a document."""
+    found: set[int] = set()
+    for index in span[:-2]:
+        if tokens[index].lower() in _POINTERS and tokens[index + 1].lower() in _ARTICLES:
+            phrase = list(takewhile(lambda at: words(tokens[at]), range(index + 2, min(index + 6, span.stop))))
+            nouns = [at for at in phrase if DOCUMENT_NOUNS.intersection(terms(tokens[at]))]
+            if nouns:
+                found.update(range(index + 2, nouns[-1] + 1))
+    return found
