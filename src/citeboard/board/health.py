@@ -1,0 +1,122 @@
+"""`doctor`: what is ready, and the remedy for what is not."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from citeboard import settings
+from citeboard.board import Board
+from citeboard.board.wiring import Location, board_settings, folder_of, models_of
+from citeboard.records.errors import Error
+from citeboard.records.observer import Observer
+from citeboard.records.results import Health, HealthCheck
+from citeboard.workers.crew import choose_crew, is_hosted
+
+_LITTLE_SPACE = 500_000_000
+_SMOKE_TEXT = "Equipment lease\n\n1. The monthly rent is USD 1,250.\n\n2. The lessee insures the equipment.\n"
+
+
+class _Lacking(Error):
+    """Work goes on without it."""
+
+
+def examine(path: Location | None, model: str | None, smoke: bool, observer: Observer) -> Health:
+    probes: dict[str, Callable[[], str]] = {
+        "settings": lambda: _settings(path, model),
+        "board": lambda: _board(path, observer),
+        "ocr": _ocr,
+        "old formats": _old_formats,
+        "embeddings": lambda: _embeddings(path),
+        "model": lambda: _model(path, model),
+    }
+    if smoke:
+        probes["smoke"] = lambda: _smoke(model, observer)
+    checks = []
+    for name, probe in probes.items():
+        try:
+            checks.append(HealthCheck(name=name, state="ok", detail=probe()))
+        except Error as failure:
+            lacking = isinstance(failure, _Lacking)
+            checks.append(HealthCheck(name=name, state="warning" if lacking else "failed", detail=str(failure)))
+    return Health(ok=all(check.state != "failed" for check in checks), checks=checks)
+
+
+def _in_force(path: Location | None, model: str | None) -> settings.Settings:
+    return settings.load(board=None if path is None else os.fspath(path), model=model)
+
+
+def _settings(path: Location | None, model: str | None) -> str:
+    _in_force(path, model)
+    return f"{settings.FILE_NAME} is in order." if Path(settings.FILE_NAME).is_file() else "No settings file: defaults."
+
+
+def _board(path: Location | None, observer: Observer) -> str:
+    folder = folder_of(board_settings(path))
+    if not folder.exists():
+        return f"None yet. `citeboard add` will start one at {folder}."
+    with Board(folder, _observer=observer) as board:
+        verification = board.verify()
+    if not verification.ok:
+        raise Error(f"{verification.problems[0]} Bring back a backup with `citeboard restore FILE`.")
+    if not os.access(folder, os.W_OK):
+        raise Error(f"{folder} is read-only. Make it writable, or copy it and use the copy.")
+    if (free := shutil.disk_usage(folder).free) < _LITTLE_SPACE:
+        raise _Lacking(f"Only {free // 1_000_000} MB are free beside {folder}. Free some space.")
+    return f"{folder} verifies: {verification.documents:,} documents, {verification.records:,} journal records."
+
+
+def _ocr() -> str:
+    if found := shutil.which("tesseract"):
+        return f"Scans are read with {found}."
+    raise _Lacking("Scans cannot be read. Install tesseract: `apt install tesseract-ocr` or `brew install tesseract`.")
+
+
+def _old_formats() -> str:
+    from citeboard.documents.readers.legacy import find_libreoffice
+
+    if found := find_libreoffice():
+        return f".doc, .xls, .rtf and OpenDocument files are read with {found}."
+    raise _Lacking(".doc, .xls, .rtf and OpenDocument files are skipped. Install LibreOffice to read them.")
+
+
+def _embeddings(path: Location | None) -> str:
+    class Listener(Observer):
+        last = "They are switched off, so search is by keywords. Remove the `embeddings` setting to use them."
+
+        def notice(self, message: str) -> None:
+            self.last = message
+
+    listener = Listener()
+    models = models_of(board_settings(path), listener)
+    if not models.available:
+        raise _Lacking(listener.last)
+    models.embed(["ready"])
+    return f"Search uses {models.name}."
+
+
+def _model(path: Location | None, model: str | None) -> str:
+    """Looks for keys, and calls nothing."""
+    chosen = _in_force(path, model)
+    crew = choose_crew(chosen.model, chosen.reader, chosen.writer)
+    hosted = [worker for worker in dict.fromkeys((crew.reader, crew.writer)) if is_hosted(worker)]
+    if not hosted:
+        return f"{crew.writer}: no key is needed."
+    from citeboard.workers.hosted import HostedModel
+
+    return " ".join(f"{worker} is set up, at {HostedModel(worker).destination}." for worker in hosted)
+
+
+def _smoke(model: str | None, observer: Observer) -> str:
+    """One tiny question, on a board of its own, by the configured worker."""
+    with tempfile.TemporaryDirectory() as scratch, Board(Path(scratch, "board"), _observer=observer) as board:
+        lease = Path(scratch, "lease.txt")
+        lease.write_text(_SMOKE_TEXT, encoding="utf-8")
+        answer = board.ask("What is the monthly rent?", [lease], model=model)
+        if answer.outcome == "waiting":
+            return "A job was made ready for an agent."
+        if not any("1,250" in citation.quote for citation in answer.citations) or not board.verify().ok:
+            why = answer.reason or f"it came back {answer.state}"
+            raise Error(f"A tiny question was not answered ({why}). Check the model, or try --model local.")
+        return f"{answer.model} answered a tiny question with its citation, for ${answer.usage.cost_usd:.4f}."

@@ -1,0 +1,83 @@
+"""From a command's arguments to a task on a board that is up to date."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from citeboard.board.wiring import Location, Wiring
+from citeboard.ingest import sync
+from citeboard.records.errors import Error
+from citeboard.records.results import Added, DocumentReport
+from citeboard.records.runs import Task
+from citeboard.store import documents
+
+LONGEST_QUESTION = 20_000
+Paths = Location | Iterable[Location]
+Names = str | Iterable[str]
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if "" in listed:
+        raise Error("A path is empty. Name a file or a folder.")
+    return [Path(path).expanduser() for path in listed]
+
+
+def checked_question(question: str, noun: str = "question") -> str:
+    """With its spacing folded, so that the same words are the same task."""
+    folded = " ".join(question.encode(errors="replace").decode().replace("\0", " ").split())
+    if not folded:
+        raise Error(f"The {noun} is empty. Write it in quotation marks.")
+    if len(folded) > LONGEST_QUESTION:
+        raise Error(f"The {noun} is longer than {LONGEST_QUESTION:,} characters. Add long text as a document instead.")
+    return folded
+
+
+class Tasks:
+    """Each method adds its paths and syncs first. `synced` is what that found."""
+
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring = wiring
+        self.synced: list[DocumentReport] = []
+
+    def ask(self, question: str, paths: Paths = (), documents: Names = ()) -> Task:
+        question = checked_question(question)
+        self._catch_up(as_paths(paths))
+        return Task("ask", question, self.scope(documents))
+
+    def check(self, paths: Paths = (), documents: Names = ()) -> Task:
+        self._catch_up(as_paths(paths))
+        return Task("check", documents=self.scope(documents))
+
+    def compare(self, baseline: Location, draft: Location) -> Task:
+        self._catch_up([path for path in as_paths([baseline, draft]) if path.is_file()])
+        with self._wiring.store.read() as db:
+            filed = documents.filed(db)
+        pair = [documents.named(filed, os.fspath(side)) for side in (baseline, draft)]
+        for side in pair:
+            if side.version is None:
+                raise Error(f"{side.name} was not read, so it cannot be compared. {side.reason}")
+        if pair[0] == pair[1]:
+            raise Error(f"Both sides are {pair[0].name}. Name two documents.")
+        return Task("compare", documents=(pair[0].id, pair[1].id))
+
+    def scope(self, names: Names) -> tuple[int, ...]:
+        """The documents with these names, or in folders and archives of these names."""
+        wanted = [names] if isinstance(names, str) else list(names)
+        with self._wiring.store.read() as db:
+            if not (wanted or documents.any_ever(db)):
+                raise Error("The board has no documents. Name a folder or a file, or run `citeboard add PATH`.")
+            filed = documents.filed(db) if wanted else []
+        return tuple(sorted({one.id for name in wanted for one in documents.meant(filed, os.fspath(name))}))
+
+    def _catch_up(self, paths: Sequence[Path]) -> None:
+        store, observer = self._wiring.store, self._wiring.observer
+        reports = sync.add(store, paths, observer).documents if paths else []
+        self.synced = [report for report in reports + synced(self._wiring).documents if report.state != "unchanged"]
+
+
+def synced(wiring: Wiring) -> Added:
+    added = sync.sync(wiring.store, wiring.observer)
+    for folder in added.missing:
+        wiring.observer.notice(f"{folder} is out of reach. Its documents stay on the board as they were last read.")
+    return added

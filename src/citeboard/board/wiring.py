@@ -1,0 +1,96 @@
+"""The one place where store, search, workers and executor are put together."""
+
+import getpass
+import os
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from citeboard import settings
+from citeboard.ingest.reindex import keep_index_current
+from citeboard.ingest.staleness import catch_up
+from citeboard.outputs import shown
+from citeboard.records.errors import Error
+from citeboard.records.observer import Observer
+from citeboard.records.results import Estimate, Run, Usage
+from citeboard.records.runs import NANO, Admission, Task
+from citeboard.runtimes import admission
+from citeboard.runtimes.admission import Terms
+from citeboard.runtimes.coordinator import Coordinator
+from citeboard.runtimes.views import Views
+from citeboard.search import Models
+from citeboard.store.database import Store
+from citeboard.store.purge import UNSWEPT, sweep
+from citeboard.workers.crew import choose_crew
+
+Location = str | os.PathLike[str]
+
+
+class RunOptions(TypedDict, total=False):
+    """Who does a task, and within what limits. What is left out comes from the settings."""
+
+    model: str | None
+    reader: str | None
+    writer: str | None
+    budget: float | None
+    deadline: float | None
+    concurrency: int | None
+
+
+def board_settings(path: Location | None) -> settings.Settings:
+    """The settings that hold whatever the worker. They name no model, so none needs trust."""
+    return settings.load(board=None if path is None else os.fspath(path), model="local")
+
+
+def folder_of(chosen: settings.Settings) -> Path:
+    if "://" in chosen.board:
+        raise Error("This release keeps a board in a folder, not on a database server. Name a folder with --board.")
+    return Path(chosen.board).expanduser().resolve()
+
+
+def models_of(chosen: settings.Settings, observer: Observer) -> Models:
+    folder = None if chosen.embeddings in ("download", "off") else Path(chosen.embeddings).expanduser()
+    return Models(folder, observer.notice, enabled=chosen.embeddings != "off")
+
+
+class Wiring:
+    def __init__(self, path: Location | None, observer: Observer, create: bool) -> None:
+        self.settings = board_settings(path)
+        self.observer = observer
+        self.store = Store(folder_of(self.settings), create=create)
+        keep_index_current(self.store, observer)
+        if not sweep(self.store):  # a purge that was cut short is finished here
+            observer.notice(UNSWEPT)
+        self.views = Views(self.store, models_of(self.settings, observer), observer)
+        self.coordinator = Coordinator(self.store, self.views, observer, self.settings.prices, catch_up)
+
+    def terms(self, **options: Unpack[RunOptions]) -> Terms:
+        if unknown := options.keys() - RunOptions.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        chosen = settings.load(board=self.settings.board, **options)
+        budget = None if chosen.budget is None else round(chosen.budget * NANO)
+        return Terms(
+            choose_crew(chosen.model, chosen.reader, chosen.writer), budget, chosen.deadline, chosen.concurrency
+        )
+
+    def perform(self, task: Task, terms: Terms, refreshes: int | None = None) -> Run:
+        """Do a task, or as much as is left of it, and give its result."""
+        run = admission.admit(self.store, self._admission(task, terms, refreshes), self.settings.prices)
+        self.coordinator.carry_on(run, terms.concurrency)
+        result = shown.result_of(self.store, run.id)
+        if run.ended:  # so this call spent nothing; `show` gives what the run itself did
+            result.usage = Usage(reused=result.usage.calls + result.usage.reused)
+        return result
+
+    def forecast(self, task: Task, terms: Terms) -> Estimate:
+        from citeboard.runtimes.forecast import forecast
+
+        return forecast(self.store, self.views, self._admission(task, terms, None), self.settings.prices)
+
+    def person(self, by: str | None) -> str:
+        try:
+            return by or self.settings.user or getpass.getuser()
+        except (OSError, KeyError):
+            raise Error("It is not known who you are. Give your name with --by.") from None
+
+    def _admission(self, task: Task, terms: Terms, refreshes: int | None) -> Admission:
+        return admission.draw_up(self.store, task, terms, self.views.models.name, refreshes)

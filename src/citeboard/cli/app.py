@@ -1,0 +1,65 @@
+"""The commands, grouped as the help shows them."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from citeboard.cli import documents, review, runs, upkeep, work
+
+app = typer.Typer(
+    help="Cited answers from your documents, kept on a board that knows when they go out of date.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+_COMMANDS: list[Callable[..., None]] = [
+    work.ask,
+    work.check,
+    work.compare,
+    work.refresh,
+    documents.add,
+    documents.search,
+    documents.text,
+    documents.remove,
+    review.status,
+    review.decide,
+    review.rule,
+    review.trace,
+    review.party,
+    review.history,
+    review.snapshot,
+    runs.runs,
+    runs.show,
+    runs.pause,
+    runs.resume,
+    runs.cancel,
+    runs.undo,
+    upkeep.verify,
+    upkeep.backup,
+    upkeep.restore,
+    upkeep.doctor,
+    upkeep.init,
+    upkeep.trust,
+]
+for command in _COMMANDS:
+    app.command()(command)
+app.add_typer(runs.jobs, name="jobs")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"citeboard {version('citeboard')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    pass

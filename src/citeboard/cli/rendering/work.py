@@ -1,0 +1,152 @@
+"""Runs and their results."""
+
+import json
+from collections import Counter
+
+from citeboard.cli.rendering.page import Page, draw
+from citeboard.outputs import wording
+from citeboard.outputs.wording import counted
+from citeboard.records import results
+
+_SEVERITY_STYLES = {"critical": "bold red", "high": "bold red", "medium": "bold yellow", "low": "bold"}
+
+
+@draw.register
+def _answer(answer: results.Answer, page: Page) -> None:
+    open_run(answer, page)
+    if line := wording.state_line(answer.state):
+        page.line((line, "bold"))
+        page.gap()
+    for claim in answer.claims:
+        if claim.quoted:
+            page.line(f"“{claim.text}”")
+            page.source(claim.citations[0], 2, claim.id)
+        else:
+            page.line((claim.text, "bold"), (f"  {claim.id}", "dim"))
+            for citation in claim.citations:
+                page.quote(citation)
+        page.warnings(claim)
+        page.gap()
+    for gap in answer.gaps:
+        is_part = answer.state in ("found", "redacted")
+        if is_part:
+            page.line(("Left open: ", "bold"), gap.text, (f"  {gap.id}", "dim"))
+        page.warnings(gap)
+        if is_part or wording.marks(gap):
+            page.gap()
+    close_run(answer, page, len(answer.rejected))
+
+
+@draw.register
+def _findings(result: results.Findings, page: Page) -> None:
+    open_run(result, page)
+    for finding in result.findings:
+        kind = finding.kind.replace("_", " ").capitalize()
+        if finding.kind == "conforming" and not finding.stale:
+            page.line((f"{kind}: ", "green"), finding.topic, (f"  {finding.id}", "dim"))
+            continue
+        style = _SEVERITY_STYLES[finding.severity]
+        page.line((f"{kind} ({finding.severity}): ", style), (finding.topic, "bold"), (f"  {finding.id}", "dim"))
+        page.line(finding.message, indent=2)
+        for citation in finding.citations:
+            page.quote(citation, indent=4)
+        page.warnings(finding)
+        page.gap()
+    if result.outcome in ("completed", "incomplete"):
+        kinds = Counter(finding.kind.replace("_", " ") for finding in result.findings)
+        tally = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        page.line((counted(len(result.findings), "finding"), "bold"), f": {tally}." if tally else ".")
+    close_run(result, page, len(result.rejected))
+
+
+def open_run(run: results.Run, page: Page) -> None:
+    if run.synced:
+        tally = Counter(report.state for report in run.synced)
+        page.line(("Files: " + ", ".join(f"{count} {state}" for state, count in tally.items()) + ".", "dim"))
+        page.gap()
+    if line := wording.outcome_line(run):
+        page.line((line, "bold yellow"))
+        page.gap()
+
+
+def close_run(run: results.Run, page: Page, rejected: int = 0) -> None:
+    if rejected:
+        page.line((f"Left out: {rejected} that a person rejected.", "dim"))
+    if run.outcome in ("completed", "incomplete"):
+        for line in wording.coverage_lines(run):
+            page.line((line, "yellow" if line.startswith("Not read") else "dim"))
+    if run.stale:
+        page.line(("Its sources have changed. Redo it with `citeboard refresh`.", "bold yellow"))
+    usage, spend = run.usage, ""
+    if run.model != "local":
+        tokens = counted(usage.input_tokens + usage.output_tokens, "token")
+        spend = f" · {counted(usage.calls, 'call')}, {usage.reused} reused · {tokens} · ${usage.cost_usd:.4f}"
+    page.line((f"Run {run.run} · {run.model}{spend}", "dim"))
+
+
+@draw.register
+def _runs(result: results.Runs, page: Page) -> None:
+    if not result.runs:
+        page.line("No runs yet.")
+        return
+    rows = [
+        (
+            run.run,
+            run.started[:16].replace("T", " "),
+            run.model,
+            (f"{run.outcome}, stale", "yellow") if run.stale else run.outcome,
+            f"${run.usage.cost_usd:.4f}",
+            run.task,
+        )
+        for run in result.runs
+    ]
+    page.grid(rows, ["Run", "Started (UTC)", "Model", "Outcome", "Cost", "Task"])
+
+
+@draw.register
+def _refreshed(result: results.Refreshed, page: Page) -> None:
+    for run in result.runs:
+        page.line((run.task, "bold underline"))
+        draw(run, page)
+        page.gap()
+    page.line(f"Redid {counted(len(result.runs), 'task')}." if result.runs else "Nothing is stale.")
+
+
+@draw.register
+def _estimate(estimate: results.Estimate, page: Page) -> None:
+    known = estimate.cost_usd is not None
+    cost = f"about ${estimate.cost_usd:.4f}, at most ${estimate.most_usd:.4f}" if known else "no price is known"
+    page.grid(
+        [
+            ("Reader", estimate.reader),
+            ("Writer", estimate.writer),
+            ("Budget", "none" if estimate.budget_usd is None else f"${estimate.budget_usd:g}"),
+            ("Calls", f"{estimate.calls:,} to make, {estimate.reused:,} already answered"),
+            ("Tokens in", f"about {estimate.input_tokens:,}"),
+            ("Cost", cost),
+        ]
+    )
+    page.line(("Second tries, and jobs that depend on the first replies, come on top. Nothing was called.", "dim"))
+
+
+@draw.register
+def _next_job(result: results.NextJob, page: Page) -> None:
+    if job := result.job:
+        page.line(job.prompt)
+        page.heading("Schema of the reply")
+        page.line(json.dumps(job.reply_schema))
+        page.heading("Hand it in")
+        page.line(f"citeboard jobs submit {job.grant} FILE")
+    elif result.run and result.run.outcome == "waiting":
+        page.line(f"Every open job of run {result.run.run} is taken. `citeboard resume {result.run.run}` frees them.")
+    elif result.run:
+        page.line(f"No job is open. Run {result.run.run} is {result.run.outcome}: `citeboard show {result.run.run}`.")
+    else:
+        page.line("No job is open. Start a run with --model agent.")
+
+
+@draw.register
+def _submitted(result: results.Submitted, page: Page) -> None:
+    page.line(("Accepted.", "green") if result.accepted else ("Not accepted.", "bold red"))
+    for reason in result.reasons:
+        page.line(reason, indent=2)

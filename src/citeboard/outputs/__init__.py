@@ -1,0 +1,1 @@
+"""What the board holds, made into results."""

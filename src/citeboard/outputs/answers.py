@@ -1,0 +1,81 @@
+"""The result of `ask`."""
+
+import re
+from collections.abc import Sequence
+
+from citeboard.outputs import wording
+from citeboard.outputs.citing import Presenter
+from citeboard.outputs.runs import run_fields
+from citeboard.records.entries import ClaimDetail, GapDetail, State
+from citeboard.records.results import Answer, Claim, Gap
+from citeboard.store.entries import Entry
+from citeboard.store.runs import StoredRun
+
+_MARKDOWN = re.compile(r"[\\`*\[\]<>~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]")
+
+
+def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> Answer:
+    claims, rejected, gaps = list[Claim](), list[Claim](), list[Gap]()
+    state: State | None = None
+    redacted = []
+    for entry in posted:
+        if isinstance(entry.detail, ClaimDetail):
+            is_rejected = presenter.is_rejected(entry)
+            (rejected if is_rejected else claims).append(_claim(presenter, entry, entry.detail))
+            redacted += [] if is_rejected else [entry.detail.redacted]
+        elif isinstance(entry.detail, GapDetail):
+            fields, text = presenter.item(entry), presenter.text(entry)
+            if text != entry.text:  # a person has supplied the answer
+                claims.insert(0, Claim(**fields, text=text, verified=True))
+                redacted.append(False)
+            else:
+                gaps.append(Gap(**fields, text=text))
+                state = state if entry.detail.state == "found" else entry.detail.state
+    if state is None and run.ended:
+        state = ("not_found" if posted else "unread") if not claims else "redacted" if all(redacted) else "found"
+    citations = {(one.document, one.start, one.end): one for claim in claims for one in claim.citations}
+    answer = Answer(
+        **run_fields(presenter, run, any(entry.stale for entry in posted)),
+        state=state,
+        answer="",
+        claims=claims,
+        citations=list(citations.values()),
+        gaps=gaps,
+        rejected=rejected,
+    )
+    answer.answer = "\n\n".join(filter(None, _paragraphs(answer)))
+    return answer
+
+
+def _claim(presenter: Presenter, entry: Entry, detail: ClaimDetail) -> Claim:
+    text = presenter.text(entry)
+    corrected = text != entry.text
+    return Claim(
+        **presenter.item(entry),
+        text=text,
+        verified=corrected or (bool(entry.cited) and not detail.unsupported),
+        unsupported=[] if corrected else list(detail.unsupported),
+        quoted=detail.quoted and not corrected,
+        standing=detail.standing or None,
+    )
+
+
+def _paragraphs(answer: Answer) -> list[str]:
+    paragraphs = [_escaped(wording.outcome_line(answer)), wording.state_line(answer.state)]
+    for claim in answer.claims:
+        marks = "".join(f"**{_escaped(mark)}.** " for mark in wording.marks(claim))
+        sources = "; ".join(dict.fromkeys(_escaped(wording.source(citation)) for citation in claim.citations))
+        text = f"“{_escaped(claim.text)}”" if claim.quoted else _escaped(claim.text)
+        paragraphs.append(marks + text + (f" ({sources})" if sources else ""))
+    for gap in answer.gaps:
+        if answer.state in ("found", "redacted"):
+            paragraphs.append(f"Left open: {_escaped(gap.text)}")
+        paragraphs += [f"**Stale.** {_escaped(wording.change_line(change))}" for change in gap.changes]
+    if answer.state is not None:
+        paragraphs += map(_escaped, wording.coverage_lines(answer))
+    return paragraphs
+
+
+def _escaped(text: str) -> str:
+    """Text from a document or a model must not become a link, an image or a tag."""
+    return _MARKDOWN.sub(r"\\\g<0>", wording.folded(text))

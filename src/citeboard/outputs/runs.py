@@ -1,0 +1,59 @@
+"""A run as its result. Nothing is kept twice: results are made from the entries each time."""
+
+from typing import Any
+
+from citeboard.outputs.citing import Presenter
+from citeboard.records import results
+from citeboard.records.runs import NANO, Reach
+from citeboard.store import documents, jobs
+from citeboard.store.journal import timestamp
+from citeboard.store.runs import StoredRun
+
+_WITHHELD = "It is marked local-only, so this worker was not shown it."
+
+
+def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, Any]:
+    """The fields of `results.Run`."""
+    calls, reused = jobs.tally(presenter.db, run)
+    spent = jobs.spent(presenter.db, run.id)
+    usage = results.Usage(
+        calls=calls,
+        reused=reused,
+        input_tokens=spent.input_tokens,
+        output_tokens=spent.output_tokens,
+        cost_usd=spent.cost / NANO,
+    )
+    return {
+        "run": run.name,
+        "command": run.admission.task.command,
+        "task": presenter.describe(run.admission.task),
+        "model": run.admission.crew.writer,
+        "started": timestamp(run.started),
+        "outcome": run.state,
+        "reason": run.reason or None,
+        "usage": usage,
+        "coverage": _coverage(presenter, run),
+        "stale": stale,
+    }
+
+
+def _coverage(presenter: Presenter, run: StoredRun) -> results.Coverage:
+    admission, reach = run.admission, run.reach or Reach()
+    scope = documents.within(admission.task.documents)
+    unread = []
+    for document in documents.filed(presenter.db, scope, documents.lacking(admission.withheld), at=run.position):
+        name = presenter.name(document.id)
+        if document.id in admission.withheld or document.version is None:
+            reason = _WITHHELD if document.version else document.reason
+            unread.append(results.UnreadPart(document=name, place=None, reason=reason))
+        else:
+            parts = documents.unread_parts(presenter.db, document.version)
+            unread += [results.UnreadPart(document=name, place=part.place, reason=part.reason) for part in parts]
+    return results.Coverage(
+        documents=documents.count_with_text(presenter.db, scope, at=run.position, but_for=admission.withheld),
+        chosen=[presenter.name(document) for document in reach.chosen],
+        passages=reach.passages,
+        whole=reach.whole,
+        retrieval=admission.retrieval,
+        unread=unread,
+    )

@@ -1,0 +1,40 @@
+"""Any run's result, and the list of runs."""
+
+from collections.abc import Callable, Sequence
+
+from citeboard.outputs import answers, findings
+from citeboard.outputs.citing import Presenter
+from citeboard.outputs.runs import run_fields
+from citeboard.records.results import Run, Runs
+from citeboard.store import entries, runs
+from citeboard.store.database import Store
+from citeboard.store.entries import Entry
+from citeboard.store.runs import StoredRun
+
+_UNDONE = "It was undone: its entries are retracted."
+_PRESENT: dict[str, Callable[[Presenter, StoredRun, Sequence[Entry]], Run]] = {
+    "ask": answers.present,
+    "check": findings.present,
+    "compare": findings.present,
+}
+
+
+def result_of(store: Store, id: int) -> Run:
+    with store.read() as db:
+        run = runs.get(db, id)
+        posted = [entry for entry in entries.listed(db, entries.of_run(id)) if entry.recorded_status != "retracted"]
+        result = _PRESENT[run.admission.task.command](Presenter(db), run, posted)
+        if runs.was_undone(db, id):
+            result.reason = _UNDONE
+    return result
+
+
+def summary_of(store: Store, id: int) -> Run:
+    with store.read() as db:
+        return Run(**run_fields(Presenter(db), runs.get(db, id), id in entries.stale_runs(db)))
+
+
+def all_runs(store: Store) -> Runs:
+    with store.read() as db:
+        presenter, stale = Presenter(db), entries.stale_runs(db)
+        return Runs(runs=[Run(**run_fields(presenter, run, run.id in stale)) for run in runs.listed(db)])

@@ -1,0 +1,36 @@
+"""From an entry down to the text that it rests on."""
+
+from sqlalchemy import select
+
+from citeboard.outputs.citing import Presenter
+from citeboard.records.results import Entry, Support, Trace
+from citeboard.store import entries, schema
+from citeboard.store.database import Store
+from citeboard.store.entries import CITED, NEW_TEXT
+
+
+def entry_of(store: Store, serial: int) -> Entry:
+    with store.read() as db:
+        return Presenter(db).entry(entries.listed(db, schema.entries.c.serial == serial)[0])
+
+
+def trace(store: Store, id: str) -> Trace:
+    links = schema.links
+    with store.read() as db:
+        presenter, entry = Presenter(db), entries.named(db, id)
+        against = select(links.c.source).where(
+            links.c.target == entry.serial, links.c.kind == "contradicts", schema.true_at(links)
+        )
+        return Trace(
+            entry=presenter.entry(entry),
+            leans_on=[
+                Support(**dict(presenter.cite(ground)), role=ground.role)
+                for ground in entry.grounds
+                if ground.role not in (CITED, NEW_TEXT)
+            ],
+            contradicted_by=[
+                presenter.entry(other)
+                for other in entries.listed(db, schema.entries.c.serial.in_(against), entries.is_standing())
+            ],
+            derived_from=sorted(map(presenter.name, entries.exposed(db, entry.serial))),
+        )

@@ -1,0 +1,102 @@
+"""Decides whether a task needs a new run, and on what terms."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from citeboard.records.errors import Error
+from citeboard.records.hashing import content_key
+from citeboard.records.runs import Admission, Crew, Task
+from citeboard.runtimes.catalogue import runtime_for
+from citeboard.store import decisions, documents, entries, runs, schema
+from citeboard.store.database import Store
+from citeboard.store.runs import StoredRun
+from citeboard.workers import outbound, prices
+from citeboard.workers.crew import is_agent, is_hosted
+from citeboard.workers.prices import Prices
+
+if TYPE_CHECKING:
+    from citeboard.workers.hosted import HostedModel
+
+
+class Terms(Struct, frozen=True):
+    """The user's choices for a run."""
+
+    crew: Crew
+    budget: int | None
+    deadline: float | None
+    concurrency: int
+
+
+def draw_up(store: Store, task: Task, terms: Terms, retrieval: str, refreshes: int | None = None) -> Admission:
+    with store.read() as db:
+        confined = documents.filed(db, schema.documents.c.local_only)
+    withheld: set[int] = set()
+    for worker in {terms.crew.reader, terms.crew.writer} if confined else ():
+        if is_agent(worker) or is_hosted(worker):
+            destination = outbound.AGENT if is_agent(worker) else _hosted(worker).destination
+            withheld.update(outbound.withheld(confined, destination))
+    contract = runtime_for(task).contract
+    kept_back = tuple(sorted(withheld))
+    return Admission(task, contract, terms.crew, retrieval, kept_back, terms.budget, terms.deadline, refreshes)
+
+
+def admit(store: Store, admission: Admission, own_prices: Prices) -> StoredRun:
+    """The run that has done or is doing this very work, or else a new one."""
+    with store.read() as db:
+        same = _same_run(db, admission)
+    if same is None or not same.ended:
+        _check_workers(admission, own_prices)
+    if same is not None:
+        return same
+    with store.write() as tx:
+        if same := _same_run(tx.db, admission):
+            return same
+        key, latest = _key(tx.db, admission), _latest(tx.db, admission)
+        if latest and latest.key == key and not latest.ended:
+            runs.conclude(tx, latest, "cancelled", "A run with other limits took over its work.")
+        return runs.admit(tx, admission, key, latest.id if latest else None)
+
+
+def _latest(db: Connection, admission: Admission) -> StoredRun | None:
+    return next(iter(runs.listed(db, runs.alike(runs.inquiry_of(admission.task), admission.crew), last=1)), None)
+
+
+def _same_run(db: Connection, admission: Admission) -> StoredRun | None:
+    run = _latest(db, admission)
+    if run is None or run.key != _key(db, admission):
+        return None
+    ours = entries.of_run(run.id)
+    if entries.count(db, ours, ~entries.is_standing() | entries.is_stale()) or runs.was_undone(db, run.id):
+        return None
+    if run.state == "completed":
+        return run
+    same_limits = (run.admission.budget, run.admission.deadline) == (admission.budget, admission.deadline)
+    # Repeating a command must not spend its budget a second time.
+    return run if same_limits and (not run.ended or run.reason == "budget") else None
+
+
+def _key(db: Connection, admission: Admission) -> str:
+    """All that a run's result depends on, but for its limits."""
+    scope = documents.filed(db, documents.within(admission.task.documents))
+    seen = [(document.id, document.version, document.name, document.state) for document in scope]
+    verdicts = [word for word, _ in decisions.decided_in(db, runs.inquiry_of(admission.task))]
+    settings = admission.task, admission.contract, admission.crew, admission.retrieval, admission.withheld
+    return content_key(settings, seen, verdicts, decisions.rulings(db))
+
+
+def _check_workers(admission: Admission, own_prices: Prices) -> None:
+    for worker in filter(is_hosted, {admission.crew.reader, admission.crew.writer}):
+        _hosted(worker)
+        if admission.budget is not None and prices.cost(worker, own_prices, 1, 1) is None:
+            raise Error(
+                f"{worker} has no known price, so a budget cannot be kept. In citeboard.toml, under [prices], add "
+                f'"{worker}" = [INPUT, OUTPUT] in dollars per million tokens.'
+            )
+
+
+def _hosted(worker: str) -> "HostedModel":
+    from citeboard.workers.hosted import HostedModel  # takes a second to import
+
+    return HostedModel(worker)

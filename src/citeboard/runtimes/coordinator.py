@@ -1,0 +1,159 @@
+"""Drives runs: advance, do the round's jobs, and again, until there is an outcome or a reason to wait."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from citeboard.records.errors import Error
+from citeboard.records.observer import Observer
+from citeboard.records.results import OpenJob
+from citeboard.records.runs import RunState
+from citeboard.runtimes import grants, tickets
+from citeboard.runtimes.catalogue import runtime_for
+from citeboard.runtimes.step import UNREADABLE, Conclusion, Result, Round
+from citeboard.runtimes.tickets import Ticket
+from citeboard.runtimes.views import Views
+from citeboard.store import entries, jobs, runs
+from citeboard.store.database import Store
+from citeboard.store.journal import Transaction
+from citeboard.store.runs import Overtaken, StoredRound, StoredRun
+from citeboard.workers.crew import is_agent
+from citeboard.workers.prices import Prices
+from citeboard.workers.requests import LOCAL
+
+AfterPosting = Callable[[Transaction, int], None]  # given the position as of which the run saw the board
+
+
+class Coordinator:
+    """It keeps nothing between steps: any process can take up any run where the store says it stands."""
+
+    def __init__(
+        self, store: Store, views: Views, observer: Observer, own_prices: Prices, after_posting: AfterPosting
+    ) -> None:
+        self._store, self._views, self._observer = store, views, observer
+        self._prices, self._after_posting = own_prices, after_posting
+
+    def carry_on(self, run: StoredRun, concurrency: int) -> None:
+        """Drive a run that was asked for, also if it had been paused."""
+        if run.state == "paused":
+            with suppress(Overtaken):
+                self._set_state(run, "running")
+        self.drive(run.id, concurrency)
+
+    def drive(self, id: int, concurrency: int) -> None:
+        """Take a run as far as this process can."""
+        while waiting := self._advance_to_open_jobs(id):
+            run, round, open_tickets = waiting
+            with suppress(Overtaken):
+                if is_agent(open_tickets[0].worker):
+                    self._set_state(run, "waiting")
+                    return
+                self._do(run, round, open_tickets, concurrency)
+
+    def next_job(self, name: str | None) -> tuple[int | None, OpenJob | None]:
+        """A job for an outside agent with its run or, if there is none to give just now, the run last tried."""
+        with self._store.read() as db:
+            if name is None:
+                candidates = [run for run in runs.unfinished(db) if is_agent(run.admission.crew.writer)]
+                last = candidates[-1:] or runs.listed(db, last=1)
+            else:
+                candidates = last = [runs.named(db, name)]
+        for run in candidates:
+            if not is_agent(run.admission.crew.writer):
+                raise Error(f"Run {run.name} is not for an agent. Give its command again with --model agent.")
+            if job := self._job_of(run.id):
+                return run.id, job
+        return last[0].id if last else None, None
+
+    def _job_of(self, id: int) -> OpenJob | None:
+        while waiting := self._advance_to_open_jobs(id):
+            run, round, open_tickets = waiting
+            with suppress(Overtaken):
+                self._set_state(run, "waiting")
+                if job := grants.grant_one(self._store, run, round, open_tickets):
+                    return job
+                with self._store.read() as db:
+                    if tickets.still_open(tickets.of_round(db, run, round)):
+                        return None
+        return None
+
+    def _advance_to_open_jobs(self, id: int) -> tuple[StoredRun, StoredRound, list[Ticket]] | None:
+        while True:
+            with suppress(Overtaken):
+                with self._store.read() as db:
+                    run = runs.get(db, id)
+                    if run.ended or run.state == "paused":
+                        return None
+                    round = runs.latest_round(db, id)
+                    standings = tickets.of_round(db, run, round) if round else []
+                if round and (open_tickets := tickets.still_open(standings)):
+                    return run, round, open_tickets
+                self._step(run, round, [one for one in standings if isinstance(one, Result)])
+
+    def _step(self, run: StoredRun, round: StoredRound | None, results: Sequence[Result]) -> None:
+        runtime = runtime_for(run.admission.task)
+        if runtime.contract != run.admission.contract:
+            with self._store.write() as tx:
+                runs.conclude(tx, run, "failed", "Another release started it. Give the command again.")
+            return
+        view = self._views.of_run(run.position, run.admission)
+        view.checkpoint, view.results = round.checkpoint if round else None, results
+        try:
+            step = runtime.advance(view)
+        except BaseException as failure:
+            self._pause(run, str(failure) if isinstance(failure, Error) else "It was interrupted.")
+            raise
+        number = round.number if round else 0
+        with self._store.write() as tx:
+            runs.hold_round(tx, run, number)
+            if isinstance(step, Round):
+                _commit_round(tx, run, number + 1, step)
+            else:
+                self._commit_conclusion(tx, run, step, view.corpus.versions)
+            for key, result in zip(round.jobs if round else (), results, strict=True):
+                if result.refusal == UNREADABLE:
+                    jobs.revoke(tx, key, UNREADABLE)
+
+    def _commit_conclusion(self, tx: Transaction, run: StoredRun, step: Conclusion, versions: dict[int, int]) -> None:
+        entries.post(tx, run, step.postings, versions)
+        runs.conclude(tx, run, step.outcome, step.reason, step.reach)
+        entries.supersede_outrun(tx, run)
+        self._after_posting(tx, run.position)
+
+    def _do(self, run: StoredRun, round: StoredRound, open_tickets: Sequence[Ticket], concurrency: int) -> None:
+        if open_tickets[0].worker == LOCAL:
+            replies = {ticket.key: ticket.request.locally().model_dump_json().encode() for ticket in open_tickets}
+            with self._store.write() as tx:
+                runs.hold_fence(tx, run.id, run.fence)
+                jobs.keep_replies(tx, run.id, replies)
+            return
+        from citeboard.runtimes.executor import HostedExecutor
+        from citeboard.workers.hosted import Fault
+
+        try:
+            HostedExecutor(self._store, run, round, self._prices, concurrency, self._observer).do(open_tickets)
+        except Fault as fault:
+            self._pause(run, str(fault))
+            if not fault.passing:
+                raise Error(str(fault)) from fault
+        except KeyboardInterrupt:
+            self._pause(run, "It was interrupted.")
+            raise
+
+    def _pause(self, run: StoredRun, reason: str) -> None:
+        with suppress(Overtaken, Error):
+            self._set_state(run, "paused", reason)
+
+    def _set_state(self, run: StoredRun, state: RunState, reason: str = "") -> None:
+        if run.state != state:
+            with self._store.write() as tx:
+                runs.set_state(tx, run, state, reason)
+
+
+def _commit_round(tx: Transaction, run: StoredRun, number: int, round: Round) -> None:
+    workers = [getattr(run.admission.crew, job.request.role) for job in round.jobs]
+    keys = [job.request.key(worker) for job, worker in zip(round.jobs, workers, strict=True)]
+    runs.add_round(tx, run.id, number, round.checkpoint, round.held, keys)
+    for job, worker, key in zip(round.jobs, workers, keys, strict=True):
+        jobs.post(tx, key, worker, msgspec.json.encode(job.request), job.shown)

@@ -1,0 +1,96 @@
+"""Chooses the passages that a model is shown for a question."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from citeboard.documents.places import leans_on, passages_in
+from citeboard.records.content import Content
+from citeboard.records.documents import Span
+from citeboard.runtimes.step import RunView
+from citeboard.search import Hit
+from citeboard.workers.sources import Sources, number_passages
+
+ROOM_CHARACTERS = 36_000  # about 9,000 tokens
+_HITS = 40
+_BEST_HITS = 8  # these come with their clause, their neighbours and their definitions
+_SHORT_CLAUSE = 2500
+_LONGEST_DEFINITION = 1200
+
+
+class Evidence(NamedTuple):
+    sources: Sources
+    spans: list[Span]  # of each numbered passage
+    documents: list[int]  # in the order shown
+    whole: bool
+    chosen: tuple[int, ...]  # the documents that the question named
+
+
+def gather(run: RunView, question: str, scope: Collection[int], characters: int = ROOM_CHARACTERS) -> Evidence:
+    """All the text in scope if it fits, since a search can only lose against that; else the best of it."""
+    cards = [card for card in run.corpus.cards() if card.id in scope]
+    chosen: tuple[int, ...] = ()
+    whole = sum(card.characters for card in cards) <= characters
+    picked: dict[int, set[int]] = {}
+    if whole:
+        picked = {card.id: set(range(len(run.corpus.document(card.id).content.passages))) for card in cards}
+    else:
+        ranking = run.searcher.search(question, within=narrowed(run, scope), limit=_HITS)
+        chosen = ranking.documents
+        kin = [hit for id in related(run, ranking.hits, scope) for hit in _search_in(run, question, id)]
+        picked = _pick(run, [*ranking.hits[:_BEST_HITS], *kin], ranking.hits[_BEST_HITS:], characters)
+    # By content, so that neither names nor the board's history change the prompt.
+    order = [card.id for card in sorted(cards, key=lambda card: (card.date, card.digest)) if card.id in picked]
+    sources, spans = number_passages([(run.corpus.document(id), picked[id]) for id in order], question)
+    return Evidence(sources, spans, order, whole, chosen)
+
+
+def narrowed(run: RunView, scope: Collection[int]) -> Collection[int] | None:
+    """A scope as search takes it: None for every document."""
+    return None if len(scope) == len(run.corpus.versions) else scope
+
+
+def related(run: RunView, hits: Sequence[Hit], scope: Collection[int]) -> list[int]:
+    """The documents that rulings tie to those of the best hits, directly or through one another."""
+    pairs = [{ruling.document, ruling.other} for ruling in run.rulings]
+    family = {hit.document for hit in hits[:_BEST_HITS]} & set().union(*pairs)
+    while more := set().union(*(pair for pair in pairs if pair & family)) - family:
+        family |= more
+    return [id for id in run.scope if id in family and id in scope]
+
+
+def _search_in(run: RunView, question: str, document: int) -> list[Hit]:
+    return run.searcher.search(question, within=[document], limit=3).hits
+
+
+def _pick(run: RunView, best: Sequence[Hit], others: Sequence[Hit], characters: int) -> dict[int, set[int]]:
+    def content(hit: Hit) -> Content:
+        return run.corpus.document(hit.document).content
+
+    wishes = [(hit, hit.passages) for hit in best]
+    wishes += [(hit, passages) for hit in best for passages in _surroundings(content(hit), hit)]
+    wishes += [(hit, passages) for hit in others for passages in (hit.passages, *_leaned_on(content(hit), hit, False))]
+    wishes += [(hit, passages) for hit in best for passages in _leaned_on(content(hit), hit, True)]
+    picked: dict[int, set[int]] = defaultdict(set)
+    for hit, passages in wishes:
+        fresh = [content(hit).passages[index] for index in passages if index not in picked.get(hit.document, ())]
+        size = sum(passage.end - passage.start for passage in fresh)
+        if fresh and size <= characters:
+            picked[hit.document].update(passages)
+            characters -= size
+    return picked
+
+
+def _surroundings(content: Content, hit: Hit) -> Iterator[range]:
+    yield from _leaned_on(content, hit, False)
+    yield range(max(hit.passages.start - 1, 0), min(hit.passages.stop + 2, len(content.passages)))
+    if (section := content.passages[hit.passages.start].section) is not None:
+        clause = content.sections[section]
+        if clause.end - clause.start <= _SHORT_CLAUSE:
+            yield passages_in(content, clause.start, clause.end)
+
+
+def _leaned_on(content: Content, hit: Hit, definitions: bool) -> Iterator[range]:
+    for role, start, end in leans_on(content, hit.start, hit.end):
+        if (role == "definition") == definitions and end - start <= _LONGEST_DEFINITION:
+            yield passages_in(content, start, end)

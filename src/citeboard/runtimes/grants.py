@@ -1,0 +1,72 @@
+"""Hands jobs to an outside agent and takes its replies. A grant is signed, expires, and binds job, run and fence."""
+
+import hmac
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, select
+
+from citeboard.records.results import OpenJob, Submitted
+from citeboard.runtimes.dispatch import hand_out
+from citeboard.runtimes.tickets import Ticket
+from citeboard.store import jobs, runs, schema
+from citeboard.store.database import Store
+from citeboard.store.jobs import Call, Receipt
+from citeboard.store.runs import StoredRound, StoredRun
+from citeboard.workers import outbound, prices
+from citeboard.workers.kinds import decode_request
+
+GRANT_SECONDS = 30 * 60
+_MOST_RETURNS = 2  # then a well-formed reply is taken, and what fails its checks is marked unverified
+_TAKE_ANOTHER = "Take a job again with `citeboard jobs next`."
+
+
+def grant_one(store: Store, run: StoredRun, round: StoredRound, open_tickets: Sequence[Ticket]) -> OpenJob | None:
+    """The first job that no other agent holds."""
+    for ticket in open_tickets:
+        try:
+            call = hand_out(store, run, round, ticket, holder="", destination=outbound.AGENT, seconds=GRANT_SECONDS)
+        except jobs.Taken:
+            continue
+        if call is not None:
+            with store.read() as db:
+                return OpenJob(grant=_grant(db, call), prompt=ticket.prompt(), schema=ticket.request.schema())
+    return None
+
+
+def submit(store: Store, grant: str, reply: bytes) -> Submitted:
+    """A late, repeated or altered grant changes nothing. A reply that is sent back can be mended under the same one."""
+    number = grant.strip().partition(".")[0].removeprefix("g")
+    with store.write() as tx:
+        call = jobs.get_call(tx.db, int(number)) if number.isdecimal() and len(number) < 10 else None
+        if call is None or not hmac.compare_digest(
+            grant.strip().encode(errors="replace"), _grant(tx.db, call).encode()
+        ):
+            return _refused("This board gave no such grant. Pass it exactly as it was given, with the same --board.")
+        job = jobs.load(tx.db, [call.job]).get(call.job)
+        run = runs.get(tx.db, call.run)
+        if job is None or job.replies:
+            return _refused(f"That job already has its reply, or is no longer needed. {_TAKE_ANOTHER}")
+        if run.fence != call.fence:
+            return _refused(f"Run {run.name} was paused, resumed or ended after this grant. {_TAKE_ANOTHER}")
+        if call.state not in ("leased", "returned") or call.expires <= tx.now:
+            return _refused(f"The grant has expired. {_TAKE_ANOTHER}")
+
+        request = decode_request(job.request)
+        parsed, problems = request.read(reply)
+        # An agent's tokens are not reported to us, so they are estimated from the text.
+        receipt = Receipt(0, *map(prices.likely_tokens, (request.prompt(), reply.decode(errors="replace"))))
+        if parsed is None or (problems and jobs.times_returned(tx.db, call) < _MOST_RETURNS):
+            jobs.settle(tx, call, "returned", receipt)
+            return Submitted(accepted=False, reasons=problems)
+        jobs.settle(tx, call, "answered", receipt, parsed.model_dump_json().encode())
+        return Submitted(accepted=True, reasons=problems)
+
+
+def _refused(reason: str) -> Submitted:
+    return Submitted(accepted=False, reasons=[reason])
+
+
+def _grant(db: Connection, call: Call) -> str:
+    secret = db.execute(select(schema.board.c.secret)).scalar_one()
+    bound = f"grant {call.id} {call.job} {call.attempt} {call.run} {call.fence} {call.expires!r}"
+    return f"g{call.id}.{hmac.digest(secret, bound.encode(), 'sha256').hex()[:32]}"

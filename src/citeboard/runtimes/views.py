@@ -1,0 +1,34 @@
+"""Makes the views through which searches and runs see the board."""
+
+from collections.abc import Collection
+
+from citeboard.records.observer import Observer
+from citeboard.records.runs import Admission
+from citeboard.runtimes.step import RunView
+from citeboard.search import Models, Searcher, index_units
+from citeboard.store import documents
+from citeboard.store.corpus import StoredCorpus
+from citeboard.store.database import Store
+
+
+class Views:
+    """Keeps the last corpus and its searcher, so that follow-ups find them warm."""
+
+    def __init__(self, store: Store, models: Models, observer: Observer) -> None:
+        self.models = models
+        self._store, self._observer = store, observer
+        self._last: tuple[object, StoredCorpus, Searcher] | None = None
+
+    def corpus(self, position: int | None = None, withheld: Collection[int] = ()) -> tuple[StoredCorpus, Searcher]:
+        with self._store.read() as db:
+            state = documents.last_change(db, position), frozenset(withheld)
+            last = self._last
+            if last is None or last[0] != state:
+                visible = [document for document in documents.filed(db, at=position) if document.id not in state[1]]
+                corpus = StoredCorpus(self._store, visible, index_units)
+                last = self._last = state, corpus, Searcher(corpus, self.models)
+        return last[1], last[2]
+
+    def of_run(self, position: int, admission: Admission) -> RunView:
+        corpus, searcher = self.corpus(position, admission.withheld)
+        return RunView(self._store, position, admission, corpus, searcher, self.models, self._observer)

@@ -1,0 +1,142 @@
+"""Settings: an option, then the environment, then `citeboard.toml` in the working folder, then the default."""
+
+import difflib
+import json
+import math
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from citeboard.records.errors import Error
+from citeboard.records.hashing import content_key
+
+FILE_NAME = "citeboard.toml"
+_ENVIRONMENT_PREFIX = "CITEBOARD_"
+_NAMES_A_WORKER = ("model", "reader", "writer")
+_MOST_CONCURRENCY = 256
+
+
+class Settings(Struct, frozen=True):
+    board: str = ".citeboard"
+    model: str = "local"
+    reader: str | None = None
+    writer: str | None = None
+    budget: float | None = None
+    deadline: float | None = None
+    concurrency: int = 8
+    embeddings: str = "download"  # or "off", or a folder
+    user: str | None = None
+    prices: dict[str, tuple[float, float]] = {}
+
+
+def load(**options: object) -> Settings:
+    """The settings in force. Options that are None were not given."""
+    file = Path(FILE_NAME).absolute()
+    from_file = _read(file)
+    variables = {key: f"{_ENVIRONMENT_PREFIX}{key.upper()}" for key in Settings.__struct_fields__ if key != "prices"}
+    layers = [
+        {key: _checked(key, value, f"“{key}” in {file}", strict=True) for key, value in from_file.items()},
+        {key: _checked(key, os.environ[name], name) for key, name in variables.items() if os.environ.get(name)},
+        {key: _checked(key, value, f"--{key}") for key, value in options.items() if value is not None},
+    ]
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        # Naming a model sets aside the roles of a weaker source, or `--model local` could still call a provider.
+        for role in _NAMES_A_WORKER if "model" in layer else ():
+            merged.pop(role, None)
+        merged |= {key: (value, layer is layers[0]) for key, value in layer.items()}
+    in_force = {key: value for key, (value, is_from_file) in merged.items() if is_from_file}
+    if (reaching := _reaching_out(in_force)) and _mark(file, from_file) not in _trusted():
+        named = ", ".join(f"{key} = {value}" for key, value in reaching.items())
+        raise Error(f"{file} could send your documents elsewhere ({named}). If you mean it to, run `citeboard trust`.")
+    return Settings(**{key: value for key, (value, _) in merged.items()})
+
+
+def write_template(board: str | None) -> Path:
+    file = Path(FILE_NAME).absolute()
+    template = Path(__file__).with_name("settings_template.toml").read_text(encoding="utf-8")
+    if board:
+        template = template.replace('# board = ".citeboard"', f"board = {json.dumps(board, ensure_ascii=False)}")
+    try:
+        with file.open("xb") as written:
+            written.write(template.encode(errors="replace"))
+    except FileExistsError:
+        raise Error(f"{file} exists, and was left as it is. Edit it, or move it away first.") from None
+    except OSError as failure:
+        raise Error(f"{file} cannot be written ({failure.strerror}). Work in a writable folder.") from failure
+    return file
+
+
+def trust() -> dict[str, str]:
+    """Accept the models and servers that the settings file names now. Gives them."""
+    file = Path(FILE_NAME).absolute()
+    if not file.is_file():
+        raise Error(f"There is no {FILE_NAME} here. Write one with `citeboard init`.")
+    from_file = _read(file)
+    try:
+        _trust_file().parent.mkdir(parents=True, exist_ok=True)
+        _trust_file().write_text(json.dumps(sorted({*_trusted(), _mark(file, from_file)})), encoding="utf-8")
+    except OSError as failure:
+        raise Error(f"{_trust_file()} cannot be written ({failure.strerror}). Use options instead.") from failure
+    return _reaching_out(from_file)
+
+
+def _read(file: Path) -> dict[str, Any]:
+    if not file.is_file():
+        return {}
+    from citeboard.documents.decoding import decode
+
+    try:
+        found = tomllib.loads(decode(data) if (data := file.read_bytes()) else "")
+    except (OSError, Error, tomllib.TOMLDecodeError) as failure:
+        raise Error(f"{file} cannot be read: {str(failure).rstrip('.')}. Mend it, or move it away.") from failure
+    for key in found:
+        if key not in Settings.__struct_fields__:
+            nearest = difflib.get_close_matches(key.lower(), Settings.__struct_fields__, 1, 0)[0]
+            raise Error(f"{file} has an unknown key, “{key}”. Did you mean “{nearest}”?")
+    return found
+
+
+def _checked(key: str, value: object, origin: str, *, strict: bool = False) -> object:
+    try:
+        converted = msgspec.convert(value, Settings.__annotations__[key], strict=strict)
+    except msgspec.ValidationError as invalid:
+        raise Error(f"{origin} cannot be {value!r}: {str(invalid).replace('`', '').lower()}. Correct it.") from None
+    amounts = [price for pair in converted.values() for price in pair] if key == "prices" else [converted]
+    if any(isinstance(amount, int | float) and not (math.isfinite(amount) and 0 <= amount < 1e9) for amount in amounts):
+        raise Error(f"{origin} cannot be {value!r}. Give a number from 0 up.")
+    if key == "concurrency" and not 1 <= converted <= _MOST_CONCURRENCY:
+        raise Error(f"{origin} cannot be {value!r}. Give a number from 1 to {_MOST_CONCURRENCY}.")
+    if isinstance(converted, str) and not converted.strip():
+        raise Error(f"{origin} is empty. Give it a value, or leave it out.")
+    return converted
+
+
+def _reaching_out(settings: dict[str, Any]) -> dict[str, str]:
+    """The settings by which text could leave the machine, or this folder."""
+    found = {key: str(settings[key]) for key in _NAMES_A_WORKER if settings.get(key, "local") != "local"}
+    board = str(settings.get("board", ""))
+    if "://" in board or not Path(board).expanduser().resolve().is_relative_to(Path.cwd().resolve()):
+        found["board"] = board
+    return found
+
+
+def _mark(file: Path, settings: dict[str, Any]) -> str:
+    return content_key(os.fsencode(file), _reaching_out(settings))
+
+
+def _trust_file() -> Path:
+    from platformdirs import user_config_path
+
+    return user_config_path("citeboard") / "trusted.json"
+
+
+def _trusted() -> list[str]:
+    try:
+        return msgspec.json.decode(_trust_file().read_bytes(), type=list[str])
+    except (OSError, msgspec.MsgspecError):
+        return []

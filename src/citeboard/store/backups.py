@@ -1,0 +1,123 @@
+"""A backup is the board's whole database in one file."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import Connection, select
+
+from citeboard.records.errors import Error
+from citeboard.records.observer import Observer
+from citeboard.records.results import Backup, Restored
+from citeboard.store import journal, schema
+from citeboard.store.audit import verify
+from citeboard.store.database import DATABASE_FILE, Damaged, Store
+
+_SQLITE = b"SQLite format 3\0"
+
+
+def back_up(store: Store, file: Path) -> Backup:
+    """The file appears whole or not at all. Only an earlier backup is ever overwritten."""
+    file = file.resolve()
+    with store.read() as db:
+        earlier = backups_since(db, 0)
+    if file.is_relative_to(store.folder):
+        raise Error(f"{file} is inside the board, and would be lost with it. Name a file somewhere else.")
+    if file.exists() and not (file in earlier and _is_database(file)):
+        raise Error(f"{file} exists, and is not a backup of this board. Name a new file.")
+    with _explained(file), tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as scratch:
+        with suppress(Error):  # a read-only board can be backed up too
+            _note_backups(store, [file])
+        copy = Path(scratch, DATABASE_FILE)
+        copy.touch(mode=0o600)
+        store.copy_to(copy)
+        with closing(Store(copy.parent)) as copied, copied.read() as db:
+            position = journal.head(db)
+        with copy.open("rb+") as written:
+            os.fsync(written.fileno())
+        copy.replace(file)
+    return Backup(file=str(file), position=position, size=file.stat().st_size)
+
+
+def restore(folder: Path, file: Path, observer: Observer) -> Restored:
+    """Verify the backup, keep a safety copy of what is in the folder, and only then replace it."""
+    if not file.is_file():
+        raise Error(f"There is no file {file}. Name one that `citeboard backup` wrote.")
+    with _explained(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        _explained(folder),
+        tempfile.TemporaryDirectory(prefix=".restore-", dir=folder.parent) as scratch,
+        closing(_verified_copy(file, Path(scratch), observer)) as backup,
+    ):
+        safety, known = _keep_safe(folder)
+        _note_backups(backup, [*known, file.resolve()])
+        with closing(Store(folder)) as store:
+            store.become(backup)
+        with backup.read() as db:
+            return Restored(position=journal.head(db), safety_copy=str(safety) if safety else None)
+
+
+def backups_since(db: Connection, position: int) -> list[Path]:
+    """The files that may hold what the board held at a position."""
+    table = schema.backups
+    return list(dict.fromkeys(db.scalars(select(table.c.path).where(table.c.since > position).order_by(table.c.since))))
+
+
+def _verified_copy(file: Path, scratch: Path, observer: Observer) -> Store:
+    """Checked and migrated as a copy, so that the backup itself is never written to."""
+    refusal = f"{file} was not restored, and the board is as it was"
+    if not _is_database(file):
+        raise Error(f"{refusal}: it is not a backup. Name a file that `citeboard backup` wrote.")
+    shutil.copyfile(file, scratch / DATABASE_FILE)
+    try:
+        with closing(Store(scratch)) as copy:
+            problems = verify(copy, observer).problems
+    except Damaged:
+        problems = ["It is damaged."]
+    except Error as failure:
+        raise Error(f"{refusal}. {str(failure).replace(str(scratch), str(file))}") from failure
+    if problems:
+        raise Error(f"{refusal}. {problems[0]} Use another backup.")
+    return Store(scratch)
+
+
+def _keep_safe(folder: Path) -> tuple[Path | None, list[Path]]:
+    """The safety copy, if there was a board, and all the backups that are known of that board."""
+    if not (folder / DATABASE_FILE).exists():
+        return None, []
+    safety = folder.with_name(f".{folder.name.lstrip('.')}-before-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
+    try:
+        with closing(Store(folder)) as store:
+            back_up(store, safety)
+            with store.read() as db:
+                return safety, backups_since(db, 0)
+    except Damaged:
+        for ending in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                shutil.move(folder / f"{DATABASE_FILE}{ending}", f"{safety}{ending}")
+        return safety, [safety]
+
+
+def _note_backups(store: Store, files: list[Path]) -> None:
+    with store.write() as tx:
+        for file in dict.fromkeys(files):
+            tx.record("backed_up")
+            tx.add(schema.backups, {"path": file})
+
+
+def _is_database(file: Path) -> bool:
+    with _explained(file), file.open("rb") as opened:
+        return opened.read(len(_SQLITE)) == _SQLITE
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as failure:
+        raise Error(f"{path} cannot be used ({failure.strerror}). Check its folder, and the space there.") from failure

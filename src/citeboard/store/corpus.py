@@ -1,0 +1,99 @@
+"""The documents of one moment, as search and the runtimes see them."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from citeboard.records.content import Content
+from citeboard.records.documents import Card, Document
+from citeboard.records.errors import Error
+from citeboard.store import documents, index, schema
+from citeboard.store.database import Store
+from citeboard.store.documents import Filed
+
+_CONTENTS_IN_MEMORY = 64
+
+
+class StoredCorpus:
+    """Implements `search.Corpus` for the documents given, at the versions given."""
+
+    def __init__(self, store: Store, filed: Sequence[Filed], index_units: Callable[[Content], list[str]]) -> None:
+        self._store = store
+        self._index_units = index_units
+        self._names = {document.id: document.name for document in filed}
+        self.versions = {document.id: document.version for document in filed if document.version is not None}
+        self._content = lru_cache(_CONTENTS_IN_MEMORY)(self._load)
+
+    def cards(self) -> Sequence[Card]:
+        return self._cards
+
+    def document(self, id: int) -> Document:
+        return Document(id, self._names[id], self._content(self.versions[id]))
+
+    def matching(self, terms: Sequence[str], within: Collection[int] | None, limit: int) -> list[tuple[int, int]]:
+        if not terms:
+            return []
+        wanted = {self.versions[id]: id for id in (self.versions if within is None else within) if id in self.versions}
+        with self._store.read() as db:
+            indexed = self._indexed(db)
+            found = index.matching(db, terms, None if indexed == wanted.keys() else indexed & wanted.keys(), limit)
+        # A run keeps the versions that it was admitted with, though the index has moved on.
+        outdated = [
+            (version, unit) for version in sorted(wanted.keys() - indexed) for unit in self._scan(version, terms, limit)
+        ]
+        return [(wanted[version], unit) for version, unit in outdated + found]
+
+    def holders(self, terms: Collection[str]) -> Mapping[str, Collection[int]]:
+        owners = {version: id for id, version in self.versions.items()}
+        with self._store.read() as db:
+            outdated = owners.keys() - self._indexed(db)
+            found = {term: {owners[one] for one in index.holders(db, term) if one in owners} for term in terms}
+        for version in outdated:
+            for term in found.keys() & " ".join(self._index_units(self._content(version))).split():
+                found[term].add(owners[version])
+        return found
+
+    def unit_counts(self, terms: Sequence[str]) -> tuple[int, Mapping[str, int]]:
+        with self._store.read() as db:
+            return index.unit_count(db), index.term_counts(db, terms)
+
+    def vectors(self, document: int, keys: Collection[str]) -> Mapping[str, bytes]:
+        table, wanted = schema.vectors, set(keys)
+        with self._store.read() as db:
+            kept = db.execute(select(table.c.key, table.c.vector).where(table.c.document == document))
+            return {key: vector for key, vector in kept if key in wanted}
+
+    def keep_vectors(self, document: int, vectors: Mapping[str, bytes]) -> None:
+        table = schema.vectors
+        # A board that cannot be written can still be searched.
+        with suppress(Error), self._store.write_cache() as db:
+            kept = set(db.scalars(select(table.c.key).where(table.c.document == document)))
+            rows = [{"document": document, "key": key, "vector": vectors[key]} for key in vectors.keys() - kept]
+            if rows and documents.filed(db, schema.documents.c.id == document):
+                db.execute(table.insert(), rows)
+
+    @cached_property
+    def _cards(self) -> list[Card]:
+        table, owners = schema.versions, {version: id for id, version in self.versions.items()}
+        columns = ("id", "digest", "characters", "title", "date", "parties", "opening")
+        cards = []
+        with self._store.read() as db:
+            for version, digest, characters, title, date, parties, opening in db.execute(select(*table.c[columns])):
+                if (id := owners.get(version)) is not None:
+                    names = msgspec.json.decode(parties, type=tuple[str, ...])
+                    cards.append(Card(id, self._names[id], digest, characters, title, date, names, opening))
+        return sorted(cards, key=lambda card: card.name)
+
+    def _indexed(self, db: Connection) -> set[int]:
+        return set(db.scalars(select(schema.documents.c.version).where(schema.true_at(schema.documents)))) - {None}
+
+    def _load(self, version: int) -> Content:
+        with self._store.read() as db:
+            return documents.content(db, version)
+
+    def _scan(self, version: int, terms: Sequence[str], limit: int) -> list[int]:
+        shared = [len(set(terms).intersection(unit.split())) for unit in self._index_units(self._content(version))]
+        return sorted((unit for unit, count in enumerate(shared) if count), key=lambda unit: -shared[unit])[:limit]

@@ -1,0 +1,214 @@
+"""Entries, with the text that each rests on and the signals that they open."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, and_, func, select
+
+from citeboard.documents.places import leans_on
+from citeboard.records.content import Content
+from citeboard.records.entries import Detail, EntryKind, Posting, Status
+from citeboard.records.errors import Error
+from citeboard.records.hashing import content_key, short_id
+from citeboard.store import documents, runs, schema
+from citeboard.store.journal import Transaction
+from citeboard.store.runs import StoredRun
+
+_entries, _states, _grounds, _signals = schema.entries, schema.entry_states, schema.grounds, schema.signals
+CITED = "cited"
+NEW_TEXT = "new_text"
+WHOLE_BOARD = 0
+STANDING = ("active", "disputed")
+_SERIAL_BITS = 24  # a serial is the position of the posting, then the place in it: never given twice
+
+
+class Ground(Struct, frozen=True):
+    """Text that an entry rests on, where it was last seen unchanged; or new text that may overturn the entry."""
+
+    entry: int
+    number: int
+    role: str  # CITED, NEW_TEXT, or how the cited text leans on it
+    document: int
+    version: int
+    start: int
+    end: int
+    quote_hash: str
+    stale: bool = False
+    new_version: int | None = None  # with the next two, the likely new wording
+    new_start: int | None = None
+    new_end: int | None = None
+
+
+class Entry(Struct, frozen=True):
+    serial: int  # runs post their own entries, so an id can recur; a serial cannot
+    id: str
+    inquiry: str
+    run: int | None
+    kind: EntryKind
+    author: str
+    text: str
+    detail: Detail
+    recorded_status: Status
+    confidence: float
+    grounds: list[Ground]
+
+    @property
+    def stale(self) -> bool:
+        return any(ground.stale for ground in self.grounds)
+
+    @property
+    def status(self) -> Status:
+        return "stale" if self.stale and self.recorded_status in STANDING else self.recorded_status
+
+    @property
+    def cited(self) -> list[Ground]:
+        return [ground for ground in self.grounds if ground.role == CITED]
+
+
+def quote_hash(content: Content, start: int, end: int) -> str:
+    return content_key(content.text[start:end])[:16]
+
+
+def fingerprint(id: str, text: str, detail: bytes) -> str:
+    """What the journal keeps of an entry."""
+    return content_key(id, text, detail)[:24]
+
+
+def post(tx: Transaction, run: StoredRun, postings: Sequence[Posting], versions: Mapping[int, int]) -> None:
+    """Put a run's entries on the board. Their spans are in `versions`, the run's view of each document."""
+    if not postings:
+        return
+    first = tx.next_position << _SERIAL_BITS
+    details = [msgspec.json.encode(posting.detail) for posting in postings]
+    marks = [fingerprint(one.id, one.text, detail) for one, detail in zip(postings, details, strict=True)]
+    tx.record("posted", run=run.id, first=first, entries=marks)
+    content = lru_cache(8)(partial(documents.content, tx.db))
+    rows: dict[str, list[dict[str, object]]] = defaultdict(list)
+    for serial, (posting, detail) in enumerate(zip(postings, details, strict=True), first):
+        this, about = {"entry": serial}, {"inquiry": run.inquiry, "text": posting.text}
+        identity = {"serial": serial, "id": posting.id, "run": run.id, "kind": posting.kind, "author": posting.author}
+        rows["entries"].append(identity | about | {"detail": detail})
+        rows["entry_states"].append(this | {"status": "active", "confidence": posting.confidence})
+        rows["grounds"] += map(msgspec.structs.asdict, _grounds_of(serial, posting, versions, content))
+        exposed = {*posting.shown, *(span.document for span in posting.citations)}
+        rows["entry_exposures"] += (this | {"document": document} for document in exposed)
+        if sought := posting.sought:
+            search = this | {"position": run.position, "words": sought.words}
+            rows["searches"] += (search | {"document": document} for document in sought.documents or [WHOLE_BOARD])
+        if posting.signal:
+            kind = "source_gap" if posting.kind == "gap" else "contradiction_resolution"
+            signal = {"id": short_id("s", serial, tx.position), "kind": kind, "priority": posting.signal}
+            rows["signals"].append(this | about | signal | {"status": "open"})
+    for table, added in rows.items():
+        tx.add(schema.metadata.tables[table], *added)
+
+
+def _grounds_of(
+    serial: int, posting: Posting, versions: Mapping[int, int], content: Callable[[int], Content]
+) -> list[Ground]:
+    roles = dict.fromkeys(map(tuple, posting.citations), CITED)
+    for document, start, end in posting.citations:
+        for role, *support in leans_on(content(versions[document]), start, end):
+            roles.setdefault((document, *support), role)
+    return [
+        Ground(serial, number, role, id, versions[id], start, end, quote_hash(content(versions[id]), start, end))
+        for number, ((id, start, end), role) in enumerate(roles.items())
+    ]
+
+
+def listed(db: Connection, *where: ColumnElement[bool], at: int | None = None) -> list[Entry]:
+    """Entries as of a journal position, or now, in the order posted."""
+    joined = _entries.join(_states, and_(_states.c.entry == _entries.c.serial, schema.true_at(_states, at)))
+    serials = select(_entries.c.serial).select_from(joined).where(*where).correlate(None)
+    resting = defaultdict(list)
+    for ground in grounds(db, _grounds.c.entry.in_(serials), at=at):
+        resting[ground.entry].append(ground)
+    query = select(_entries, _states.c.status, _states.c.confidence).select_from(joined).where(*where)
+    decode = msgspec.json.Decoder(Detail).decode
+    return [
+        Entry(
+            row.serial,
+            row.id,
+            row.inquiry,
+            row.run,
+            row.kind,
+            row.author,
+            row.text,
+            decode(row.detail),
+            row.status,
+            row.confidence,
+            resting[row.serial],
+        )
+        for row in db.execute(query.order_by(_entries.c.serial))
+    ]
+
+
+def named(db: Connection, id: str) -> Entry:
+    """The entry that now speaks for an id, or for the start of one."""
+    start = id.strip().lower()
+    found = listed(db, _entries.c.id.between(start, f"{start}~")) if len(start) >= 4 and start.isalnum() else []
+    if len({entry.id for entry in found}) > 1:
+        raise Error(f"Several ids start with {id}. Give more of it.")
+    if not found:
+        raise Error(f"Nothing on the board has the id {id}. `citeboard show RUN` prints the ids of a run's results.")
+    return max(found, key=lambda entry: (entry.recorded_status in STANDING, not entry.stale, entry.serial))
+
+
+def grounds(db: Connection, *where: ColumnElement[bool], at: int | None = None) -> list[Ground]:
+    query = select(*_grounds.c[Ground.__struct_fields__]).where(schema.true_at(_grounds, at), *where)
+    return [Ground(*row) for row in db.execute(query.order_by(_grounds.c.entry, _grounds.c.number))]
+
+
+def exposed(db: Connection, serial: int) -> tuple[int, ...]:
+    table = schema.entry_exposures
+    return tuple(db.scalars(select(table.c.document).where(table.c.entry == serial).order_by(table.c.document)))
+
+
+def of_run(run: int) -> ColumnElement[bool]:
+    return _entries.c.run == run
+
+
+def is_standing() -> ColumnElement[bool]:
+    """Neither superseded nor retracted."""
+    return _states.c.status.in_(STANDING)
+
+
+def is_stale(at: int | None = None) -> ColumnElement[bool]:
+    return _entries.c.serial.in_(select(_grounds.c.entry).where(_grounds.c.stale, schema.true_at(_grounds, at)))
+
+
+def count(db: Connection, *where: ColumnElement[bool], at: int | None = None) -> int:
+    joined = _entries.join(_states, and_(_states.c.entry == _entries.c.serial, schema.true_at(_states, at)))
+    return db.execute(select(func.count()).select_from(joined).where(*where)).scalar_one()
+
+
+def stale_runs(db: Connection) -> set[int]:
+    return set(db.scalars(select(_entries.c.run).where(is_stale()).distinct()))
+
+
+def retract(tx: Transaction, run: StoredRun) -> None:
+    """Withdraw a run's entries. Those that it had superseded stand again."""
+    _set_status(tx, "retracted", (*STANDING, "superseded"), of_run(run.id))
+    supersede_outrun(tx, run)
+
+
+def supersede_outrun(tx: Transaction, run: StoredRun) -> None:
+    """Of the runs of one task by the same workers, only the entries of the latest with a result stand."""
+    alike = runs.alike(run.inquiry, run.admission.crew)
+    finished = runs.listed(tx.db, alike, schema.outcomes.c.outcome.in_(["completed", "incomplete"]))
+    latest = next((one.id for one in reversed(finished) if not runs.was_undone(tx.db, one.id)), None)
+    if latest is not None:
+        earlier = select(schema.runs.c.id).where(alike, schema.runs.c.id < latest)
+        _set_status(tx, "superseded", STANDING, _entries.c.run.in_(earlier))
+        _set_status(tx, "active", ["superseded"], of_run(latest))
+
+
+def _set_status(tx: Transaction, status: Status, instead_of: Sequence[str], *where: ColumnElement[bool]) -> None:
+    """An entry's signals are open only while it stands."""
+    serials = select(_entries.c.serial).where(*where)
+    tx.revise(_states, _states.c.entry.in_(serials), _states.c.status.in_(instead_of), status=status)
+    before, after = ("expired", "open") if status in STANDING else ("open", "expired")
+    tx.revise(_signals, _signals.c.entry.in_(serials), _signals.c.status == before, status=after)

@@ -1,0 +1,203 @@
+"""Jobs, their stored replies, and the calls that lease and pay for them."""
+
+import os
+import platform
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+from sqlalchemy import Connection, and_, exists, func, select
+
+from citeboard.records.hashing import sha256
+from citeboard.store import runs, schema
+from citeboard.store.journal import Transaction
+from citeboard.store.runs import StoredRun
+
+_jobs, _calls, _replies = schema.jobs, schema.calls, schema.replies
+T = TypeVar("T")
+
+# A "returned" call is an agent's whose reply was sent back: it may try again, and so may another.
+CallState = Literal["leased", "returned", "answered", "failed", "lost"]
+
+
+class StoredJob(Struct, frozen=True):
+    key: str
+    worker: str
+    request: bytes
+    replies: dict[int, bytes]  # by attempt
+
+
+class Call(Struct, frozen=True):
+    id: int
+    job: str
+    attempt: int
+    run: int
+    fence: int
+    holder: str
+    expires: float
+    state: CallState
+    rejections: int
+
+
+class Receipt(NamedTuple):
+    cost: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Taken(Exception):
+    """Another holds the job's lease or has just answered it, or calls in flight have the money reserved."""
+
+
+class OverBudget(Exception):
+    """The reservation does not fit, and no call in flight can give money back."""
+
+
+def in_batches(items: Collection[T]) -> Iterator[list[T]]:
+    """Few enough at a time to be the parameters of one statement."""
+    listed = list(items)
+    return (listed[start : start + 500] for start in range(0, len(listed), 500))
+
+
+def post(tx: Transaction, key: str, worker: str, request: bytes, shown: Collection[int]) -> None:
+    """Keep a job, unless it is known, and note the documents whose text it shows."""
+    if not tx.db.scalar(select(exists().where(_jobs.c.key == key))):
+        tx.add(_jobs, {"key": key, "worker": worker, "request": request})
+    known = set(exposed(tx.db, key))
+    tx.add(schema.job_exposures, *({"job": key, "document": document} for document in set(shown) - known))
+
+
+def exposed(db: Connection, key: str) -> Sequence[int]:
+    return db.scalars(select(schema.job_exposures.c.document).where(schema.job_exposures.c.job == key)).all()
+
+
+def load(db: Connection, keys: Collection[str]) -> dict[str, StoredJob]:
+    found = {}
+    for batch in in_batches(set(keys)):
+        for key, worker, request in db.execute(select(_jobs).where(_jobs.c.key.in_(batch))):
+            found[key] = StoredJob(key, worker, request, {})
+        standing = and_(_replies.c.job.in_(batch), schema.true_at(_replies))
+        for key, attempt, body in db.execute(select(*_replies.c["job", "attempt", "body"]).where(standing)):
+            found[key].replies[attempt] = body
+    return found
+
+
+def keep_replies(tx: Transaction, run: int, bodies: Mapping[str, bytes]) -> None:
+    """Store first replies that cost nothing and so needed no lease."""
+    fresh = sorted(key for key, job in load(tx.db, bodies).items() if not job.replies)
+    if fresh:
+        tx.record("computed", run=run, replies=sha256(b"".join(bodies[key] for key in fresh)))
+        tx.add(_replies, *({"job": key, "attempt": 0, "body": bodies[key]} for key in fresh))
+
+
+def revoke(tx: Transaction, key: str, reason: str) -> None:
+    """The job will be asked afresh by the next run that needs it."""
+    tx.record("revoked", job=key, reason=reason)
+    tx.close(_replies, _replies.c.job == key)
+
+
+def this_process() -> str:
+    return f"{platform.node()}:{os.getpid()}"
+
+
+def lease(
+    tx: Transaction,
+    run: StoredRun,
+    job: str,
+    attempt: int,
+    *,
+    holder: str,
+    destination: str,
+    seconds: float,
+    reservation: int = 0,
+    held: int = 0,
+) -> Call:
+    """Take a job and the most that it can cost, or neither."""
+    runs.hold_fence(tx, run.id, run.fence)
+    if _answered(tx.db, job, attempt):
+        raise Taken
+    in_flight = [call for call in _leased(tx.db, job, run.id) if _is_live(tx, call)]
+    if any(call.job == job for call in in_flight):
+        raise Taken
+    budget = run.admission.budget
+    if budget is not None and spent(tx.db, run.id).cost + held + reservation > budget:
+        raise Taken if in_flight else OverBudget
+    id = tx.record("leased", run=run.id, job=job, attempt=attempt, destination=destination, reservation=reservation)
+    call = Call(id, job, attempt, run.id, run.fence, holder, tx.now + seconds, "leased", 0)
+    fields = {field: getattr(call, field) for field in Call.__struct_fields__}
+    tx.add(_calls, fields | {"destination": destination} | Receipt(reservation)._asdict())
+    return call
+
+
+def get_call(db: Connection, id: int) -> Call | None:
+    row = db.execute(select(*_calls.c[Call.__struct_fields__]).where(_calls.c.id == id)).first()
+    return None if row is None else Call(*row)
+
+
+def settle(tx: Transaction, call: Call, state: CallState, receipt: Receipt | None, reply: bytes | None = None) -> bool:
+    """End a call. With no receipt it costs its whole reservation. Tells whether the reply is now the job's."""
+    tx.record(f"call_{state}", run=call.run, call=call.id, receipt=receipt, reply=reply and sha256(reply))
+    changes = {"state": state, "settled": tx.position, "rejections": call.rejections + (state == "returned")}
+    tx.db.execute(_calls.update().where(_calls.c.id == call.id), changes | (receipt._asdict() if receipt else {}))
+    purged = not tx.db.scalar(select(exists().where(_jobs.c.key == call.job)))
+    if reply is None or purged or _answered(tx.db, call.job, call.attempt):
+        return False
+    tx.add(_replies, {"job": call.job, "attempt": call.attempt, "body": reply})
+    return True
+
+
+def times_returned(db: Connection, call: Call) -> int:
+    """How often a reply to this call's job has been sent back in its run."""
+    alike = and_(_calls.c.job == call.job, _calls.c.run == call.run)
+    return int(db.execute(select(func.sum(_calls.c.rejections)).where(alike)).scalar_one())
+
+
+def spent(db: Connection, run: int) -> Receipt:
+    sums = (func.coalesce(func.sum(_calls.c[field]), 0) for field in Receipt._fields)
+    return Receipt(*map(int, db.execute(select(*sums).where(_calls.c.run == run)).one()))
+
+
+def tally(db: Connection, run: StoredRun) -> tuple[int, int]:
+    """How many calls a run made, and how many of its jobs others had already answered."""
+    made = db.execute(select(func.count()).where(_calls.c.run == run.id, _calls.c.state != "leased")).scalar_one()
+    asked = select(schema.round_jobs.c.job).where(schema.round_jobs.c.run == run.id)
+    earlier = and_(_replies.c.job.in_(asked), _replies.c.attempt == 0, schema.true_at(_replies, run.position))
+    return made, db.execute(select(func.count()).where(earlier)).scalar_one()
+
+
+def _answered(db: Connection, job: str, attempt: int) -> bool:
+    standing = and_(_replies.c.job == job, _replies.c.attempt == attempt, schema.true_at(_replies))
+    return bool(db.scalar(select(exists().where(standing))))
+
+
+def _leased(db: Connection, job: str, run: int) -> list[Call]:
+    query = select(*_calls.c[Call.__struct_fields__]).where(_calls.c.state == "leased")
+    return [Call(*row) for row in db.execute(query.where((_calls.c.job == job) | (_calls.c.run == run)))]
+
+
+def _is_live(tx: Transaction, call: Call) -> bool:
+    """Whether a reply may still come. If not, the call is settled as lost."""
+    if call.holder:
+        # A process's reply is kept even after its run has ended, since it is paid for.
+        gone = _has_died(call.holder)
+    else:
+        states = schema.run_states
+        gone = (
+            tx.db.scalar(select(states.c.fence).where(states.c.run == call.run, schema.true_at(states))) != call.fence
+        )
+    if gone or call.expires <= tx.now:
+        settle(tx, call, "lost", None)
+        return False
+    return True
+
+
+def _has_died(holder: str) -> bool:
+    node, _, pid = holder.rpartition(":")
+    # Elsewhere there is no harmless way to ask, so the lease has to expire.
+    if node != platform.node() or os.name != "posix":
+        return False
+    try:
+        os.kill(int(pid), 0)
+    except OSError as failure:
+        return isinstance(failure, ProcessLookupError)
+    return False

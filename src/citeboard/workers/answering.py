@@ -1,0 +1,90 @@
+"""The job of answering one question from passages."""
+
+from typing import Literal
+
+from msgspec import Struct
+from pydantic import Field
+
+from citeboard.records.entries import Precedence
+from citeboard.search import Excerpt, deciding
+from citeboard.text.support import unsupported
+from citeboard.workers.requests import Reply, Request, render
+from citeboard.workers.sources import Sources, letter
+
+
+class Statement(Reply):
+    text: str = Field(description="One plain sentence.")
+    passages: list[int] = Field(description="The numbers of the passages that prove it, the deciding one first.")
+
+
+class AnswerReply(Reply):
+    state: Literal["found", "not_found", "redacted"]
+    claims: list[Statement]
+    gaps: list[str] = Field(default=[], description="Parts of the question that the passages leave open.")
+
+
+class Prevailing(Struct, frozen=True):
+    """A ruling on two of the documents shown, by their place among them."""
+
+    document: int
+    verb: Precedence
+    other: int
+
+
+class AnswerRequest(Request[AnswerReply], frozen=True):
+    """For a model or an agent."""
+
+    question: str
+    sources: Sources
+    whole: bool  # the sources are all the text in scope
+    rulings: tuple[Prevailing, ...] = ()
+
+    @property
+    def reply_type(self) -> type[AnswerReply]:
+        return AnswerReply
+
+    def prompt(self) -> str:
+        extent = (
+            "the whole text of the documents" if self.whole else "the passages that a search of the documents found"
+        )
+        rulings = "".join(
+            f"The user has ruled that document {letter(one.document)} {one.verb} document {letter(one.other)}.\n"
+            for one in self.rulings
+        )
+        question = " ".join(self.question.split())
+        return render("answer", sources=self.sources.rendered(), extent=extent, rulings=rulings, question=question)
+
+    def problems(self, reply: AnswerReply) -> list[str]:
+        found = []
+        if reply.state != "not_found" and not reply.claims:
+            found.append(f'The state is "{reply.state}", but there is no claim.')
+        for number, claim in enumerate(reply.claims, 1):
+            found += self.sources.problems(f"Claim {number}", claim.text, claim.passages)
+        for number, gap in enumerate(reply.gaps, 1):
+            if strange := self.strange_in(gap):
+                found.append(f"Gap {number} says {', '.join(strange)}, which is in neither question nor sources.")
+        return found
+
+    def strange_in(self, gap: str) -> list[str]:
+        """The figures, dates and names that come from nowhere."""
+        everywhere = self.sources.unsupported(gap, range(1, len(self.sources.passages) + 1))
+        return [words for words in unsupported(gap, [self.question]) if words in everywhere]
+
+
+class ExtractRequest(Request[AnswerReply], frozen=True):
+    """For the local worker, whose claims are the excerpts themselves. They are numbered from 1."""
+
+    question: str
+    excerpts: tuple[Excerpt, ...]
+
+    @property
+    def reply_type(self) -> type[AnswerReply]:
+        return AnswerReply
+
+    def problems(self, reply: AnswerReply) -> list[str]:
+        return []
+
+    def locally(self) -> AnswerReply:
+        extract = deciding(self.question, self.excerpts)
+        claims = [Statement(text="", passages=[index + 1]) for index in extract.chosen]
+        return AnswerReply(state=extract.state, claims=claims)

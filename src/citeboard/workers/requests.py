@@ -1,0 +1,103 @@
+"""A job's request: what is asked, the shape of the reply, how it is checked, and how code alone would answer."""
+
+import json
+import re
+from functools import cache
+from importlib.resources import files
+from string import Template
+from typing import Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from citeboard.records.hashing import content_key
+
+LOCAL = "local"
+TEMPERATURE = 0.0
+_MOST_PROBLEMS = 12
+_MOST_OPENINGS = 200
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+R = TypeVar("R", bound=Reply)
+
+
+class Request(Struct, Generic[R], frozen=True, tag=True):
+    """Holds content only, never ids or offsets, so that equal work has one key. A prompt is a function of it."""
+
+    role: ClassVar[str] = "writer"  # which of the crew answers it
+    reply_tokens: ClassVar[int] = 8000  # the most that a reply may take, thinking included
+    likely_reply_tokens: ClassVar[int] = 400
+
+    @property
+    def reply_type(self) -> type[R]:
+        raise NotImplementedError
+
+    def prompt(self) -> str:
+        raise NotImplementedError
+
+    def problems(self, reply: R) -> list[str]:
+        """What is wrong with a well-formed reply, in words for whoever must mend it."""
+        raise NotImplementedError
+
+    def locally(self) -> R:
+        """The local worker's reply."""
+        raise NotImplementedError
+
+    def schema(self) -> dict[str, Any]:
+        return _schema_of(self.reply_type)
+
+    def key(self, worker: str) -> str:
+        """With the attempt's number, it names a reply."""
+        if worker == LOCAL:
+            return content_key(worker, self)
+        return content_key(worker, self.prompt(), self.schema(), TEMPERATURE, self.reply_tokens)
+
+    def read(self, text: bytes) -> tuple[R | None, list[str]]:
+        """A reply and its problems, or None and why it cannot be read."""
+        complaints = ["The reply holds no complete JSON object. Reply with one JSON object and nothing else."]
+        for candidate in reversed(_json_objects(text.decode(errors="replace"))):
+            try:
+                reply = self.reply_type.model_validate(candidate)
+            except ValidationError as invalid:
+                complaints = [f"{'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors()]
+            else:
+                return reply, self.problems(reply)[:_MOST_PROBLEMS]
+        return None, complaints[:_MOST_PROBLEMS]
+
+
+def render(name: str, **values: str) -> str:
+    """Fill a file of `prompts/`. A missing variable raises; a `$` in a value stays text."""
+    return _template(name).substitute(values).strip()
+
+
+def second_try(prompt: str, reply: bytes, problems: list[str]) -> str:
+    listed = "\n".join(f"- {problem}" for problem in problems)
+    return render("second_try", prompt=prompt, reply=reply.decode(errors="replace")[-6000:], problems=listed)
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template(files(__package__).joinpath("prompts", f"{name}.md").read_text(encoding="utf-8"))
+
+
+@cache
+def _schema_of(reply_type: type[Reply]) -> dict[str, Any]:
+    return reply_type.model_json_schema()
+
+
+def _json_objects(text: str) -> list[object]:
+    """The outermost JSON objects, past any code fence or reasoning. The last is the likeliest to be the reply."""
+    decoder, found, end = json.JSONDecoder(strict=False), [], 0
+    failures = 0
+    for opening in re.finditer(r'\{\s*["}]', text):
+        if opening.start() >= end and failures < _MOST_OPENINGS:
+            try:
+                value, end = decoder.raw_decode(text, opening.start())
+                found.append(json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace")))
+            except (ValueError, RecursionError):
+                failures += 1
+    return found

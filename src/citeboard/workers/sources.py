@@ -1,0 +1,129 @@
+"""Numbered passages, as a worker is shown them. Models point at numbers; code supplies the quotes."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from citeboard.documents.passages import passages_in
+from citeboard.documents.places import heading_path, reading
+from citeboard.records.content import Content, Kind, Passage
+from citeboard.records.documents import Document, Span
+from citeboard.search import terms
+from citeboard.text.support import unsupported
+
+_MARKS = {Kind.COMMENT: "reviewer's comment", Kind.QUOTED: "earlier message", Kind.NOTE: "note"}
+_LONGEST_LABEL = 160
+
+
+class Source(Struct, frozen=True, omit_defaults=True):
+    """One numbered passage."""
+
+    document: int  # index into `Sources.documents`
+    text: str
+    context: str = ""  # its clause number, headings and table caption
+    scale: str = ""
+    follows: bool = False  # nothing was left out between the last one and this
+
+
+class Sources(Struct, frozen=True):
+    documents: tuple[str, ...]  # a line about each
+    passages: tuple[Source, ...]  # numbered from 1
+
+    def rendered(self) -> str:
+        """Every passage is one line, so no text in it can pose as another passage or as the end of the sources."""
+        lines = []
+        for document, numbered in groupby(enumerate(self.passages, 1), key=lambda pair: pair[1].document):
+            lines.append(f"\n=== Document {letter(document)}: {self.documents[document]}")
+            context = ""
+            for place, (number, passage) in enumerate(numbered):
+                if place and not passage.follows:
+                    lines.append("(…)")
+                if passage.context != context:
+                    context = passage.context
+                    lines.append(f"--- {context}")
+                lines.append(f"[{number}] {passage.text}")
+        return "\n".join(lines).strip()
+
+    def has(self, number: int) -> bool:
+        return 1 <= number <= len(self.passages)
+
+    def unsupported(self, statement: str, numbers: Iterable[int]) -> list[str]:
+        """The figures, dates and names in a statement that the passages with these numbers do not hold."""
+        cited = [self.passages[number - 1] for number in numbers if self.has(number)]
+        texts = [text for one in cited for text in (one.text, one.context, self.documents[one.document])]
+        scales = [scale for one in cited for scale in (one.scale, "", "")]
+        held = dict.fromkeys(zip(texts, scales, strict=True))
+        return unsupported(statement, [text for text, _ in held], scales=[scale for _, scale in held])
+
+    def problems(self, what: str, statement: str, numbers: Sequence[int]) -> list[str]:
+        """Why a statement may not stand on these passages. `what` names it: "Claim 2"."""
+        if unknown := [number for number in numbers if not self.has(number)]:
+            return [f"{what} cites {unknown}, but the passages are numbered 1 to {len(self.passages)}."]
+        if not numbers:
+            return [f"{what} cites no passage."]
+        if missing := self.unsupported(statement, numbers):
+            said = ", ".join(f"“{words}”" for words in missing)
+            return [f"{what} says {said}, which passages {list(numbers)} do not hold. Cite its source or take it out."]
+        return []
+
+
+def letter(index: int) -> str:
+    """A, B, … Z, AA."""
+    return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def number_passages(chosen: Sequence[tuple[Document, Iterable[int]]], task: str) -> tuple[Sources, list[Span]]:
+    """Lay out documents' passages, given by index, in reading order. Also gives the place of each number."""
+    passages, spans = [], []
+    for position, (document, indexes) in enumerate(chosen):
+        content, last = document.content, -2
+        for index in sorted(set(indexes)):
+            passage = content.passages[index]
+            if passage.kind in (Kind.CONTENTS, Kind.FURNITURE):
+                last += last == index - 1
+                continue
+            passages.append(_source(position, content, passage, follows=last == index - 1))
+            spans.append(Span(document.id, passage.start, passage.end))
+            last = index
+    titles = Counter(document.content.title for document, _ in chosen)
+    return Sources(tuple(_label(document, titles, task) for document, _ in chosen), tuple(passages)), spans
+
+
+def cited_spans(numbers: Iterable[int], spans: Sequence[Span]) -> tuple[Span, ...]:
+    """The places of the numbers that exist, each once."""
+    return tuple(spans[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(spans))
+
+
+def identity(document: Document, span: Span) -> tuple[object, ...]:
+    """Names a span by its passages' content, so that the name survives edits elsewhere and renames."""
+    passages = (document.content.passages[index] for index in passages_in(document.content, span.start, span.end))
+    return document.id, [(passage.hash, passage.occurrence) for passage in passages]
+
+
+def _source(document: int, content: Content, passage: Passage, *, follows: bool) -> Source:
+    block = content.blocks[passage.block]
+    number = "" if passage.section is None else content.sections[passage.section].number
+    context = [number, " > ".join(heading_path(content, passage)[-2:]), _MARKS.get(passage.kind, "")]
+    scale = ""
+    if block.table is not None:
+        table = content.tables[block.table]
+        scale = table.scale
+        context += [table.caption, scale]
+    described = " · ".join(" ".join(part.split()) for part in dict.fromkeys(context) if part)
+    return Source(document, reading(content, passage), described, scale, follows)
+
+
+def _label(document: Document, titles: Mapping[str, int], task: str) -> str:
+    """The file's name is shown only where it tells something, so that most renames cost no new call."""
+    content = document.content
+    name_tells = not content.title or titles[content.title] > 1 or set(terms(document.name)) & set(terms(task))
+    parties = "; ".join(" = ".join((party.name, *party.aliases[:2])) for party in content.parties[:4])
+    parts = [
+        content.title[:_LONGEST_LABEL],
+        f"file {document.name}" if name_tells else "",
+        content.date and f"dated {content.date}",
+        parties and f"parties: {parties}",
+    ]
+    return " ".join(" · ".join(filter(None, parts)).split())

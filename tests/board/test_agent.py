@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+import citeboard
+from citeboard.runtimes import grants
+from tests.support.model_server import claiming
+from tests.support.rooms import LEASE, RENT, SUPPLY, edit, write
+
+
+def reply(job, text="The monthly rent is $4,000."):
+    return json.dumps(claiming(text, "monthly rent is")(job.prompt))
+
+
+@pytest.fixture
+def waiting(board, room):
+    write(room, "lease.txt", LEASE)
+    return board.ask(RENT, [room], model="agent:scribe")
+
+
+def test_a_run_waits_in_the_store_for_its_agent(board, waiting):
+    assert (waiting.outcome, waiting.state) == ("waiting", None)
+    job = board.next_job().job
+    assert "claims" in job.model_dump(mode="json")["schema"]["properties"]
+    assert board.next_job().job is None
+    assert board.submit_job(job.grant, reply(job)).accepted
+    done = board.next_job()
+    assert (done.job, done.run.outcome, done.run.usage.calls) == (None, "completed", 1)
+    assert board.ask(RENT, model="agent:scribe").citations[0].quote == "The monthly rent is $4,000."
+    assert board.ask(RENT, model="agent:another").outcome == "waiting"
+
+
+def test_a_reply_that_fails_its_checks_comes_back_and_can_be_mended(board, waiting):
+    job = board.next_job().job
+    for bad, reason in [("{}", "state"), (reply(job, "Rent is $9,000."), "$9,000")]:
+        submitted = board.submit_job(job.grant, bad)
+        assert not submitted.accepted and reason in " ".join(submitted.reasons)
+    assert board.submit_job(job.grant, reply(job)).accepted
+
+
+def test_an_agent_that_insists_is_marked_unverified(board, waiting):
+    accepted = []
+    while job := board.next_job().job:
+        accepted.append(board.submit_job(job.grant, reply(job, "Rent is $9,000.")).accepted)
+    assert (accepted, board.show(waiting.run).claims[0].verified) == ([False, False, True], False)
+
+
+def test_a_repeated_or_altered_grant_changes_nothing(board, waiting):
+    job = board.next_job().job
+    for altered in (job.grant[:-1] + "x", "g1.é", "", "g" + "9" * 30):
+        assert not board.submit_job(altered, reply(job)).accepted
+    assert board.submit_job(job.grant, reply(job)).accepted
+    assert not board.submit_job(job.grant, reply(job, "Rent is due.")).accepted
+    assert board.ask(RENT, model="agent:scribe").claims[0].text == "The monthly rent is $4,000."
+
+
+def test_a_late_reply_is_refused_and_the_job_goes_to_another(board, waiting, monkeypatch):
+    monkeypatch.setattr(grants, "GRANT_SECONDS", 0)
+    late = board.next_job().job
+    assert "expired" in board.submit_job(late.grant, reply(late)).reasons[0]
+    assert board.next_job().job.prompt == late.prompt
+
+
+def test_the_fence_stops_an_agent_that_held_a_job_across_a_pause(board, waiting):
+    held = board.next_job().job
+    assert (board.pause(waiting.run).outcome, board.next_job().job) == ("paused", None)
+    assert board.resume(waiting.run).outcome == "waiting"
+    assert not board.submit_job(held.grant, reply(held)).accepted
+    fresh = board.next_job(waiting.run).job
+    assert board.submit_job(fresh.grant, reply(fresh)).accepted
+
+
+def test_a_run_has_exactly_one_outcome(board, waiting):
+    assert board.cancel(waiting.run).outcome == "cancelled"
+    assert board.resume(waiting.run).outcome == "cancelled"
+    with pytest.raises(citeboard.Error, match="already ended"):
+        board.cancel(waiting.run)
+
+
+def test_a_run_that_was_overtaken_by_an_edit_ends_stale(board, waiting, room):
+    job = board.next_job().job
+    edit(room / "lease.txt", "$4,000", "$4,500")
+    board.add([room])
+    board.submit_job(job.grant, reply(job))
+    assert board.next_job().run.stale
+    assert board.verify().ok
+
+
+def test_a_local_only_document_goes_to_no_agent(board, room):
+    board.add([write(room, "supply.txt", SUPPLY)], local_only=True)
+    answer = board.ask("What is the price of paper?", [write(room, "lease.txt", LEASE)], model="agent")
+    assert [part.document for part in answer.coverage.unread] == ["supply.txt"]
+    assert "850" not in board.next_job().job.prompt
+
+
+def test_a_job_is_checked_again_on_its_way_out(board, waiting, room):
+    board.add([room], local_only=True)
+    taken = board.next_job()
+    assert (taken.job, taken.run.outcome, taken.run.reason) == (None, "failed", "local_only")

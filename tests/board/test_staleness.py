@@ -1,0 +1,97 @@
+import pytest
+
+from tests.support.model_server import MODEL, number_of
+from tests.support.rooms import LEASE, RENT, SUPPLY, edit, write
+
+REPAINT = "How often must the Tenant repaint the Premises?"
+PETS = "Are parrots allowed?"
+
+
+@pytest.fixture
+def lease(board, room):
+    path = write(room, "lease.txt", LEASE)
+    board.add([room])
+    return path
+
+
+def test_a_changed_amount_gives_a_new_answer_and_marks_the_old(board, lease):
+    old, other = board.ask(RENT), board.ask("What is the security deposit?")
+    edit(lease, "$4,000", "$4,500")
+    (stale,) = board.status().stale
+    assert (stale.changes[0].old, stale.changes[0].new) == ("The monthly rent is $4,000.", "The monthly rent is $4,500.")
+    assert "$4,500" in board.ask(RENT).answer
+    shown = board.show(old.run)
+    assert (shown.stale, shown.claims[0].stale, shown.citations[0].version) == (True, True, 1)
+    assert {run.run: run.stale for run in board.runs().runs} == {old.run: True, other.run: False, "r3": False}
+    assert board.status().stale == []
+
+
+def test_an_untouched_passage_carries_over_with_its_new_offsets(board, lease):
+    old = board.ask(RENT)
+    edit(lease, "LEASE AGREEMENT", "AMENDED AND RESTATED LEASE AGREEMENT")
+    shown = board.show(old.run)
+    citation = shown.citations[0]
+    assert (shown.stale, citation.version, citation.start) == (False, 2, old.citations[0].start + 21)
+    assert board.text("lease.txt").text[citation.start : citation.end] == citation.quote
+
+
+def test_a_changed_definition_marks_what_uses_it(board, lease):
+    uses, does_not = board.ask(REPAINT), board.ask(RENT)
+    edit(lease, "the second floor of", "the whole of")
+    assert [change.what for change in board.show(uses.run).claims[0].changes] == ["definition"]
+    assert not board.show(does_not.run).stale
+
+
+def test_a_changed_table_header_marks_its_rows(board, room):
+    table = write(room, "costs.md", "| Item | 2023 | 2024 |\n|---|---|---|\n| Freight | 10 | 12 |\n| Wages | 70 | 75 |\n")
+    answer = board.ask("What was freight in 2024?", [room])
+    edit(table, "| 2023 | 2024 |", "| 2024 | 2025 |")
+    assert "header" in [change.what for change in board.show(answer.run).claims[0].changes]
+
+
+def test_undoing_an_edit_clears_the_mark(board, lease):
+    old = board.ask(RENT)
+    edit(lease, "$4,000", "$4,500")
+    assert board.show(old.run).stale
+    edit(lease, "$4,500", "$4,000")
+    assert not board.show(old.run).stale
+
+
+def test_only_the_sentences_on_changed_text_are_marked(board, lease, server):
+    said = {"Rent is $4,000.": "monthly rent", "The deposit is $12,000.": "deposit is"}
+    claims = lambda prompt: [{"text": text, "passages": [number_of(prompt, words)]} for text, words in said.items()]  # noqa: E731
+    server.script(lambda prompt: {"state": "found", "claims": claims(prompt)})
+    answer = board.ask("What must be paid?", model=MODEL)
+    edit(lease, "$12,000", "$16,000")
+    assert [claim.stale for claim in board.show(answer.run).claims] == [False, True]
+
+
+def test_a_new_document_marks_the_not_found_answers_that_it_may_overturn(board, lease, room):
+    answer = board.ask(PETS)
+    write(room, "supply.txt", SUPPLY)
+    assert (answer.state, board.show(answer.run).stale) == ("not_found", False)
+    rules = write(room, "rules.txt", "House rules\n\nParrots are allowed on the second floor.\n")
+    assert board.status().stale[0].changes[0].new == "Parrots are allowed on the second floor."
+    rules.unlink()
+    assert not board.show(answer.run).stale
+
+
+def test_a_document_outside_the_scope_overturns_nothing(board, lease, room):
+    answer = board.ask(PETS, documents=["lease.txt"])
+    write(room, "rules.txt", "Parrots are allowed.\n")
+    assert not board.show(answer.run).stale
+
+
+def test_any_new_text_marks_absent(board, lease, room, server):
+    server.script({"state": "not_found", "claims": []})
+    answer = board.ask(PETS, model=MODEL)
+    write(room, "rules.txt", "Birds may be kept.\n")
+    assert (answer.state, board.show(answer.run).stale) == ("absent", True)
+
+
+def test_refresh_redoes_only_what_is_stale(board, lease):
+    board.ask(RENT), board.ask("What is the security deposit?")
+    edit(lease, "$4,000", "$4,500")
+    (redone,) = board.refresh().runs
+    assert (redone.task, redone.claims[0].text) == (RENT, "The monthly rent is $4,500.")
+    assert (board.status().stale, board.refresh().runs) == ([], [])
