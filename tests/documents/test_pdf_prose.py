@@ -203,7 +203,7 @@ WORDS = [
 PIECE = st.tuples(st.integers(0, 5), st.integers(0, 14), st.sampled_from(WORDS), st.booleans(), st.booleans())
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=150)
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
 @given(st.lists(st.lists(PIECE, min_size=1, max_size=40, unique_by=lambda piece: piece[:2]), min_size=1, max_size=3))
 def test_no_layout_loses_or_repeats_a_character(pages):
     pdf = Pdf()

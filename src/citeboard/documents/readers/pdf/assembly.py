@@ -111,7 +111,9 @@ class _Writer:
                 return
             elif self._type.is_heading(paragraph):
                 paragraph.kind = Kind.HEADING
-        if not (tops_column and self._open and _runs_on(self._open[-1], _Placed(paragraph, leaf))):
+        if tops_column and self._open and _runs_on(self._open[-1], _Placed(paragraph, leaf)):
+            self._open[0].paragraph.kind = Kind.PARAGRAPH
+        else:
             self._close()
         self._open.append(_Placed(paragraph, leaf))
 
@@ -236,14 +238,15 @@ def _paragraphs(leaf: _Leaf) -> list[Paragraph]:
 def _runs_on(before: _Placed, after: _Placed) -> bool:
     """Whether the paragraph at the top of a column or page is the rest of the one before."""
     first, second = before.paragraph, after.paragraph
-    if first.kind is not Kind.PARAGRAPH or second.kind is not Kind.PARAGRAPH:
+    only_looked_like_heading = first.kind is Kind.HEADING and first.full and second.text[0].islower()
+    if not (first.kind is Kind.PARAGRAPH or only_looked_like_heading) or second.kind is not Kind.PARAGRAPH:
         return False
     if after.leaf.number > before.leaf.number + 1 or not 0.88 < first.size / second.size < 1.13:
         return False
     if MARKER.match(second.text) and (ends_sentence(first.text) or first.text.endswith((" and", " or"))):
         return False
     if second.text[0].islower():
-        return first.full or not ends_sentence(first.text)
+        return first.full or first.text.endswith(".") or not ends_sentence(first.text)
     return first.full and not (ends_sentence(first.text) or second.indented or second.centred)
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from citeboard.documents.readers.pdf.model import Line, Page, Run, line_of, lines_of
+from citeboard.documents.readers.pdf.model import Face, Line, Page, Run, line_of, lines_of
 from citeboard.documents.readers.pdf.patterns import is_amount, is_scale_note
 
 _NEIGHBOURS = 4  # pages on either side: enough for headers that alternate
@@ -43,7 +43,12 @@ def sheets_of(pages: Iterable[Page]) -> Iterator[Sheet]:
     waiting: deque[_Edges] = deque()
     for page in pages:
         lines = lines_of(page.runs)
-        top, bottom = ([_forms(line, page) for line in edge[:_DEEPEST]] for edge in (lines, lines[::-1]))
+        top = [_forms(line, page) for line in lines[:_DEEPEST] if line.baseline < 0.2 * page.height]
+        bottom = [
+            _forms(line, page)
+            for line in lines[::-1][:_DEEPEST]
+            if line.baseline > 0.8 * page.height or line is lines[-1]
+        ]
         window.append(_Edges(page, lines, top, bottom))
         waiting.append(window[-1])
         if len(waiting) > _NEIGHBOURS:
@@ -59,7 +64,7 @@ def _forms(line: Line, page: Page) -> set[str]:
         return set()
     size = "" if page.ocr else f"{line.size:.0f} "
     forms = {size + text}
-    if not _DIVISION.match(text):
+    if len(text) < 160 and not _DIVISION.match(text):
         for number in _NUMBER.finditer(text):
             forms.add(f"{size}{text[: number.start()]}<{int(number[0]) - page.number}>{text[number.end() :]}")
     return forms
@@ -71,6 +76,11 @@ def _sheet(edges: _Edges, window: Iterable[_Edges]) -> Sheet:
     tops = [set().union(*other.top) for other in others]
     bottoms = [set().union(*other.bottom) for other in others]
     above = _depth(lines, edges.top, tops, [line.baseline / max(page.height, 1) for line in lines[:_DEEPEST]])
+    before = [other.top for other in others if other.page.number < page.number]
+    if len(before) > 1:  # where a running title first appears, it is the heading of what follows
+        known = set[str]().union(*(forms for top in before for forms in top))
+        new = (index for index in range(above) if lines[index].face is Face.BOLD and known.isdisjoint(edges.top[index]))
+        above = next(new, above)
     rest = lines[above:][::-1]
     from_foot = [1 - line.baseline / max(page.height, 1) for line in rest[:_DEEPEST]]
     if rest and _PAGE_NUMBER.fullmatch(rest[0].text) and any(edges.bottom[0] & forms for forms in bottoms):
@@ -104,7 +114,7 @@ def _is_table_line(line: Line, inner: Line | None) -> bool:
     if inner is None or len(line.runs) < 2 or len(inner.runs) < 2:
         return False
     close = abs(inner.baseline - line.baseline) < 2.6 * line.size
-    return close and (len(line.runs) > 2 or any(is_amount(run.text) for run in inner.runs[1:]))
+    return close and (len(line.runs) > 2 or any(is_amount(run.text) for run in inner.runs))
 
 
 def without_line_numbers(lines: list[Line], page: Page) -> tuple[list[Line], list[Line]]:

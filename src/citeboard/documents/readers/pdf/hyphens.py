@@ -1,6 +1,7 @@
 """Joins the lines of a paragraph, and decides which hyphens at their ends belong to the words."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from string import punctuation
@@ -55,8 +56,12 @@ class Dehyphenator:
             return False
         if "-" in head or "-" in tail:
             return True
-        compound = len(start) > 3 and start not in _PREFIXES and start in self._words
-        return (compound and (len(end) > 6 or (len(end) > 3 and end in self._words))) or self._never_breaks_words
+        if start in self._words and start not in _PREFIXES:
+            whole = len(end) > 3 and end in self._words
+            if (len(start) > 3 and (whole or len(end) > 6)) or (whole and not self._verdicts[False]):
+                return True
+        # Word processors and browsers break lines only at hyphens that were already there.
+        return self._verdicts[True] >= 3 + 5 * self._verdicts[False]
 
     def _spelling(self, start: str, end: str) -> bool | None:
         """Whether the document has the word with a hyphen or without; None if it has neither."""
@@ -90,10 +95,9 @@ class Dehyphenator:
         return self._evidence[0]
 
     @cached_property
-    def _never_breaks_words(self) -> bool:
-        """Word processors and browsers break lines only at hyphens that were already there."""
-        verdicts = [self._spelling(start, end) for start, end in self._evidence[1]]
-        return verdicts.count(True) >= 3 + 5 * verdicts.count(False)
+    def _verdicts(self) -> Counter[bool | None]:
+        """How many of the document's line-end hyphens are known to belong to their words, and how many not."""
+        return Counter(self._spelling(start, end) for start, end in self._evidence[1])
 
 
 def _has_unspaced_script(text: str) -> bool:

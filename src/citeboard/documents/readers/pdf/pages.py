@@ -22,7 +22,7 @@ from citeboard.documents.readers.pdf.runs import runs_of
 from citeboard.documents.readers.pdf.text_layer import TextLayer
 
 _MOST_WORDS_IN_A_STAMP = 60
-_MOST_WORDS_IN_FURNITURE = 16
+_MOST_WORDS_IN_FURNITURE = 10
 _DAMAGED = "It is damaged. Print the file to a new PDF, or get another copy."
 _ILLEGIBLE = "It is a picture in which OCR found no legible text. If it has text, scan it again at 300 dpi."
 
@@ -55,7 +55,7 @@ def pdf_page(file: PdfFile, number: int) -> Page:
 def _may_hide_text(words: int, pictured: float, objects: int) -> bool:
     """Whether a page with few words of its own may be a scan, or have its letters drawn as outlines."""
     if words >= _MOST_WORDS_IN_FURNITURE:
-        return pictured > 0.7
+        return pictured > 0.6
     if words:
         return pictured > 0.25
     only_a_logo = 0 < pictured < 0.02 and objects < 5

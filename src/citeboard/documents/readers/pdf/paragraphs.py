@@ -48,12 +48,17 @@ def paragraphs_of(lines: list[Line], column: Column) -> list[Paragraph]:
 def _close_groups(lines: list[Line], column: Column) -> list[list[Line]]:
     groups: list[list[Line]] = []
     for line in lines:
-        above = groups[-1][-1] if groups else None
-        if above and line.baseline - above.baseline <= column.leading * max(line.size, above.size):
+        if groups and _is_close(line, groups[-1][-1], column):
             groups[-1].append(line)
         else:
             groups.append([line])
     return groups
+
+
+def _is_close(line: Line, above: Line, column: Column) -> bool:
+    pitch = (line.baseline - above.baseline) / max(line.size, above.size) / column.leading
+    # A superscript pushes the lines of a sentence apart.
+    return pitch <= 1 or (pitch < 1.2 and line.text[0].islower() and not ends_sentence(above.text))
 
 
 def _begins(line: Line, above: Line, lines_above: int, column: Column, right: float) -> bool:
@@ -97,8 +102,7 @@ def _paragraph(lines: list[Line], column: Column, *, isolated: bool) -> Paragrap
         centred=_is_centred(first, column),
         isolated=isolated,
         indented=len(lines) > 1 and first.left > lines[1].left + 0.8 * first.size,
-        full=len(last.text) > 20
-        and last.right > column.right - max(0.12 * (column.right - column.left), 4 * last.size),
+        full=len(last.text) > 20 and last.right > column.right - max(0.2 * (column.right - column.left), 4 * last.size),
     )
 
 

@@ -38,7 +38,7 @@ def split_tables(lines: list[Line], page: Page) -> Iterator[list[Line] | Grid]:
         end = _end(lines, rows, index)
         stranded = end == len(lines) and lines[-1].baseline > 0.75 * page.height and _is_header_alone(rows[index:])
         if not stranded and not _is_table(rows[index:end]):
-            index += 1
+            index += 1 + (end - index) // 10  # striding keeps a page of scattered words from taking quadratic time
             continue
         start = _start(lines, rows, index, end, done)
         if start > done:
