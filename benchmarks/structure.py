@@ -128,10 +128,10 @@ def _lengthened(blocks: _Blocks, place: int) -> _Blocks:
 
 
 def _inserted(blocks: _Blocks, place: int) -> _Blocks:
-    """The article's later clauses move up by one, and so does every reference to them."""
+    """The article's later clauses move up by one, as does every reference to them: not ratios, nor other instruments."""
     clause = _CLAUSE.match(blocks[place][0])
     assert clause
-    number = re.compile(rf"(?<![\d.$])({clause[1]})\.(\d{{1,2}})(?![\d%])(?! to )")
+    number = re.compile(rf"(?<![\d.$])({clause[1]})\.(\d{{1,2}})(?![\d%])(?! to |[\w()]* of the [A-Z])")
 
     def moved(match: re.Match[str]) -> str:
         return f"{match[1]}.{int(match[2]) + 1}" if int(match[2]) >= int(clause[2]) and match[2][0] != "0" else match[0]

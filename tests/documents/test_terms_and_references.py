@@ -95,6 +95,8 @@ CLAUSES = (
         ("clause (ii) of the definition of “Net Price”", [("(ii)", "(ii)")]),
         ("Section 1.02 of this Agreement", [("1.02", "1.02")]),
         ("Section 1.02 of the Security Agreement", [("1.02", "external")]),
+        ("Section 1.02 of Term Loans", [("1.02", "1.02")]),
+        ("Section 1.01 (other than Section 1.02) or 1.03", [("1.01", "1.01"), ("1.02", "1.02"), ("1.03", "1.03")]),
         ("Code Section 409A", [("409A", "external")]),
         ("Section 1.03(f) and Exhibit Z", [("1.03(f)", None), ("Exhibit Z", None)]),
     ],

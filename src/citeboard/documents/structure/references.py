@@ -33,11 +33,12 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _CAPTION = r"(?:\s{0,2}[(\[][A-Z][^()\[\]]{3,80}[)\]])?"
-_NEXT = re.compile(rf"{_CAPTION}(?:,?\s+(?:and/or|and|or|through|to)\s+|,\s*|\s?[-–]\s?)")
+_EXCEPTION = r"(?:\s\((?:other than|except|excluding|including)\s(?:[^()]|\(\w{1,5}\)){1,120}\))?"
+_NEXT = re.compile(rf"{_CAPTION}{_EXCEPTION}(?:,?\s+(?:and/or|and|or|through|to)\s+|,\s*|\s?[-–]\s?)")
 _OF = re.compile(
     rf"""{_CAPTION} ,? (?:\s+(?:et\ seq\.|inclusive,?))? \s+
     (?: (?P<there>thereof|thereto|thereunder)
-      | (?P<link>of|to|under|in) \s+ (?: (?P<this>[Tt]his|THIS|[Tt]hese)\s+ | (?:the|such|that|said|each|any)\s+ )?
+      | (?P<link>of|to|under|in) \s+ (?: (?P<this>[Tt]his|THIS|[Tt]hese)\s+ | (?P<article>the|such|that|said|each|any)\s+ )?
         (?P<name>[A-Z\d][\w.-]*(?:\s+[A-Z][\w.-]*){{0,6}})?
     )""",
     re.VERBOSE,
@@ -51,6 +52,7 @@ _IN_DEFINITION = re.compile(
     re.VERBOSE,
 )
 _TOKEN = re.compile(r"\d+|[^\W\d]+")
+_INSTRUMENT = re.compile(r"\b(?:act|code|law|statute|regulation|rule|title|agreement|term|condition|standard)s?\b")
 _OWN_NAMES = frozenset({"agreement", "contract", "terms"})
 _DIVISIONS = ("Article", "Item", "Note", "Part")
 _OTHER_WORDS = {"": (*CLAUSE_WORDS, "Article"), "Article": ("",)}
@@ -76,7 +78,7 @@ def find_references(content: Content) -> list[Reference]:
     for word in _WORD.finditer(text):
         mentions = list(_mentions(text, word))
         touched = passages_in(content, word.start(), word.start()) if mentions else ()
-        if not touched or (references and references[-1].end > word.start()):
+        if not touched:
             continue
         passage = content.passages[touched[0]]
         is_own_number = not text[passage.start : word.start()].strip("#*_| ") and (
@@ -92,7 +94,7 @@ def find_references(content: Content) -> list[Reference]:
                 targets.resolve(reference, mention, passage.section, holder)
             references.append(reference)
     _mark_statutes(references, targets)
-    return references
+    return sorted(references, key=lambda reference: reference.start)
 
 
 def _mentions(text: str, word: re.Match[str]) -> Iterator[_Mention]:
@@ -162,6 +164,8 @@ def _instrument_named(content: Content, mention: _Mention) -> bool:
     if of["link"] != "of" and not (of["link"] == "to" and mention.word in ANNEX_WORDS):
         return of["link"] == "under" and of["name"].rstrip(".").endswith(("Act", "Code"))
     name = fold(of["name"]).lower().split(". ")[0].rstrip(".")
+    if not of["article"] and name.endswith("s") and not of["name"].isupper() and not _INSTRUMENT.search(name):
+        return False  # "a borrowing under Section 2.3 of Term Loans"
     return name not in _OWN_NAMES and name != content.title.lower()
 
 
