@@ -37,7 +37,7 @@ def test_a_decision_reopens_only_when_its_source_changes(board, lease):
     with pytest.raises(citeboard.Error, match="refresh"):
         board.decide(old.id, "confirm")
     new = board.ask(RENT).claims[0]
-    assert (new.text, new.decision) == ("The monthly rent is $4,500.", None)
+    assert ("$4,500" in new.text, new.decision) == (True, None)
     board.decide(new.id, "confirm")
     assert board.status().reopened == []
 

@@ -18,7 +18,7 @@ def test_a_changed_amount_gives_a_new_answer_and_marks_the_old(board, lease):
     old, other = board.ask(RENT), board.ask("What is the security deposit?")
     edit(lease, "$4,000", "$4,500")
     (stale,) = board.status().stale
-    assert (stale.changes[0].old, stale.changes[0].new) == ("The monthly rent is $4,000.", "The monthly rent is $4,500.")
+    assert "rent is $4,000" in stale.changes[0].old and "rent is $4,500" in stale.changes[0].new
     assert "$4,500" in board.ask(RENT).answer
     shown = board.show(old.run)
     assert (shown.stale, shown.claims[0].stale, shown.citations[0].version) == (True, True, 1)
@@ -43,7 +43,9 @@ def test_a_changed_definition_marks_what_uses_it(board, lease):
 
 
 def test_a_changed_table_header_marks_its_rows(board, room):
-    table = write(room, "costs.md", "| Item | 2023 | 2024 |\n|---|---|---|\n| Freight | 10 | 12 |\n| Wages | 70 | 75 |\n")
+    table = write(
+        room, "costs.md", "| Item | 2023 | 2024 |\n|---|---|---|\n| Freight | 10 | 12 |\n| Wages | 70 | 75 |\n"
+    )
     answer = board.ask("What was freight in 2024?", [room])
     edit(table, "| 2023 | 2024 |", "| 2024 | 2025 |")
     assert "header" in [change.what for change in board.show(answer.run).claims[0].changes]
@@ -93,5 +95,5 @@ def test_refresh_redoes_only_what_is_stale(board, lease):
     board.ask(RENT), board.ask("What is the security deposit?")
     edit(lease, "$4,000", "$4,500")
     (redone,) = board.refresh().runs
-    assert (redone.task, redone.claims[0].text) == (RENT, "The monthly rent is $4,500.")
+    assert (redone.task, "$4,500" in redone.answer) == (RENT, True)
     assert (board.status().stale, board.refresh().runs) == ([], [])

@@ -179,11 +179,11 @@ def _with_peoples_word(run: RunView, postings: list[Posting]) -> list[Posting]:
         if word.verdict in ("confirm", "correct") and isinstance(entry.detail, ClaimDetail)
     ]
     fresh = {posting.id: posting for posting in postings}
-    covered = {span for posting in kept for span in posting.citations}
+    covered = [span for posting in kept for span in posting.citations]
     others = [
         posting
         for posting in fresh.values()
-        if not (posting.citations and covered.issuperset(posting.citations)) and all(posting.id != k.id for k in kept)
+        if not (posting.citations and all(_overlaps(span, covered) for span in posting.citations))
     ]
     if kept:
         others = [one for one in others if not isinstance(one.detail, GapDetail) or one.detail.state == "found"]

@@ -1,15 +1,26 @@
-"""Every kind of request, so that a stored one can be read back."""
+"""Reads a stored request back as its own kind."""
 
+import importlib
 from typing import Any
 
 import msgspec
 
-from citeboard.workers.answering import AnswerRequest, ExtractRequest
 from citeboard.workers.requests import Request
 
-_AnyRequest = AnswerRequest | ExtractRequest
+
+class _Tagged(msgspec.Struct):
+    type: str
+
+
+# Each module is imported only when one of its requests is met.
+_MODULES = {
+    "AnswerRequest": "answering",
+    "ExtractRequest": "answering",
+}
 
 
 def decode_request(stored: bytes) -> Request[Any]:
-    request: Request[Any] = msgspec.json.decode(stored, type=_AnyRequest)
+    name = msgspec.json.decode(stored, type=_Tagged).type
+    kind = getattr(importlib.import_module(f"citeboard.workers.{_MODULES[name]}"), name)
+    request: Request[Any] = msgspec.json.decode(stored, type=kind)
     return request
