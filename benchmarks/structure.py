@@ -128,7 +128,7 @@ def _lengthened(blocks: _Blocks, place: int) -> _Blocks:
 
 
 def _inserted(blocks: _Blocks, place: int) -> _Blocks:
-    """The article's later clauses move up by one, as does every reference to them: not ratios, nor other instruments."""
+    """The article's later clauses move up by one, as does every internal reference to them."""
     clause = _CLAUSE.match(blocks[place][0])
     assert clause
     number = re.compile(rf"(?<![\d.$])({clause[1]})\.(\d{{1,2}})(?![\d%])(?! to |[\w()]* of the [A-Z])")

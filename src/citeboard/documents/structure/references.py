@@ -52,7 +52,7 @@ _IN_DEFINITION = re.compile(
     re.VERBOSE,
 )
 _TOKEN = re.compile(r"\d+|[^\W\d]+")
-_INSTRUMENT = re.compile(r"\b(?:act|code|law|statute|regulation|rule|title|agreement|term|condition|standard)s?\b")
+_INSTRUMENT = re.compile(r"\b(?:(?:act|code|law|statute|regulation|rule|title|agreement|standard)s?|terms)\b")
 _OWN_NAMES = frozenset({"agreement", "contract", "terms"})
 _DIVISIONS = ("Article", "Item", "Note", "Part")
 _OTHER_WORDS = {"": (*CLAUSE_WORDS, "Article"), "Article": ("",)}
