@@ -38,7 +38,8 @@ _NEXT = re.compile(rf"{_CAPTION}{_EXCEPTION}(?:,?\s+(?:and/or|and|or|through|to)
 _OF = re.compile(
     rf"""{_CAPTION} ,? (?:\s+(?:et\ seq\.|inclusive,?))? \s+
     (?: (?P<there>thereof|thereto|thereunder)
-      | (?P<link>of|to|under|in) \s+ (?: (?P<this>[Tt]his|THIS|[Tt]hese)\s+ | (?P<article>the|such|that|said|each|any)\s+ )?
+      | (?P<link>of|to|under|in) \s+
+        (?: (?P<this>[Tt]his|THIS|[Tt]hese)\s+ | (?P<article>the|such|that|said|each|any)\s+ )?
         (?P<name>[A-Z\d][\w.-]*(?:\s+[A-Z][\w.-]*){{0,6}})?
     )""",
     re.VERBOSE,
