@@ -178,3 +178,16 @@ def test_filled_form_fields_are_read_beside_their_labels():
         "☒ Confirmed",
         "☐ Transferable",
     ]
+
+
+def test_rows_under_a_long_subheading_keep_the_header_above_it():
+    pdf = Pdf().row(100, "", ["2024", "2023", "2022"]).row(114, "Sales", ["10", "11", "12"])
+    pdf.text(72, 140, "Reconciliation of reported growth in sales to growth at constant exchange rates", BOLD)
+    pdf.row(160, "Reported", ["5%", "4%", "3%"]).row(174, "Constant", ["6%", "2%", "1%"])
+    assert rows(read_pdf(pdf.save()))[-1] == {"": "Constant", "2024": "6%", "2023": "2%", "2022": "1%"}
+
+
+def test_a_subheading_close_under_a_row_is_not_part_of_its_label():
+    pdf = Pdf().row(100, "Net sales", ["90", "80"]).row(111, "Operating expenses", [])
+    pdf.row(127, "Wages", ["40", "35"]).row(143, "Rent", ["10", "9"])
+    assert [row[0] for row in rows(read_pdf(pdf.save()))] == ["Net sales", "Operating expenses", "Wages", "Rent"]

@@ -148,7 +148,7 @@ class _Writer:
 
     def _add_grid(self, grid: Grid, leaf: _Leaf, *, tops_page: bool) -> None:
         names = [self._hyphens.unwrap(name) for name in grid.names]
-        if tops_page and (carried := self._carried_over(grid, names)):
+        if carried := self._carried_over(grid, names, tops_page=tops_page):
             self._add_rows(grid.header, carried.number, Kind.TABLE_HEADER, grid, leaf)
         else:
             table = Table(tuple(names))
@@ -157,12 +157,15 @@ class _Writer:
         self._add_rows(grid.rows, carried.number, Kind.ROW, grid, leaf)
         self._above = []
 
-    def _carried_over(self, grid: Grid, names: list[str]) -> _OpenTable | None:
-        """The table that ended the page before, if this is more of it. Its cells then take that table's columns."""
+    def _carried_over(self, grid: Grid, names: list[str], *, tops_page: bool) -> _OpenTable | None:
+        """The table before, if this is more of it after a page end or subheading. Cells then take its columns."""
         table = self._table
         if not table or not grid.columns or not table.columns:
             return None
-        if any("continued" not in text.lower() and not is_scale_note(text) for text, _ in self._above):
+        resumes = tops_page and all("continued" in text.lower() or is_scale_note(text) for text, _ in self._above)
+        subheading = [block.kind for _, block in self._above] == [Kind.HEADING] and not names
+        level = (any(abs(right - other) < 4 for _, other in table.columns) for _, right in grid.columns[1:])
+        if not resumes and not (subheading and len(grid.columns) > 3 and all(level)):
             return None
         if names:
             return table if names == table.names else None

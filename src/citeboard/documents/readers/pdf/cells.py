@@ -90,9 +90,11 @@ def _carries_on(above: Row, row: Row, left: float, edge: float, *, tight: bool, 
         wraps = all(any(_overlap(cell, other) > 0 for other in above) for cell in row)
         return (wraps and not any(is_amount(cell.text) for cell in row)) or (len(above) == 1 and tight)
     if len(above) > 1:
-        if any(is_amount(cell.text) for cell in row[1:]) and any(is_amount(cell.text) for cell in above[1:]):
+        if not any(is_amount(cell.text) for cell in above[1:]):
+            return (label.text[0].islower() and (len(row) == 1 or tight)) or (tight and len(row) < len(above))
+        # Under figures, a label with a capital is as likely to head the rows that follow.
+        if any(is_amount(cell.text) for cell in row[1:]) or not (tight or label.text[0].islower()):
             return False
-        return (label.text[0].islower() and (len(row) == 1 or tight)) or (tight and len(row) < len(above))
     if before.text.endswith(":") or before.left >= edge - 5:
         return False
     if label.text[0].islower() or before.text.endswith((",", "-", " and", " of", " to", " the", " for", " in", " or")):

@@ -222,7 +222,8 @@ class TextLayer:
         """Drop a space that was never typed, as a link's anchor leaves in "Balance Shee t"."""
         before, after = self.boxes[:-1], self.boxes[1:]
         gaps = (after[:, 0] - before[:, 2]) / np.maximum(before[:, 3] - before[:, 1], 0.1)
-        narrow = (np.abs(gaps[1:]) < 0.19) & (gaps[1:] < 0.85 * gaps[:-1])
+        usual = np.maximum(gaps, np.roll(gaps, 1))[:-1]  # of the two spaces before
+        narrow = (np.abs(gaps[1:]) < 0.19) & (gaps[1:] < 0.85 * usual)
         for at in reversed((np.flatnonzero(narrow) + 1).tolist()):
             end, rest = self.words[at][-1], self.words[at + 1]
             if not (end.isalpha() and rest[0].islower()) or end == "f" or rest[0] in "fj":  # these overhang
