@@ -4,13 +4,22 @@ import argparse
 import importlib
 from pathlib import Path
 
+ALL = (
+    *("retrieval", "answers", "startup"),
+    *("formats", "reading", "structure"),
+    *("names", "checks", "comparison", "tables"),
+    "kills",
+)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of evaluation sets")
-    parser.add_argument("names", nargs="*", help="the benchmarks to run")
+    parser.add_argument("names", nargs="*", help=f"which to run; by default all: {', '.join(ALL)}")
     arguments = parser.parse_args()
-    for name in arguments.names:
+    if unknown := set(arguments.names) - set(ALL):
+        parser.error(f"there is no benchmark {min(unknown)}; choose from {', '.join(ALL)}")
+    for name in arguments.names or ALL:
         print(f"\n{name}", flush=True)
         for figure in importlib.import_module(f"benchmarks.{name}").run(arguments.data.resolve()):
             beside = "" if figure.baseline is None else f"   {figure.baseline_name}: {figure.baseline:.4g}"

@@ -44,11 +44,15 @@ def file_parsed(
         present = [document for document in earlier.values() if document.state != "removed"]
         file_name = _file_name(present[0]) if present else _free_name(tx.db, seen, seen.path)
         withdrawals = Withdrawals(tx.db)
+        arriving = {parsed.member for parsed in members} - {document.member for document in present}
+        kept_off = {one.member for one in members if one.member in arriving and _is_withdrawn(withdrawals, seen, one)}
+        holders = {holder for member in kept_off for holder in lineage(member)}
         for parsed, draft in zip(members, drafts, strict=True):
-            old = earlier.pop(parsed.member, None)
-            is_new = old is None or old.state == "removed"
-            if is_new and _is_withdrawn(withdrawals, seen.path, parsed):
+            if parsed.member in kept_off:
                 continue
+            if draft and parsed.member in holders:  # its bytes hold those of a withdrawn attachment
+                draft = replace(draft, source=b"")
+            old = earlier.pop(parsed.member, None)
             new = Filed(
                 id=old.id if old else 0,
                 name=_joined(file_name, parsed.member),
@@ -130,9 +134,9 @@ def lineage(member: str) -> list[str]:
     return ["/".join(steps[:depth]) for depth in range(len(steps) + 1)]
 
 
-def _is_withdrawn(withdrawals: Withdrawals, path: Path, parsed: Parsed) -> bool:
+def _is_withdrawn(withdrawals: Withdrawals, seen: Seen, parsed: Parsed) -> bool:
     source_hash = sha256(parsed.source) if parsed.source else ""
-    return any(withdrawals.holds(path, holder, source_hash) for holder in lineage(parsed.member))
+    return any(withdrawals.holds(seen.path, holder, source_hash) for holder in lineage(parsed.member))
 
 
 def _joined(file_name: str, member: str) -> str:

@@ -31,8 +31,8 @@ def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> An
             else:
                 gaps.append(Gap(**fields, text=text))
                 state = state if entry.detail.state == "found" else entry.detail.state
-    if state is None and run.ended:
-        state = ("not_found" if posted else "unread") if not claims else "redacted" if all(redacted) else "found"
+    if state is None and posted:
+        state = "not_found" if not claims else "redacted" if all(redacted) else "found"
     citations = {(one.document, one.start, one.end): one for claim in claims for one in claim.citations}
     answer = Answer(
         **run_fields(presenter, run, any(entry.stale for entry in posted)),

@@ -22,7 +22,7 @@ _MOST_DOCUMENTS = 200
 
 def look_up(store: Store, corpus: StoredCorpus, wanted: str) -> Party:
     contents = {id: corpus.document(id).content for id in _documents_naming(corpus, wanted)}
-    mentions = {id: list(_mentions(content)) for id, content in contents.items()}
+    mentions = {id: list(_mentions(content, wanted)) for id, content in contents.items()}
     name = _full_name(wanted, contents, {spelling for found in mentions.values() for spelling, _, _ in found})
     is_same = _Likeness(name)
     spellings: dict[str, dict[int, tuple[int, int]]] = defaultdict(dict)
@@ -77,11 +77,14 @@ def _documents_naming(corpus: StoredCorpus, wanted: str) -> list[int]:
     return [id for id in corpus.versions if id in best]
 
 
-def _mentions(content: Content) -> Iterator[tuple[str, int, int]]:
+def _mentions(content: Content, wanted: str) -> Iterator[tuple[str, int, int]]:
     for party in content.parties:
         yield " ".join(party.name.split()), party.start, party.end
     for name in find_names(content.text):
         yield " ".join(name.text.split()), name.start, name.end
+    if len(words := re.findall(r"\w+", wanted)) > 1:
+        for match in re.finditer(rf"\b{''.join(words)}\b", content.text, re.IGNORECASE):
+            yield match[0], *match.span()
 
 
 def _full_name(wanted: str, contents: dict[int, Content], spellings: set[str]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from citeboard.outputs.citing import Presenter
 from citeboard.records import results
 from citeboard.records.runs import NANO, Reach
-from citeboard.store import documents, jobs
+from citeboard.store import documents, jobs, runs
 from citeboard.store.journal import timestamp
 from citeboard.store.runs import StoredRun
 
@@ -30,7 +30,7 @@ def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, A
         "model": run.admission.crew.writer,
         "started": timestamp(run.started),
         "outcome": run.state,
-        "reason": run.reason or None,
+        "reason": "undone" if runs.was_undone(presenter.db, run.id) else run.reason or None,
         "usage": usage,
         "coverage": _coverage(presenter, run),
         "stale": stale,

@@ -11,7 +11,6 @@ from citeboard.store.database import Store
 from citeboard.store.entries import Entry
 from citeboard.store.runs import StoredRun
 
-_UNDONE = "It was undone: its entries are retracted."
 _PRESENT: dict[str, Callable[[Presenter, StoredRun, Sequence[Entry]], Run]] = {
     "ask": answers.present,
     "check": findings.present,
@@ -24,8 +23,6 @@ def result_of(store: Store, id: int) -> Run:
         run = runs.get(db, id)
         posted = [entry for entry in entries.listed(db, entries.of_run(id)) if entry.recorded_status != "retracted"]
         result = _PRESENT[run.admission.task.command](Presenter(db), run, posted)
-        if runs.was_undone(db, id):
-            result.reason = _UNDONE
     return result
 
 

@@ -12,6 +12,7 @@ _STATES = {
 _REASONS = {
     "budget": "The budget ran out. Raise --budget to go on: finished work is kept.",
     "deadline": "The deadline passed. Give the command again to go on: finished work is kept.",
+    "undone": "It was undone: its entries are retracted.",
     "stalled": "Some jobs got no usable reply. Give the command again to retry them.",
     "unreadable": "The model's replies could not be read. Try again, or try another model.",
     "local_only": "It would have sent a local-only document out. Give the command again to leave that out.",
@@ -48,7 +49,7 @@ def outcome_line(run: Run) -> str:
         case "running":
             return f"Run {run.run} has not finished. If nothing is working on it: `citeboard resume {run.run}`."
         case "completed":
-            return ""
+            return reason
         case outcome:
             return f"Run {run.run} {'failed' if outcome == 'failed' else f'is {outcome}'}. {reason}"
 

@@ -152,7 +152,7 @@ class Run(Result):
 
 
 class Answer(Run):
-    state: State | None  # null until the run has an outcome
+    state: State | None  # null for a run that is unfinished, cancelled or undone
     answer: str
     claims: list[Claim]
     citations: list[Citation]

@@ -1,0 +1,45 @@
+"""Runs a command as a process of its own, and says what it took."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+CITEBOARD = str(Path(sys.executable).with_name("citeboard"))
+
+
+class Took(NamedTuple):
+    seconds: float
+    cpu_seconds: float  # with that of the processes it started
+    megabytes: float  # the most that it and they held together
+    output: str
+
+
+def took(*command: object, watch_memory: bool = False) -> Took:
+    started, peak = time.perf_counter(), 0
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
+    assert process.stdout is not None
+    if watch_memory:
+        # Its output must be short, as nothing reads it until the end.
+        while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            peak = max(peak, _resident_bytes(process.pid))
+            time.sleep(0.02)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise RuntimeError(f"{command[:2]} ended with status {process.returncode}")
+    return Took(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak / 1e6, output)
+
+
+def _resident_bytes(pid: int) -> int:
+    """Of a process and all below it, on Linux."""
+    folder = Path("/proc", str(pid))
+    try:
+        own = int((folder / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        children = [int(child) for task in folder.glob("task/*/children") for child in task.read_text().split()]
+    except OSError:
+        return 0
+    return own + sum(map(_resident_bytes, children))

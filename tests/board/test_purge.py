@@ -1,0 +1,91 @@
+import zipfile
+from email.message import EmailMessage
+
+import pytest
+
+import citeboard
+from tests.support.model_server import MODEL, claiming
+from tests.support.rooms import LEASE, RENT, edit, states, write
+
+WORD = "zyxquorum"
+PRIVILEGED = f"Privileged memo on {WORD}\n\nThe settlement ceiling for {WORD} is $250,000.\n"
+
+
+def traces(folder, word=WORD):
+    return [file.name for file in folder.rglob("*") if word[:8].encode() in file.read_bytes().lower()]
+
+
+@pytest.fixture
+def memo(board, room):
+    write(room, "lease.txt", LEASE)
+    path = write(room, f"{WORD}-memo.txt", PRIVILEGED)
+    board.add([room])
+    return path
+
+
+def test_a_unique_word_is_in_no_byte_of_the_board(board, memo, room, server, tmp_path):
+    kept = board.ask(RENT)
+    board.decide(kept.claims[0].id, "confirm")
+    board.decide(board.ask(f"What is the settlement ceiling for {WORD}?").claims[0].id, "confirm", note=f"{WORD} ok")
+    # A reply can repeat what it was shown and does not cite.
+    server.script(claiming(f"The rent is $4,000, whatever becomes of {WORD}.", "monthly rent is"))
+    board.ask("What is owed each month?", model=MODEL)
+    board.ask("What could be owed?", model="agent")
+    edit(memo, "250", "300")
+    board.add([memo.rename(room / f"{WORD}-renamed.txt")])
+    board.add([room])
+    assert traces(tmp_path / "board")
+
+    for name in (f"{WORD}-renamed.txt", f"{WORD}-memo.txt"):
+        board.remove(name, purge=True)
+    board.add([room])
+    assert traces(tmp_path / "board") == []
+    assert board.verify().problems == []
+    assert board.ask(RENT).claims[0].decision.verdict == "confirm"
+    assert [run.outcome for run in board.runs().runs if run.model == "agent"] == ["cancelled"]
+    assert board.history().documents[0].name == "lease.txt"
+
+
+def test_it_names_what_it_cannot_reach(board, room, server, tmp_path):
+    board.add([write(room, "lease.txt", LEASE)])
+    board.backup(tmp_path / "before.db")
+    memo = write(room, "memo.txt", PRIVILEGED)
+    board.add([memo, write(room, "copy.txt", PRIVILEGED)])
+    board.backup(tmp_path / "after.db")
+    server.script({"state": "not_found", "claims": []})
+    board.ask("Who won?", model=MODEL)
+    beyond = "\n".join(board.remove("memo.txt", purge=True).out_of_reach)
+    assert all(place in beyond for place in ("after.db", "copy.txt", server.address, str(memo)))
+    assert "before.db" not in beyond
+    assert board.text("copy.txt").text == PRIVILEGED
+
+
+def test_a_purged_file_does_not_return_under_another_name(board, memo, room, tmp_path):
+    board.remove(memo, purge=True)
+    memo.rename(room / "innocent.txt")
+    assert states(board.add([room]))["innocent.txt"] == "skipped"
+    assert traces(tmp_path / "board") == []
+
+
+def test_a_file_that_was_deleted_earlier_can_be_purged(board, memo, room, tmp_path):
+    memo.unlink()
+    board.add([room])
+    board.remove(memo.name, purge=True)
+    assert traces(tmp_path / "board") == []
+    with pytest.raises(citeboard.Error, match="No document"):
+        board.text(memo.name, version=1)
+
+
+def test_an_attachment_goes_from_its_message_too(board, room, tmp_path):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "a@example.org", "For your eyes"
+    message.set_content("See the note.")
+    message.add_attachment(PRIVILEGED, filename="note.txt", cte="7bit")
+    (room / "mail.eml").write_bytes(bytes(message))
+    with zipfile.ZipFile(room / "pack.zip", "w") as archive:
+        archive.writestr("lease.txt", LEASE), archive.writestr("memo.txt", PRIVILEGED + "\nSecond copy.")
+    board.add([room])
+    board.remove("mail.eml/note.txt", purge=True), board.remove("pack.zip/memo.txt", purge=True)
+    (room / "mail.eml").write_bytes(bytes(message).replace(b"See the", b"See this"))
+    assert states(board.add([room])) == {"mail.eml": "changed", "pack.zip/lease.txt": "unchanged"}
+    assert traces(tmp_path / "board") == []
