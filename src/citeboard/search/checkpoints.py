@@ -34,6 +34,7 @@ class Checkpoint(NamedTuple):
 
 EMBEDDER = Checkpoint("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 RERANKER = Checkpoint("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
+READER = Checkpoint("distilbert/distilbert-base-cased-distilled-squad", "564e9b582944a57a3e586bbb98fd6f0a4118db7f")
 
 
 def prepared(checkpoint: Checkpoint, folder: Path | None, announce: Callable[[], None]) -> Path:

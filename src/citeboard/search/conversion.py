@@ -1,4 +1,4 @@
-"""Turns a published BERT checkpoint into a small int8 graph for onnxruntime, without torch."""
+"""Turns a published BERT or DistilBERT checkpoint into a small int8 graph for onnxruntime, without torch."""
 
 import json
 from pathlib import Path
@@ -13,20 +13,41 @@ from safetensors.numpy import load_file
 _FUSED = "com.microsoft"
 # Seven bits, because processors without VNNI saturate when they multiply full eight-bit weights.
 _WEIGHT_RANGE = 63
+_DISTILBERT_NAMES = {
+    "n_heads": "num_attention_heads",
+    "n_layers": "num_hidden_layers",
+    "transformer": "encoder",
+    "q_lin": "self.query",
+    "k_lin": "self.key",
+    "v_lin": "self.value",
+    "out_lin": "output.dense",
+    "sa_layer_norm": "attention.output.LayerNorm",
+    "lin1": "intermediate.dense",
+    "lin2": "output.dense",
+    "output_layer_norm": "output.LayerNorm",
+}
 
 
 def convert(config: Path, weights: Path, target: Path, word_vectors: Path) -> None:
-    """Write a graph whose `output` is a score if the model has a classifier, and else each token's state."""
+    """Write a graph whose `output` is what the model's head gives, or each token's state if it has no head."""
     settings = json.loads(config.read_text(encoding="utf-8"))
-    graph = _Graph({name.removeprefix("bert."): array for name, array in load_file(weights).items()}, settings)
+    settings = {"layer_norm_eps": 1e-12} | {_as_in_bert(name): value for name, value in settings.items()}
+    graph = _Graph({_as_in_bert(name): array for name, array in load_file(weights).items()}, settings)
     states = graph.embeddings()
     for layer in range(settings["num_hidden_layers"]):
         states = graph.layer(f"encoder.layer.{layer}", states)
     if "classifier.weight" in graph.weights:
         graph.save(graph.classifier(states), target)
+    elif "qa_outputs.weight" in graph.weights:
+        graph.save(graph.answer_bounds(states), target)
     else:
         graph.save(states, target)
         np.save(word_vectors, graph.weights["embeddings.word_embeddings.weight"].astype(np.float16))
+
+
+def _as_in_bert(name: str) -> str:
+    parts = name.removeprefix("distilbert.").removeprefix("bert.").replace("ffn.", "").split(".")
+    return ".".join(_DISTILBERT_NAMES.get(part, part) for part in parts)
 
 
 class _Graph:
@@ -41,7 +62,9 @@ class _Graph:
 
     def embeddings(self) -> str:
         words = self._looked_up("word", "ids")
-        rest = self._node("Add", self._looked_up("position", "positions"), self._looked_up("token_type", "types"))
+        rest = self._looked_up("position", "positions")
+        if "embeddings.token_type_embeddings.weight" in self.weights:
+            rest = self._node("Add", rest, self._looked_up("token_type", "types"))
         return self._normalised("embeddings.LayerNorm", words, rest)
 
     def layer(self, name: str, states: str) -> str:
@@ -56,6 +79,10 @@ class _Graph:
         first = self._node("Gather", states, self._constant(np.array(0, np.int64)), axis=1)
         pooled = self._node("Tanh", self._node("Gemm", first, *self._parameters("pooler.dense"), transB=1))
         return self._node("Gemm", pooled, *self._parameters("classifier"), transB=1)
+
+    def answer_bounds(self, states: str) -> str:
+        matrix, bias = (self.weights[f"qa_outputs.{part}"].astype(np.float32) for part in ("weight", "bias"))
+        return self._node("Add", self._node("MatMul", states, self._constant(matrix.T)), self._constant(bias))
 
     def save(self, result: str, target: Path) -> None:
         self._nodes.append(helper.make_node("Identity", [result], ["output"]))

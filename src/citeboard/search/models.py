@@ -1,18 +1,18 @@
-"""The two small models that search uses, loaded when first needed."""
+"""The three small models that search uses, loaded when first needed."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citeboard.search.checkpoints import EMBEDDER, RERANKER, Checkpoint, Unavailable, prepared
+from citeboard.search.checkpoints import EMBEDDER, READER, RERANKER, Checkpoint, Unavailable, prepared
 
 if TYPE_CHECKING:
     from citeboard.search.network import Floats, Network
 
 
 class Models:
-    """An embedding model and a reranker, from the Hugging Face hub or from `folder`. Both are used, or neither."""
+    """An embedding model, a reranker and a reader, from the Hugging Face hub or `folder`. All are used, or none."""
 
     def __init__(self, folder: Path | None, notify: Callable[[str], None], enabled: bool = True) -> None:
         self._folder = folder
@@ -41,13 +41,19 @@ class Models:
         """How well each text answers the query, from about -11 (unrelated) to 11."""
         return [float(output[0]) for output in self._reranker.outputs([(query, text) for text in texts])]
 
+    def answerability(self, question: str, texts: Sequence[str]) -> list[float]:
+        """How sure the reader is that some words of each text are the answer, from about -10 to 25."""
+        return self._reader.best_spans(question, texts)
+
     @cached_property
     def _prepared(self) -> dict[Checkpoint, Path]:
         if not self._enabled:
             return {}
-        announce = cache(lambda: self._notify("Downloading the search models (180 MB). This happens once."))
+        announce = cache(lambda: self._notify("Downloading the search models (440 MB). This happens once."))
         try:
-            return {checkpoint: prepared(checkpoint, self._folder, announce) for checkpoint in (EMBEDDER, RERANKER)}
+            return {
+                checkpoint: prepared(checkpoint, self._folder, announce) for checkpoint in (EMBEDDER, RERANKER, READER)
+            }
         except Unavailable as reason:
             self._notify(f"Searching by keywords only: {reason}")
             return {}
@@ -59,6 +65,10 @@ class Models:
     @cached_property
     def _reranker(self) -> "Network":
         return self._load(RERANKER)
+
+    @cached_property
+    def _reader(self) -> "Network":
+        return self._load(READER)
 
     def _load(self, checkpoint: Checkpoint) -> "Network":
         from citeboard.search.network import Network

@@ -43,6 +43,15 @@ class Network:
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
         return rows[: len(texts)]
 
+    def best_spans(self, question: str, texts: Sequence[str]) -> list[float]:
+        """For each text, the score of the words that most look like the answer."""
+        skipped = min(len(self._tokenizer.encode(question, padding=None, truncation=None)), _MOST_TOKENS // 2 + 1)
+        scores = []
+        for bounds in self.outputs([(question, text) for text in texts]):
+            starts, ends = bounds[min(skipped, len(bounds) - 1) :].T
+            scores.append(float((np.maximum.accumulate(starts) + ends).max()))
+        return scores
+
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """For each word, the sum of its tokens' vectors. The model is not run, so this is quick."""
         table = np.load(self._folder / WORD_VECTORS, mmap_mode="r")

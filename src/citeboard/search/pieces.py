@@ -1,6 +1,7 @@
 """Joins passages into the pieces that are ranked: each reads on its own and is short enough to quote."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from citeboard.documents import places
@@ -13,6 +14,8 @@ _LONGEST = 700
 _HEADINGS = frozenset({Kind.TITLE, Kind.HEADING})
 _ROWS = frozenset({Kind.ROW, Kind.TABLE_HEADER})
 _LONGEST_CONTEXT = 200
+_LONGEST_TOPIC = 60
+_TITLE_LINES = 3
 
 
 class Piece(NamedTuple):
@@ -20,44 +23,53 @@ class Piece(NamedTuple):
 
     document: Document
     passages: range
+    first: Passage
+    last: Passage
+    headings: tuple[str, ...]  # what it stands under, outermost first, down to its table's caption
 
     @property
-    def first(self) -> Passage:
-        return self.document.content.passages[self.passages[0]]
+    def is_label(self) -> bool:
+        """Whether it only announces what follows."""
+        return self.last.kind in (Kind.HEADING, Kind.TABLE_HEADER)
 
     @property
-    def last(self) -> Passage:
-        return self.document.content.passages[self.passages[-1]]
+    def text(self) -> str:
+        return self.document.content.text[self.first.start : self.last.end]
 
-    def reading(self) -> str:
-        """Its words, each cell with its column's header."""
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The headers of its table, if it is a row."""
         content = self.document.content
-        return " ".join(places.reading(content, content.passages[index]) for index in self.passages)
-
-    def headings(self) -> list[str]:
-        """What it stands under, outermost first, down to its table's caption."""
-        content = self.document.content
-        headings = places.heading_path(content, self.last)
         table = content.blocks[self.last.block].table
-        if table is not None and (caption := content.tables[table].caption) and caption not in headings:
-            headings.append(caption)
-        return [heading[:_LONGEST_CONTEXT] for heading in headings]
+        return () if table is None or self.last.kind is not Kind.ROW else content.tables[table].columns
+
+    def runs_into(self, other: "Piece") -> bool:
+        """Whether the other comes next in the same paragraph."""
+        is_next = other.document is self.document and other.passages.start == self.passages.stop
+        return is_next and other.first.block == self.last.block
 
     def lead_in(self) -> str:
         """The words before it that its sentence carries on from."""
         if self.first.lead_in is None:
             return ""
         content = self.document.content
-        return places.reading(content, content.passages[self.first.lead_in])[-_LONGEST_CONTEXT:]
+        lead_in = places.reading(content, content.passages[self.first.lead_in])
+        return lead_in if len(lead_in) <= _LONGEST_CONTEXT else lead_in[-_LONGEST_CONTEXT:].split(" ", 1)[-1]
+
+    def reading(self) -> str:
+        """Its words, each cell with its column's header."""
+        content = self.document.content
+        return " ".join(places.reading(content, content.passages[index]) for index in self.passages)
 
     def in_context(self) -> str:
-        """As a model should read it."""
-        reading = self.reading()
-        headings = [f"{heading}." for heading in self.headings()[-2:] if heading not in reading[:_LONGEST_CONTEXT]]
-        return " ".join(filter(None, [*headings, self.lead_in(), reading]))
+        """As a model should read it: after its lead-in and its nearest heading, unless that would drown it."""
+        sentence = f"{self.lead_in()} {self.reading()}".lstrip()
+        nearest = [heading for heading in self.headings[-2:] if len(heading) <= _LONGEST_TOPIC][-1:]
+        return " ".join([*(f"{heading}." for heading in nearest if heading not in sentence), sentence])
 
 
 def pieces(document: Document, passages: Iterable[int]) -> list[Piece]:
+    """The pieces that the passages make, leaving out contents pages and page furniture."""
     content = document.content
     runs: list[range] = []
     for index in passages:
@@ -67,7 +79,29 @@ def pieces(document: Document, passages: Iterable[int]) -> list[Piece]:
             runs[-1] = range(runs[-1].start, index + 1)
         else:
             runs.append(range(index, index + 1))
-    return [Piece(document, run) for run in runs]
+    found = []
+    headings: dict[tuple[int | None, int | None], tuple[str, ...]] = {}
+    for run in runs:
+        last = content.passages[run[-1]]
+        place = (last.section, content.blocks[last.block].table)
+        if place not in headings:
+            headings[place] = _headings(content, last)
+        found.append(Piece(document, run, content.passages[run[0]], last, headings[place]))
+    return found
+
+
+def _headings(content: Content, passage: Passage) -> tuple[str, ...]:
+    headings = places.heading_path(content, passage)
+    if passage.section is not None:
+        # A title of several lines is several sections, of which only the last has any text.
+        opening = places.passages_in(content, content.sections[passage.section].start, passage.end).start
+        before = reversed(content.passages[max(opening - _TITLE_LINES, 0) : opening])
+        for line in takewhile(lambda line: line.kind is Kind.HEADING, before):
+            if line.section is not None and (heading := content.sections[line.section].heading):
+                headings.insert(-1, heading)
+    if (table := content.blocks[passage.block].table) is not None and content.tables[table].caption:
+        headings.append(content.tables[table].caption)
+    return tuple(dict.fromkeys(heading[:_LONGEST_CONTEXT] for heading in headings))
 
 
 def _carries_on(content: Content, run: range, passage: Passage) -> bool:

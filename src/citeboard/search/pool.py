@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from citeboard.records.content import Kind
 from citeboard.search.analysis import stem, words
 from citeboard.search.models import Models
 from citeboard.search.pieces import Piece
@@ -54,23 +55,25 @@ class Pool:
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.pieces = pieces
         self.vocabulary: dict[str, int] = {}
-        headings = [tuple(piece.headings()) for piece in pieces]
-        numbered = {heading: self._numbered(heading) for heading in dict.fromkeys(chain.from_iterable(headings))}
-        self.body = Field([self._numbered(piece.reading()) for piece in pieces])
-        self.heading = Field([numbered[path[-1]] if path else [] for path in headings])
+        labels = dict.fromkeys(label for piece in pieces for label in piece.headings + piece.columns)
+        numbered = {label: self._numbered(label) for label in labels}
+        self.body = Field([self._numbered(piece.text) for piece in pieces])
+        self.heading = Field([numbered[piece.headings[-1]] if piece.headings else [] for piece in pieces])
         self.context = Field(
             [
-                [*chain.from_iterable(numbered[heading] for heading in path), *self._numbered(piece.lead_in())]
-                for piece, path in zip(pieces, headings, strict=True)
+                [*chain(*map(numbered.__getitem__, piece.headings + piece.columns)), *self._numbered(piece.lead_in())]
+                for piece in pieces
             ]
         )
         self.terms = [stem(word) for word in self.vocabulary]
         self.is_word = np.array([word.isalpha() for word in self.vocabulary], bool)
+        self.is_row = np.array([piece.last.kind is Kind.ROW for piece in pieces], bool)
         self.sources = list({piece.document.id: piece.document for piece in pieces}.values())
         self.documents = np.array([piece.document.id for piece in pieces], np.intp)
         self.starts = np.array([piece.first.start for piece in pieces], np.intp)
         self.ends = np.array([piece.last.end for piece in pieces], np.intp)
-        self.sections = _runs(zip(self.documents.tolist(), headings, strict=True))
+        self.sections = _runs((piece.document.id, piece.headings) for piece in pieces)
+        self.sentences = np.cumsum([piece.first.lead_in is None for piece in pieces], dtype=np.intp)
         self._passages = np.array([(piece.passages.start, piece.passages.stop) for piece in pieces], np.intp)
         self._vectors: Scores | None = None
 

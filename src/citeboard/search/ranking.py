@@ -1,130 +1,176 @@
-"""Ranks a pool's pieces: all by their words, the best of those by embeddings, and the best of those by a reranker.
+"""Ranks a pool's pieces: all by their words, then ever fewer by the embedding model, the reranker and the reader."""
 
-The work of each model is bounded by what is asked, never by what happens to be cached.
-"""
-
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from hashlib import blake2b
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
 from citeboard.records.content import Kind
 from citeboard.search.corpus import Corpus
+from citeboard.search.effort import Allowance, Effort
 from citeboard.search.models import Models
 from citeboard.search.pieces import Piece
-from citeboard.search.pool import Indexes, Pool, Scores
+from citeboard.search.pool import Pool, Scores
 from citeboard.search.results import Excerpt, Hit
 from citeboard.search.signals import Signals
-from citeboard.search.values import has_value, kinds_asked
+from citeboard.search.values import values, wanted
+from citeboard.search.vectors import embedded
+from citeboard.search.wording import asks_for_detail, main_question
 
-# Scores are log odds, roughly: a piece that is one point ahead is about three times as likely to be the one.
-WEIGHTS = {
-    "words": 1.5,
-    "nearby": 1.5,
-    "section": 1.0,
+# Scores are roughly log odds: a piece that is one point ahead is about three times as likely to be the one.
+_WEIGHTS = {
+    "words": 2.0,
+    "nearby": 1.0,
+    "gist": 2.0,
+    "cited": 1.5,
+    "length": 2.0,
+    "opening": 1.5,
+    "label": -2.5,
+    "second hand": -1.0,
+    "handicap": -0.7,
+    "value": 2.5,
+    "similarity": 5.0,
+    "relevance": 0.2,
+    "answerability": 0.15,
+}
+# These find the clause on a subject, which is seldom where a detail is.
+_SUBJECT_WEIGHTS = {
+    "section": 1.5,
     "heading": 1.0,
+    "heading gist": 0.5,
     "focus": 3.0,
     "definition": 2.0,
-    "length": 2.0,
-    "opening": 1.0,
-    "gist": 3.0,
-    "heading gist": 1.0,
+    "leading": 1.0,
 }
-_HANDICAP = 0.5
-_SECOND_HAND = 1.0  # a quoted message or a reviewer's comment
-_VALUE = 1.0
-_SIMILARITY = 5.0
-_RELEVANCE = 0.2
+_FOR_DETAIL = 0.3
+_SHARED = 0.4  # how far the parts of a long sentence rise towards the best of them
 
-_MOST_EMBEDDED, _EMBEDDED_CHARACTERS = 96, 20_000
-_MOST_RERANKED, _RERANKED_CHARACTERS = 20, 7_000
-_LIKE_WORD = 0.2  # a piece with nothing more like a word of the question is no hit
+_CHECKED_FOR_VALUES = 200
+_LIKE_WORD = 0.2  # a piece with nothing more like a word of the question is no hit, unless a model chose it
+_AS_GOOD = 2.0
+_LONGEST_HIT = 900
 
 
-def rank(
-    pool: Pool, question: str, handicaps: Mapping[int, float], corpus: Corpus, models: Models, limit: int
-) -> list[Hit]:
-    signals = Signals(pool, question, models)
-    scores = np.sum([WEIGHTS[name] * signal for name, signal in signals.by_name().items()], axis=0)
-    scores -= [
-        _HANDICAP * handicaps[piece.document.id] + _SECOND_HAND * (piece.last.kind in (Kind.QUOTED, Kind.COMMENT))
-        for piece in pool.pieces
-    ]
-    is_hit = signals.matches.max(axis=1) > _LIKE_WORD
-    texts = {index: pool.pieces[index].in_context() for index in _best(scores)[:_MOST_EMBEDDED].tolist()}
-    kinds = kinds_asked(question)
-    scores[list(texts)] += [_VALUE * has_value(pool.pieces[index].reading(), kinds) for index in texts]
+class Ranker:
+    """One question put to one pool."""
 
-    similarity: dict[int, float] = {}
-    relevance: dict[int, float] = {}
-    if models.available:
-        chosen = _within_budget(scores, texts, _MOST_EMBEDDED, _EMBEDDED_CHARACTERS)
-        vectors = _vectors([pool.pieces[index] for index in chosen], [texts[index] for index in chosen], corpus, models)
-        similarity = dict(zip(chosen, (vectors * models.embed([question])).sum(axis=1).tolist(), strict=True))
-        _add(scores, similarity, _SIMILARITY)
-        chosen = _within_budget(scores, {index: texts[index] for index in chosen}, _MOST_RERANKED, _RERANKED_CHARACTERS)
-        relevance = dict(zip(chosen, models.relevance(question, [texts[index] for index in chosen]), strict=True))
-        _add(scores, relevance, _RELEVANCE)
-        is_hit[chosen] = True
+    def __init__(self, pool: Pool, question: str, handicaps: Mapping[int, float], models: Models) -> None:
+        self._pool = pool
+        self._models = models
+        self._question = main_question(question)
+        self._signals = Signals(pool, question, models)
+        self._text = cache(lambda index: pool.pieces[index].in_context())
+        self._judged: dict[str, dict[int, float]] = {"similarity": {}, "relevance": {}, "answerability": {}}
+        subject = _FOR_DETAIL if asks_for_detail(self._question) else 1.0
+        self._weights = _WEIGHTS | {name: subject * weight for name, weight in _SUBJECT_WEIGHTS.items()}
+        self._scores = np.zeros(len(pool.pieces))
+        for name, signal in self._signals.by_name().items():
+            self._add(name, signal)
+        self._add("handicap", np.array([handicaps[piece.document.id] for piece in pool.pieces]))
+        self._add("second hand", np.array([piece.last.kind in (Kind.QUOTED, Kind.COMMENT) for piece in pool.pieces]))
+        self._add("value", self._has_value())
 
-    hits = []
-    sources: dict[int, int] = {}
-    order = _best(scores)
-    for index in order[is_hit[order]][:limit].tolist():
-        piece, score = pool.pieces[index], round(float(scores[index]), 3)
+    def consult_models(self, corpus: Corpus, effort: Effort) -> None:
+        models, question = self._models, self._question
+
+        def similarities(chosen: list[int], texts: list[str]) -> list[float]:
+            vectors = embedded(texts, self._pool.documents[chosen].tolist(), corpus, models)
+            return list(map(float, (vectors * models.embed([question])).sum(axis=1)))
+
+        self._consult("similarity", effort.embedded, similarities)
+        self._consult("relevance", effort.reranked, lambda _, texts: models.relevance(question, texts))
+        if asks_for_detail(question):
+            self._consult("answerability", effort.read, lambda _, texts: models.answerability(question, texts))
+
+    def hits(self, limit: int) -> list[Hit]:
+        pool = self._pool
+        best = np.full(pool.sentences[-1] + 1, -np.inf)
+        np.maximum.at(best, pool.sentences, self._scores)
+        scores = self._scores + _SHARED * (best[pool.sentences] - self._scores)
+        is_hit = self._signals.matches.max(axis=1) > _LIKE_WORD
+        is_hit[list(self._judged["relevance"])] = True
+        groups = _joined(pool.pieces, scores, [index for index in _best(scores) if is_hit[index]], limit)
+        sources = list(dict.fromkeys(pool.pieces[group[0]].document.id for group in groups))
+        return [self._hit(group, round(float(scores[group[0]]), 3), sources) for group in groups]
+
+    def _add(self, name: str, signal: Scores) -> None:
+        self._scores += self._weights[name] * signal
+
+    def _has_value(self) -> Scores:
+        found = np.zeros(len(self._scores))
+        if kind := wanted(self._question):
+            for index in _best(self._scores)[:_CHECKED_FOR_VALUES]:
+                found[index] = bool(values(self._pool.pieces[index].text, kind, self._question))
+        return found
+
+    def _consult(self, name: str, allowance: Allowance, judge: Callable[[list[int], list[str]], list[float]]) -> None:
+        """Pieces that the model does not see count as being among the poorer of those that it does."""
+        chosen = list(self._affordable(allowance))
+        verdicts = judge(chosen, [self._text(index) for index in chosen])
+        self._judged[name] = dict(zip(chosen, verdicts, strict=True))
+        signal = np.zeros(len(self._scores))
+        signal[chosen] = np.array(verdicts) - sorted(verdicts)[len(verdicts) // 4]
+        self._add(name, signal)
+
+    def _affordable(self, allowance: Allowance) -> Iterator[int]:
+        spent = 0
+        for index in _best(self._scores)[: allowance.pieces]:
+            if spent < allowance.characters:
+                spent += len(self._text(index))
+                yield index
+
+    def _hit(self, group: list[int], score: float, sources: list[int]) -> Hit:
+        def judged(name: str) -> float | None:
+            verdicts = [self._judged[name][index] for index in group if index in self._judged[name]]
+            return round(max(verdicts), 2) if verdicts else None
+
+        signals = self._signals
+        parts = [self._pool.pieces[index] for index in sorted(group)]
+        first, last, document = parts[0], parts[-1], parts[0].document.id
         excerpt = Excerpt(
-            text=f"{piece.lead_in()} {piece.reading()}".lstrip(),
-            headings=tuple(piece.headings()),
-            source=sources.setdefault(piece.document.id, len(sources)),
+            text=" ".join(part.reading() for part in parts),
+            headings=first.headings,
+            source=sources.index(document),
             score=score,
             asked=_rounded(signals.weights / signals.weights.sum()),
-            matched=_rounded(signals.matches[index]),
+            matched=_rounded(signals.matches[group].max(axis=0)),
             available=_rounded(signals.matches.max(axis=0)),
-            similarity=round(similarity[index], 3) if index in similarity else None,
-            relevance=round(relevance[index], 2) if index in relevance else None,
+            similarity=judged("similarity"),
+            relevance=judged("relevance"),
+            answerability=judged("answerability"),
         )
-        hits.append(Hit(piece.document.id, piece.first.start, piece.last.end, piece.passages, score, excerpt))
-    return hits
+        passages = range(first.passages.start, last.passages.stop)
+        return Hit(document, first.first.start, last.last.end, passages, score, excerpt)
 
 
-def _best(scores: Scores) -> Indexes:
+def _best(scores: Scores) -> list[int]:
     """Ties keep the pool's order, which depends on content alone."""
-    return np.argsort(-scores, kind="stable")
+    return list(map(int, np.argsort(-scores, kind="stable")))
 
 
-def _within_budget(scores: Scores, texts: Mapping[int, str], most: int, characters: int) -> list[int]:
-    chosen = []
-    for index in sorted(texts, key=lambda index: (-scores[index], index))[:most]:
-        chosen.append(index)
-        characters -= len(texts[index])
-        if characters <= 0:
+def _joined(pieces: Sequence[Piece], scores: Scores, order: Sequence[int], limit: int) -> list[list[int]]:
+    """Groups of pieces, each led by its best: neighbours in a paragraph that are about as good make one hit."""
+    groups: list[list[int]] = []
+    taken: set[int] = set()
+    for leader in order:
+        if len(groups) >= limit:
             break
-    return chosen
+        if leader in taken:
+            continue
+        group = [leader]
+        for step in (1, -1):
+            index = leader + step
+            while 0 <= index < len(pieces) and index not in taken and scores[index] >= scores[leader] - _AS_GOOD:
+                before, after = pieces[min(index, index - step)], pieces[max(index, index - step)]
+                length = pieces[max(*group, index)].last.end - pieces[min(*group, index)].first.start
+                if length > _LONGEST_HIT or not before.runs_into(after):
+                    break
+                group.append(index)
+                index += step
+        taken.update(group)
+        groups.append(group)
+    return groups
 
 
-def _add(scores: Scores, judged: Mapping[int, float], weight: float) -> None:
-    """Pieces that the model did not see count as being among the poorer of those that it did."""
-    values = np.array(list(judged.values()))
-    scores[list(judged)] += weight * (values - np.sort(values)[len(values) // 4])
-
-
-def _vectors(pieces: Sequence[Piece], texts: Sequence[str], corpus: Corpus, models: Models) -> Scores:
-    """Kept on the board as half floats. New ones are rounded alike, so it makes no difference which were there."""
-    keys = [blake2b(f"{models.name} {text}".encode(errors="replace"), digest_size=12).hexdigest() for text in texts]
-    wanted: defaultdict[int, set[str]] = defaultdict(set)
-    for piece, key in zip(pieces, keys, strict=True):
-        wanted[piece.document.id].add(key)
-    kept = {key: vector for id, its in wanted.items() for key, vector in corpus.vectors(id, its).items()}
-    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in kept}
-    rows = models.embed(list(missing.values())).astype("<f2")
-    made = {key: row.tobytes() for key, row in zip(missing, rows, strict=True)}
-    for id, its in wanted.items():
-        if new := {key: made[key] for key in its & made.keys()}:
-            corpus.keep_vectors(id, new)
-    known = kept | made
-    return np.array([np.frombuffer(known[key], "<f2") for key in keys], np.float32)
-
-
-def _rounded(values: Scores) -> tuple[float, ...]:
-    return tuple(round(value, 2) for value in values.tolist())
+def _rounded(shares: Scores) -> tuple[float, ...]:
+    return tuple(round(share, 2) for share in shares.tolist())

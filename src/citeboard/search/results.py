@@ -8,7 +8,7 @@ from msgspec import Struct
 class Excerpt(Struct, frozen=True):
     """What the local worker is told about a hit. It holds no ids or offsets, so it can go in a job's key."""
 
-    text: str  # with its lead-in, and each cell with its header
+    text: str  # spacing folded, each cell with its header
     headings: tuple[str, ...]
     source: int  # the same for hits of one document, counted from 0 in order of rank
     score: float
@@ -17,6 +17,7 @@ class Excerpt(Struct, frozen=True):
     available: tuple[float, ...]  # how nearly anything that was searched has it
     similarity: float | None = None  # the embedding model's cosine
     relevance: float | None = None  # the reranker's score
+    answerability: float | None = None  # the reader's score
 
 
 class Hit(Struct, frozen=True):

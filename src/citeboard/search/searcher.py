@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from citeboard.records.documents import Card
 from citeboard.search.analysis import terms
 from citeboard.search.corpus import Corpus
+from citeboard.search.effort import QUICK, SMALL_BOARD, THOROUGH
+from citeboard.search.glossing import glossed
 from citeboard.search.models import Models
 from citeboard.search.naming import Choice, choose
 from citeboard.search.pieces import pieces
@@ -37,25 +39,34 @@ class Searcher:
     def search(self, query: str, *, within: Collection[int] | None = None, limit: int = 10) -> Ranking:
         """The best hits for a question or some keywords, among all documents or those of `within`."""
         scope = None if within is None else set(within)
-        cards = [card for card in self._corpus.cards() if scope is None or card.id in scope]
+        board = self._corpus.cards()
+        cards = [card for card in board if scope is None or card.id in scope]
         if not cards or not terms(query):
             return Ranking([])
         choice = choose(query, self._corpus, cards)
         named = tuple(choice.handicaps) if choice.narrowed else ()
         pool = self._pool(self._plan(choice, {card.id: card for card in cards}, limit))
-        if not pool.vocabulary:
+        if not pool.body.words.size:
             return Ranking([], named)
-        from citeboard.search.ranking import rank
+        from citeboard.search.ranking import Ranker
 
-        return Ranking(rank(pool, choice.topic, choice.handicaps, self._corpus, self._models, limit), named)
+        question = glossed(choice.topic, [document.content for document in pool.sources])
+        ranker = Ranker(pool, question, choice.handicaps, self._models)
+        if self._models.available:
+            is_small = len(cards) == len(board) and sum(card.characters for card in board) <= SMALL_BOARD
+            ranker.consult_models(self._corpus, THOROUGH if is_small else QUICK)
+        return Ranking(ranker.hits(limit), named)
 
     def excerpts(self, ranking: Ranking) -> list[Excerpt]:
         """One for each hit."""
         return [hit.excerpt for hit in ranking.hits]
 
     def _plan(self, choice: Choice, cards: Mapping[int, Card], limit: int) -> _Plan:
-        likely = [id for id, handicap in choice.handicaps.items() if handicap <= _LIKELY]
-        others = [id for id, handicap in choice.handicaps.items() if handicap > _LIKELY]
+        copies: dict[str, int] = {}  # of documents with the same text, one is searched
+        for id in sorted(choice.handicaps, key=lambda id: (choice.handicaps[id], cards[id].name)):
+            copies.setdefault(cards[id].digest, id)
+        likely = [id for id in copies.values() if choice.handicaps[id] <= _LIKELY]
+        others = [id for id in copies.values() if choice.handicaps[id] > _LIKELY]
         plan: dict[int, tuple[int, ...] | None] = {}
         room = _WHOLE_CHARACTERS
         for group in (likely, others):

@@ -1,6 +1,7 @@
 """What a pool's words say of each piece, without running a model. Each signal runs from about 0 to 1."""
 
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,13 +9,15 @@ from citeboard.documents import places
 from citeboard.search.analysis import stem, terms, words
 from citeboard.search.models import Models
 from citeboard.search.pool import Field, Pool, Scores
-from citeboard.search.wording import NOUNS_FOR_TEXT
+from citeboard.search.wording import NOUNS_FOR_TEXT, main_question
 
 _MOST_TERMS = 64
 _FAINT = 0.3  # the weight of "clause" or "this agreement", which seldom stand in the words that answer
+_ASIDE = 0.5  # the weight of a word outside the sentence that asks
 _NEARBY = 600  # characters over which a neighbour's words fade
 _NEIGHBOURS = 12
 _TYPICAL_SECTION = 150  # words
+_TYPICAL_PIECE = 300  # characters; a row says as much in fewer
 _OPENING = 1500  # characters
 _UNRELATED = 0.3  # the cosine up to which two words are not alike at all
 
@@ -24,6 +27,7 @@ class Signals:
         self._pool = pool
         self._models = models
         spelled = {stem(word): word for word in words(question)}
+        self._spoken = terms(question)
         self.terms = list(spelled)[:_MOST_TERMS]
         self._words = [spelled[term] for term in self.terms]
         self._columns = pool.columns(self.terms)
@@ -32,18 +36,23 @@ class Signals:
         holding = (self._counts > 0).sum(axis=0)
         self.is_present = (holding > 0) | self._above.any(axis=0)
         rarity = np.log(1 + (len(pool.pieces) - holding + 0.5) / (holding + 0.5))
-        self.weights: Scores = rarity * [_FAINT if term in NOUNS_FOR_TEXT else 1.0 for term in self.terms]
+        asked = set(terms(main_question(question)))
+        stress = [_FAINT if term in NOUNS_FOR_TEXT else 1.0 if term in asked else _ASIDE for term in self.terms]
+        self.weights: Scores = rarity * stress
 
     def by_name(self) -> dict[str, Scores]:
         pool = self._pool
         found = {
-            "words": _scaled(self.matches @ self.weights),
+            "words": _scaled(self.matches @ self.weights**2),
             "nearby": self._nearby(),
             "section": self._section(),
             "heading": self._explained(pool.heading, 1e-9),
+            "cited": self._cited(),
+            "leading": self._leading(),
             "focus": self._explained(pool.body, 10),
-            "definition": self._definition(),
-            "length": np.log(20 + pool.ends - pool.starts) / 6,
+            "definition": self._definition() ** 2,
+            "label": np.array([piece.is_label for piece in pool.pieces], float),
+            "length": np.log(20 + np.where(pool.is_row, _TYPICAL_PIECE, pool.ends - pool.starts)) / 6,
             "opening": np.exp(-pool.starts / _OPENING),
         }
         if self._models.available:
@@ -87,6 +96,24 @@ class Signals:
         """The share of a text's own words that the question has: high for the very heading or line item asked for."""
         pool = self._pool
         return field.total(pool.rarity * (self._columns >= 0)) / (field.total(pool.rarity * pool.is_word) + damping)
+
+    def _cited(self) -> Scores:
+        """How nearly the question spells out one of a piece's headings, as in "according to the balance sheet"."""
+        pool = self._pool
+        phrases = {frozenset(pair) for pair in pairwise(self._spoken) if pair[0] != pair[1]}
+
+        @cache
+        def share(heading: str) -> float:
+            spelled = {term for term in terms(heading) if term.isalpha()}
+            return len({term for phrase in phrases if phrase <= spelled for term in phrase}) / max(len(spelled), 3)
+
+        return np.array([max(map(share, piece.headings), default=0.0) for piece in pool.pieces])
+
+    def _leading(self) -> Scores:
+        """A section states its rule first, and its details and exceptions after."""
+        pool = self._pool
+        firsts = np.searchsorted(pool.sections, pool.sections)
+        return np.exp((pool.starts[firsts] - pool.starts) / _OPENING)
 
     def _definition(self) -> Scores:
         """For a piece that defines a term, how much of the question that term is."""

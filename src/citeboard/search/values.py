@@ -1,35 +1,65 @@
 """The kind of value that a question asks for, and whether a text has one."""
 
 import re
+from enum import Enum
 
-from citeboard.text.quantities import find_quantities
+from citeboard.text.quantities import Quantity, find_quantities
 
-_AMOUNT = frozenset({"money", "percent", "measure", "number", "ratio"})
-_TIME = frozenset({"date", "time", "duration"})
-_WHAT = r"(?:what|which) (?:is|was|are|were|'s)? ?(?:[\w'’-]+ ){0,5}?"
-_ASKED = [
-    (re.compile(pattern), kinds)
-    for pattern, kinds in [
-        (r"how (?:long|soon|often|far (?:back|ahead|in advance)|quickly|early|late)\b", _TIME),
-        (r"how (?:much|many) (?:notice|time|days|weeks|months|years|hours)\b", _TIME),
-        (r"how (?:much|many|large|big|high|low|old)\b", _AMOUNT | {"duration"}),
-        (r"(?:^|, |and )(?:by |until |since |from )?when\b(?![^?]*, (?:what|who|how))", _TIME),
-        (_WHAT + r"(?:date|deadline|duration|period)s?(?:\?|$| (?:of|for|in|on|to|is|was|will|does|did)\b)", _TIME),
-        (
-            _WHAT + r"(?:amount|fee|price|cost|rate|percentage|margin|value|total|balance|number|size|ratio)s?"
-            r"(?:\?|$| (?:of|for|in|on|at|to|is|was|will|does|did|\w+able)\b)",
-            _AMOUNT,
-        ),
-    ]
+
+class Wanted(Enum):
+    """Each with the kinds of quantity that would answer."""
+
+    MOMENT = ("date", "time", "duration")  # "within ten days" says when
+    PERIOD = ("duration", "date")
+    AMOUNT = ("money", "percent", "ratio", "measure", "number")
+    FIGURE = ("money", "percent", "ratio", "measure", "number", "duration")
+
+
+# The noun that heads "what is the … ?" says what is wanted.
+_WHAT = r"\b(?:what|which)(?:['’]s)? (?:(?!(?:of|for|in|on|to|if|when|does|do|did|happens)\b)\S+ ){0,7}?"
+_ENDS_PHRASE = (
+    r"s?(?:[?.,]|$| (?:of|for|in|on|at|to|by|under|if|is|was|are|were|will|must|does|do|did|\w+(?:able|ed))\b)"
+)
+_AMOUNTS = (
+    "amount|balance|cost|dose|fee|margin|number|percentage|premium|price|proportion|rate|ratio|rent|revenue|salary"
+    "|share|size|sum|total|value|weight|worth"
+)
+_LIMITS = "cap|ceiling|floor|limit|maximum|minimum|threshold"
+_ASKING = [
+    (r"\bhow (?:long|soon|often|quickly|early|late|far (?:back|ahead|in advance))\b", Wanted.PERIOD),
+    (r"\bhow (?:much|many) (?:notice|time|(?:\w+ )?days|weeks|months|years|hours)\b", Wanted.PERIOD),
+    (r"\bhow (?:many|old)\b", Wanted.FIGURE),
+    (r"\bhow (?:much|large|big|high|low)\b", Wanted.AMOUNT),
+    (
+        r"(?:^|, |\band )(?:by |until |since |from )?when (?:is|was|are|were|do|does|did|will|would|must|can|may)\b",
+        Wanted.MOMENT,
+    ),
+    (_WHAT + "(?:date|deadline|day|year)" + _ENDS_PHRASE, Wanted.MOMENT),
+    (_WHAT + "(?:duration|period|length)" + _ENDS_PHRASE, Wanted.PERIOD),
+    (_WHAT + f"(?:{_AMOUNTS})" + _ENDS_PHRASE, Wanted.AMOUNT),
+    (_WHAT + f"(?:{_LIMITS})" + _ENDS_PHRASE, Wanted.FIGURE),
+    (r"\bwhat (?:is|was) the (?:most|least|largest|smallest|highest|lowest|maximum|minimum)\b", Wanted.FIGURE),
 ]
 _LONGEST_QUESTION = 1000
 
 
-def kinds_asked(question: str) -> frozenset[str]:
-    """The kinds of quantity that could answer: none if the question is not after a figure or a date."""
+def wanted(question: str) -> Wanted | None:
+    """None if the question is not after a figure or a date."""
     plain = " ".join(question[:_LONGEST_QUESTION].lower().split())
-    return next((kinds for pattern, kinds in _ASKED if pattern.search(plain)), frozenset())
+    return next((kind for pattern, kind in _ASKING if re.search(pattern, plain)), None)
 
 
-def has_value(text: str, kinds: frozenset[str]) -> bool:
-    return bool(kinds) and any(quantity.kind in kinds for quantity in find_quantities(text))
+def values(text: str, kind: Wanted, question: str) -> list[Quantity]:
+    """The text's quantities that are of the kind wanted, other than those that the question itself gives."""
+    found = (quantity for quantity in find_quantities(text) if quantity.kind in kind.value)
+    return [quantity for quantity in found if not _is_incidental(quantity, kind) and not _is_given(quantity, question)]
+
+
+def _is_given(quantity: Quantity, question: str) -> bool:
+    return f" {quantity.text}" in question and len(quantity.text) > 3
+
+
+def _is_incidental(quantity: Quantity, kind: Wanted) -> bool:
+    """The "two" of "the two parties" is no amount."""
+    is_count = quantity.kind == "number" and (quantity.in_words or quantity.ordinal or len(quantity.text) == 1)
+    return is_count and kind is Wanted.AMOUNT

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from citeboard.search.analysis import stem, terms, words
+from citeboard.search.values import wanted
 
 DOCUMENT_NOUNS = frozenset(
     terms(
@@ -18,12 +19,17 @@ DOCUMENT_NOUNS = frozenset(
 NOUNS_FOR_TEXT = frozenset(terms("agreement clause contract document paragraph provision section"))
 
 _CLAUSE_END = re.compile(r"(?: [;:?!] | (?:[a-z]{4}|[\d)]) \. ) [\"'”’]? $", re.VERBOSE)
+_SENTENCE_END = re.compile(r"(?<=[?!])\s+|(?:(?<=[a-z]{4}\.)|(?<=[\d)]\.))\s+(?=[A-Z])|(?<=:)\s+(?=(?i:wh|how ))")
+_DETAIL = re.compile(
+    r"(?:^|, )(?:\w+ )?(?:who|whom|whose|when|where|why|which|how|what(?! (?:is|are|about)\b))\b", re.I
+)
 _ASKING = re.compile(r"(?:wh(?:at|en|ere|ich|om?|ose|y)|how|is|are|was|were|do(?:es)?|did|can|may|must)\b", re.I)
 _POINTERS = frozenset({"in", "under", "per", "from"})
 _ARTICLES = frozenset({"the", "our", "their", "that", "this"})
 _LINKS = frozenset({"&", "-", "and", "between", "by", "of", "the", "with"})
 _OWNS = ("'s", "’s")
 _MOST_TOKENS = 200
+_FEWEST_TERMS = 3  # "How much is it?" leans on the sentence before
 
 
 class Word(NamedTuple):
@@ -55,6 +61,19 @@ def clauses(tokens: list[str]) -> list[Clause]:
             asks = tokens[span[-1]].endswith("?") or bool(_ASKING.match(tokens[span[0]]))
             found.append(Clause(span, spoken, asks))
     return found
+
+
+def main_question(question: str) -> str:
+    """The sentences that ask, without the instructions and explanations around them; all of it if none does."""
+    sentences = _SENTENCE_END.split(question)
+    asking = [sentence for sentence in sentences if sentence.endswith("?") or _ASKING.match(sentence)]
+    main = " ".join(asking)
+    return main if len(terms(main)) >= _FEWEST_TERMS else question
+
+
+def asks_for_detail(question: str) -> bool:
+    """Whether a few words would answer (who, when, how much), as against a whole clause."""
+    return bool(_DETAIL.search(question) or wanted(question))
 
 
 def without(tokens: list[str], dropped: Collection[int]) -> str:
