@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self, TypeVar, Unpack, cast
 
-from citeboard.board.tasks import Names, Paths, Tasks, as_paths, checked_question, synced
+from citeboard.board.tasks import Names, Paths, Tasks, as_list, as_paths, checked_question, synced
 from citeboard.board.wiring import Location, RunOptions, Wiring
 from citeboard.ingest import sync
 from citeboard.outputs import shown, texts
@@ -11,6 +11,7 @@ from citeboard.records.entries import Verdict
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.runs import Task
+from citeboard.records.tables import Table
 from citeboard.runtimes import control
 from citeboard.store import runs
 
@@ -76,6 +77,25 @@ class Board:
     def compare(self, baseline: Location, draft: Location, **options: Unpack[RunOptions]) -> results.Findings:
         """Set a draft against its baseline, term by term. Each is a file or a document's name."""
         return self._perform(results.Findings, "compare", options, baseline, draft)
+
+    def table(
+        self,
+        columns: Names = (),
+        paths: Paths = (),
+        *,
+        documents: Names = (),
+        sets: Paths = (),
+        sample: int | None = None,
+        where: Names = (),
+        **options: Unpack[RunOptions],
+    ) -> Table:
+        """Put each question to each document. `sets` are files of columns, or the names of those shipped."""
+        from citeboard.board.tabling import tabulate
+
+        terms, tasks, where = self._wiring.terms(**options), Tasks(self._wiring), as_list(where)
+        table = tabulate(self._wiring, tasks.table(columns, paths, documents, sets, sample, where), terms, where)
+        table.synced = tasks.synced
+        return table
 
     def estimate(
         self, command: Literal["ask", "check", "compare", "table"], *arguments: Any, **options: Any

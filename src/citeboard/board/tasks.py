@@ -9,7 +9,7 @@ from citeboard.ingest import sync
 from citeboard.records.errors import Error
 from citeboard.records.results import Added, DocumentReport
 from citeboard.records.runs import Task
-from citeboard.store import documents
+from citeboard.store import decisions, documents
 
 LONGEST_QUESTION = 20_000
 Paths = Location | Iterable[Location]
@@ -21,6 +21,10 @@ def as_paths(paths: Paths) -> list[Path]:
     if "" in listed:
         raise Error("A path is empty. Name a file or a folder.")
     return [Path(path).expanduser() for path in listed]
+
+
+def as_list(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def checked_question(question: str, noun: str = "question") -> str:
@@ -61,9 +65,31 @@ class Tasks:
             raise Error(f"Both sides are {pair[0].name}. Name two documents.")
         return Task("compare", documents=(pair[0].id, pair[1].id))
 
+    def table(
+        self,
+        columns: Names = (),
+        paths: Paths = (),
+        documents: Names = (),
+        sets: Paths = (),
+        sample: int | None = None,
+        where: Names = (),
+    ) -> Task:
+        from citeboard.board.columns import checked_columns
+
+        asked = checked_columns(as_list(columns), as_paths(sets), as_list(where))
+        if sample is not None and sample < 1:
+            raise Error(f"A sample cannot have {sample} rows. Give a number from 1 up.")
+        self._catch_up(as_paths(paths))
+        scope = self.scope(documents)
+        with self._wiring.store.read() as db:
+            amending = [ruling for ruling in decisions.rulings(db) if ruling.verb == "amends"]
+        # A row without its amendments would give terms that no longer hold.
+        amended = set(scope).union(*(decisions.prevailing_over(id, amending) for id in scope))
+        return Task("table", documents=tuple(sorted(amended)), columns=asked, sample=sample)
+
     def scope(self, names: Names) -> tuple[int, ...]:
         """The documents with these names, or in folders and archives of these names."""
-        wanted = [names] if isinstance(names, str) else list(names)
+        wanted = as_list(names)
         with self._wiring.store.read() as db:
             if not (wanted or documents.any_ever(db)):
                 raise Error("The board has no documents. Name a folder or a file, or run `citeboard add PATH`.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from citeboard.cli import documents, review, runs, upkeep, work
+from citeboard.cli import documents, review, runs, table, upkeep, work
 
 app = typer.Typer(
     help="Cited answers from your documents, kept on a board that knows when they go out of date.",
@@ -20,6 +20,7 @@ _COMMANDS: list[Callable[..., None]] = [
     work.ask,
     work.check,
     work.compare,
+    table.table,
     work.refresh,
     documents.add,
     documents.search,

@@ -11,10 +11,18 @@ from citeboard.store.database import Store
 from citeboard.store.entries import Entry
 from citeboard.store.runs import StoredRun
 
+
+def _table(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> Run:
+    from citeboard.outputs.tables import present  # it loads the readers of figures and names
+
+    return present(presenter, run, posted)
+
+
 _PRESENT: dict[str, Callable[[Presenter, StoredRun, Sequence[Entry]], Run]] = {
     "ask": answers.present,
     "check": findings.present,
     "compare": findings.present,
+    "table": _table,
 }
 
 

@@ -37,6 +37,14 @@ class FindingDetail(Struct, frozen=True, tag="finding", omit_defaults=True):
     facts: dict[str, str] = {}  # particular to its kind, such as who gains by a change
 
 
+class LineItem(Struct, frozen=True):
+    """A row of a document's own table that gives one figure for each of several periods."""
+
+    filer: str  # whose figures they are; empty if the document does not say
+    label: str
+    figures: tuple[tuple[str, str], ...]  # a period, which starts with its year, and the figure with its scale
+
+
 class CellDetail(Struct, frozen=True, tag="cell", omit_defaults=True):
     """A cell of a review table. The entry's text is its value."""
 
@@ -45,6 +53,10 @@ class CellDetail(Struct, frozen=True, tag="cell", omit_defaults=True):
     state: State
     unsupported: tuple[str, ...] = ()
     recipe: str = ""  # the content key of all that made it, by which a later table reuses it
+    quoted: bool = False  # the value is the clause's own words, not an answer of the column's type
+    replaces: str = ""  # the value before the amendment that gave this one
+    period: str = ""
+    lines: tuple[LineItem, ...] = ()  # what its first citations are, in order
 
 
 Detail = ClaimDetail | GapDetail | FindingDetail | CellDetail

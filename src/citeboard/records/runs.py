@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Outcome = Literal["completed", "incomplete", "failed", "cancelled"]
 RunState = Literal["running", "waiting", "paused"]
+ColumnType = Literal["text", "yes_no", "date", "amount", "duration", "party", "obligation"]
 NANO = 1_000_000_000  # money is counted in billionths of a dollar
 
 
@@ -14,7 +15,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
 
     question: str
     name: str = ""
-    type: str = "text"
+    type: ColumnType = "text"
 
 
 class Task(Struct, frozen=True, omit_defaults=True):

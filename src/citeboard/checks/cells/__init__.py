@@ -1,0 +1,1 @@
+"""What code alone can say of a review table's cells: their types, values, periods and conditions."""

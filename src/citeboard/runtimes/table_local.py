@@ -1,0 +1,144 @@
+"""Fills cells without a model: search finds the clause, and code takes the value or else quotes the clause."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from citeboard.checks.cells.duties import asks_for_every_duty, duty_in
+from citeboard.checks.cells.front_page import from_front_page
+from citeboard.checks.cells.periods import Line, Lines, period_in
+from citeboard.checks.cells.values import take
+from citeboard.documents.places import passages_in, reading
+from citeboard.records.content import Content, Kind
+from citeboard.records.documents import Span
+from citeboard.records.runs import Column
+from citeboard.runtimes.step import RunView
+from citeboard.runtimes.table_rows import Filling, Row
+from citeboard.search import deciding
+
+_EXCERPTS = 12
+_MOST_LINES = 3
+_NOTHING = Filling("not_found")
+_NOT_WORDING = (Kind.FURNITURE, Kind.CONTENTS, Kind.HEADING, Kind.TITLE)
+
+
+def fill_row(run: RunView, row: Row, columns: Sequence[Column]) -> list[Filling]:
+    """One document at a time, so that search keeps it warm for all the questions."""
+    base = _Sheet(run, row[0])
+    stated = [base.front_page(column) for column in columns]
+    cells = [front or base.fill(column) for front, column in zip(stated, columns, strict=True)]
+    for id in row[1:]:
+        amendment = _Sheet(run, id, base.content)
+        for index, column in enumerate(columns):
+            if stated[index] is None:  # an amendment's own title and date do not replace the agreement's
+                cells[index] = amendment.amend(column, cells[index])
+    return cells
+
+
+class _Sheet:
+    """One document, and the questions put to it."""
+
+    def __init__(self, run: RunView, id: int, amended: Content | None = None) -> None:
+        self._run, self._id = run, id
+        self.content = run.corpus.document(id).content
+        self._parties = [*(amended.parties if amended else ()), *self.content.parties]
+        self._lines = Lines(self.content)
+
+    def front_page(self, column: Column) -> Filling | None:
+        stated = from_front_page(self.content, column)
+        return stated and Filling("found", stated.value, tuple(Span(self._id, *span) for span in stated.spans))
+
+    def fill(self, column: Column, earlier: str = "") -> Filling:
+        if column.type == "obligation" and asks_for_every_duty(column.question):
+            return self._timed_duties()
+        if column.type in ("text", "amount") and (lines := self._lines.named_by(column.question)):
+            return self._from_lines(column, lines)
+        searcher = self._run.searcher
+        ranking = searcher.search(column.question, within=[self._id], limit=_EXCERPTS)
+        extract = deciding(column.question, searcher.excerpts(ranking))
+        spans = [Span(self._id, ranking.hits[index].start, ranking.hits[index].end) for index in extract.chosen]
+        return self._from_clauses(column, spans, extract.state == "redacted", earlier) if spans else _NOTHING
+
+    def amend(self, column: Column, before: Filling) -> Filling:
+        earlier = "" if before.quoted else before.value
+        after = self.fill(column, earlier)
+        if not after.citations and before.citations and (spans := self._referring_to(before.citations[0])):
+            after = self._from_clauses(column, spans, False, earlier)
+        if not (after.citations and before.citations):
+            return after if after.citations else before
+        citations = (*after.citations, *before.citations)
+        if column.type == "obligation":  # code cannot tell a further duty from one that takes another's place
+            return Filling("found", f"{after.value}\n{before.value}", citations, quoted=True)
+        return replace(
+            after, citations=citations, replaces=before.replaces if after.value == before.value else before.value
+        )
+
+    def _referring_to(self, clause: Span) -> list[Span]:
+        """An amendment may name a clause by its number alone."""
+        amended, content = self._run.corpus.document(clause.document).content, self.content
+        section = amended.passages[passages_in(amended, clause.start, clause.end)[-1]].section
+        number = "" if section is None else amended.sections[section].number
+        for reference in content.references:
+            if number and reference.label == number:
+                index = passages_in(content, reference.start, reference.end)[0]
+                first = last = content.passages[index]
+                if content.text[: first.end].endswith(":") and index + 1 < len(content.passages):
+                    last = content.passages[index + 1]
+                return [Span(self._id, first.start, last.end)]
+        return []
+
+    def _from_clauses(self, column: Column, spans: list[Span], is_redacted: bool, earlier: str) -> Filling:
+        citations, clause = tuple(spans), self._words(spans[0])
+        if column.type == "obligation":
+            sentences = [sentence for span in spans for sentence in self._sentences(span)]
+            if any(duties := [duty_in(sentence, self._parties) for sentence in sentences]):
+                lines = (str(duty or sentence) for duty, sentence in zip(duties, sentences, strict=True))
+                return Filling("found", "\n".join(lines), citations, quoted=not all(duties))
+        if column.type == "amount" and (line := self._lines.at(spans[0].start, spans[0].end)):
+            # The line is not the one that the question names, or it would have been found without a search.
+            return Filling("found", clause, citations, quoted=True, lines=(self._lines.item(line),))
+        taken = take(column, clause, self._parties, self._scale(spans[0]), earlier)
+        if taken.value:
+            return Filling("found", taken.value, citations)
+        if taken.is_blank or is_redacted:
+            return Filling("redacted", "", citations)
+        return Filling("found", clause, citations, quoted=True)
+
+    def _from_lines(self, column: Column, lines: list[Line]) -> Filling:
+        lines = lines[:_MOST_LINES]
+        citations = tuple(Span(self._id, line.start, line.end) for line in lines)
+        items = tuple(map(self._lines.item, lines))
+        if not (period := lines[0].period_for(period_in(column.question))):
+            return _NOTHING
+        if len(lines) > 1:
+            return Filling("found", "\n".join(map(self._words, citations)), citations, quoted=True, lines=items)
+        return Filling("found", lines[0].figures[period], citations, period=period, lines=items)
+
+    def _timed_duties(self) -> Filling:
+        duties = {
+            Span(self._id, passage.start, passage.end): str(duty)
+            for passage in self.content.passages
+            if passage.kind is Kind.PARAGRAPH
+            and (duty := duty_in(reading(self.content, passage), self._parties))
+            and duty.is_timed
+        }
+        return Filling("found", "\n".join(duties.values()), tuple(duties)) if duties else _NOTHING
+
+    def _words(self, span: Span) -> str:
+        """Without its heading, unless that is all there is."""
+        return " ".join(self._sentences(span) or self.content.text[span.start : span.end].split())
+
+    def _sentences(self, span: Span) -> list[str]:
+        """Without headings. A list item stays with the words that lead into it."""
+        sentences: list[str] = []
+        for index in passages_in(self.content, span.start, span.end):
+            passage = self.content.passages[index]
+            if passage.kind not in _NOT_WORDING:
+                lead = [sentences.pop()] if sentences and passage.lead_in is not None else []
+                sentences.append(" ".join([*lead, reading(self.content, passage)]))
+        return sentences
+
+    def _scale(self, span: Span) -> str:
+        last = self.content.passages[passages_in(self.content, span.start, span.end)[-1]]
+        table = self.content.blocks[last.block].table
+        return "" if table is None else self.content.tables[table].scale
