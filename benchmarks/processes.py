@@ -19,7 +19,8 @@ class Took(NamedTuple):
 
 def took(*command: object, watch_memory: bool = False) -> Took:
     started, peak = time.perf_counter(), 0
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
+    as_installed = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, env=as_installed)
     assert process.stdout is not None
     if watch_memory:
         # Its output must be short, as nothing reads it until the end.

@@ -1,11 +1,13 @@
 """A reading process: takes files on standard input and replies on standard output, until its input closes."""
 
 import faulthandler
+import gc
 import os
 import shutil
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -21,6 +23,7 @@ from citeboard.documents.reading import FileReading
 
 def main(scratch: str) -> NoReturn:
     requests, replies = _take_pipes()
+    gc.set_threshold(50_000, 20, 100)  # readers make many small objects and few cycles
     with suppress(OSError):  # when memory runs out, Linux should end this process and not the user's
         Path("/proc/self/oom_score_adj").write_text("1000")
     inbox: SimpleQueue[Request] = SimpleQueue()
@@ -60,18 +63,22 @@ def _leave(scratch: str) -> NoReturn:
 
 
 def _answer(request: Request, replies: IO[bytes]) -> None:
-    current = ""
+    current, announced = "", 0.0
     sending = threading.Lock()  # a reader may report progress from its own threads
 
     def announce(member: str) -> None:
-        nonlocal current
+        nonlocal current, announced
         with sending:
-            current = member
+            current, announced = member, time.monotonic()
             # A parser stuck in C code stops `_listen` too. This timer ends the process if no parent is left to.
             faulthandler.dump_traceback_later(request.silent_seconds * 2, exit=True)
             send(replies, Working(member))
 
-    progress.listener.set(lambda: announce(current))
+    def still_at_it() -> None:
+        if time.monotonic() > announced + request.silent_seconds / 100:
+            announce(current)
+
+    progress.listener.set(still_at_it)
     for document in FileReading(request.lost, announce).read(request.name, request.data):
         try:
             send(replies, Found(document))

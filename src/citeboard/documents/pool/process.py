@@ -42,7 +42,7 @@ class ReadingProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                env=os.environ | {"PYTHONPATH": _import_path(), "TMPDIR": self._scratch},
+                env=os.environ | {"PYTHONPATH": _import_path(), "TMPDIR": self._scratch, "OPENBLAS_NUM_THREADS": "1"},
                 # In a group of its own, Ctrl-C passes it by and it can be ended with all that it started.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
