@@ -16,6 +16,7 @@ class _Tagged(msgspec.Struct):
 _MODULES = {
     "AnswerRequest": "answering",
     "ExtractRequest": "answering",
+    "ConflictsRequest": "conflicts",
     "RowRequest": "tabulating",
 }
 

@@ -1,0 +1,111 @@
+"""From pairs of facts to conflicts, each reported once however many documents repeat either side."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from citeboard.checks.conflicts.amendments import Amendments
+from citeboard.checks.conflicts.facts import Fact, Facts
+from citeboard.checks.conflicts.pairing import Pair, pair_up
+from citeboard.checks.conflicts.vocabulary import telling_words
+from citeboard.checks.matters import Profile
+from citeboard.checks.phrasing import MOST_CITATIONS
+from citeboard.records.documents import Span
+from citeboard.records.entries import Ruling
+from citeboard.records.findings import Spotted
+from citeboard.store.decisions import prevailing_over
+from citeboard.text.quantities import difference
+
+_LIKELY = 0.55  # enough to report with no judge
+_CLEAR = 0.75
+_MOST_VALUES = 3  # what takes more values than this across a matter varies by nature
+
+
+class Candidate(NamedTuple):
+    """The finding's first two citations are the two sides."""
+
+    finding: Spotted
+    is_likely: bool
+
+
+def candidates_among(profiles: Sequence[Profile], found: Sequence[Facts], rulings: Sequence[Ruling]) -> list[Candidate]:
+    """Given the documents of one matter. The likeliest come first."""
+    if len(profiles) < 2:
+        return []
+    pairs = pair_up(profiles, found)
+    amendments = Amendments(profiles, [fact for one in found for fact in one.facts], pairs, rulings)
+    repeats: dict[frozenset[object], list[list[Pair]]] = defaultdict(list)
+    rivals: dict[int, set[object]] = defaultdict(set)
+    groups: list[list[Pair]] = []
+    for pair in pairs:
+        if amendments.explain(pair):
+            continue
+        alike = repeats[frozenset((pair.first.value.key, pair.second.value.key))]
+        if group := next((one for one in alike if _is_repeat(one, pair)), None):
+            group.append(pair)
+        else:
+            groups.append([pair])
+            alike.append(groups[-1])
+        if pair.score >= _LIKELY:
+            rivals[id(pair.first)].add(pair.second.value.key)
+            rivals[id(pair.second)].add(pair.first.value.key)
+    names = {one.id: one.name for one in profiles}
+    return [
+        Candidate(
+            with_precedence(_finding(group, names), names, rulings),
+            group[0].score >= _LIKELY and all(len(rivals[id(fact)]) < _MOST_VALUES for fact in group[0][1:]),
+        )
+        for group in groups
+    ]
+
+
+def with_precedence(conflict: Spotted, names: dict[int, str], rulings: Sequence[Ruling]) -> Spotted:
+    """Says which side governs, if the user has ruled on the documents of the first two citations."""
+    sides = [span.document for span in conflict.citations[:2]]
+    for ours, theirs in zip(sides, reversed(sides), strict=True):
+        if ours != theirs and ours in prevailing_over(theirs, rulings):
+            message = f"{conflict.message} You have ruled that {names[ours]} governs."
+            return replace(conflict, message=message, severity="low", facts=conflict.facts | {"governs": names[ours]})
+    return conflict
+
+
+def _is_repeat(group: Sequence[Pair], pair: Pair) -> bool:
+    """Given the same two values. Thirty days against sixty may well happen twice, of different things."""
+    words = [one.first.words.keys() & one.second.words.keys() for one in (group[0], pair)]
+    shares_side = any(fact.place == other.place for one in group for fact in one[1:] for other in pair[1:])
+    return shares_side or bool(words[0] & words[1]) or pair.first.value.kind not in ("duration", "percent", "answer")
+
+
+def _finding(group: Sequence[Pair], names: dict[int, str]) -> Spotted:
+    score, a, b = group[0]
+    ours, theirs = (f"“{one.value.text}” in {names[one.place.document]}" for one in (a, b))
+    gap = difference(a.value.figure, b.value.figure) if a.value.figure and b.value.figure else ""
+    gap = "" if "instead of" in gap else gap
+    topic = _topic(a, b)
+    message = f"{topic}: {ours}, but {theirs}" + (f" ({gap})." if gap else ".")
+    places: dict[Span, None] = dict.fromkeys(fact.place for pair in group for fact in pair[1:])
+    facts = {"first": a.value.text, "second": b.value.text} | ({"difference": gap} if gap else {})
+    return Spotted(
+        "conflict", topic, message, "high" if score >= _CLEAR else "medium", tuple(places)[:MOST_CITATIONS], facts=facts
+    )
+
+
+def _topic(a: Fact, b: Fact) -> str:
+    """A label from either side, or else the words that the two share."""
+    shared = a.words.keys() & b.words.keys()
+    labels = [
+        one.label
+        for one in (a, b)
+        if len(shared.intersection(telling_words(one.label))) * 2 >= len(telling_words(one.label)) > 0
+    ]
+    words = {
+        told: word
+        for word in re.findall(r"[^\W\d_]+", f"{b.wording} {a.wording}")
+        for told in telling_words(word)
+        if told in shared
+    }
+    topic = min(labels, key=len) if labels else " ".join(list(words.values())[:5])
+    return topic[:1].upper() + topic[1:] or "A value"

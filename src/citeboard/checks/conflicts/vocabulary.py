@@ -1,0 +1,57 @@
+"""The little that the search for conflicts knows about English: which words mean the same, and which exclude each other."""
+
+from functools import cache, lru_cache
+
+from citeboard.search import terms
+
+_SYNONYMS = """
+    birth born dob; account acct; start begin commence commencement; expire expiry expiration end; pay payment payable paid
+    due remit; price cost; fee charge; notice notify notification; deliver delivery; complete completion; salary wage;
+    maximum max cap capped ceiling exceed limit; minimum min floor least; quantity qty; ship shipment; deductible excess;
+    employee staff headcount; buy purchase bought; sell sale sold; value valuation valued worth; hold held holding own stake;
+    terminate termination; renew renewal; annual annually annum yearly; area size; mature maturity; sign signed signature
+    executed; happen occur occurred; loan facility; hire hired join joined; store storage stored; retain retention keep kept
+"""
+# Words that fit almost any figure.
+_EMPTY = """amount number date dated total sum per within later more less than only including include include provided set out
+    forth following follow made make given give said agreement contract party parties case respect accordance pursuant
+    section clause hereby please one two first new now just still about approximately around figure item description detail
+    day month year week business calendar usd eur gbp dollar percent cent ref reference note see above below state stated
+    show shown say confirm confirmed understand agreed agree applicable apply equal period time mean means up"""
+# Two facts that take different words from one of these lines are about different things.
+_CONTRASTS = """
+    net gross; minimum maximum; start expire; before after; opening closing; initial renew; planned actual;
+    budget actual; estimate actual; forecast actual; target actual; original revised; prior current; previous current;
+    buyer seller; landlord tenant; employer employee; licensor licensee; lender borrower; supplier customer;
+    import export; loading discharge; arrival departure; primary secondary; senior junior; fixed variable; direct indirect;
+    aggregate occurrence; annual monthly weekly daily quarterly; principal interest; male female; men women; high low; upper lower;
+    north south east west; first second third final; mean median; revenue profit; asset liability; domestic foreign;
+    issue expire; order deliver; sent received; cause convenience
+"""
+
+
+@cache
+def _canonical() -> dict[str, str]:
+    groups = [terms(group) for group in _SYNONYMS.split(";")]
+    return {term: group[0] for group in groups for term in group}
+
+
+@cache
+def _empty() -> frozenset[str]:
+    return frozenset(terms(_EMPTY))
+
+
+@cache
+def _contrasts() -> list[frozenset[str]]:
+    return [frozenset(_canonical().get(term, term) for term in terms(line)) for line in _CONTRASTS.split(";")]
+
+
+@lru_cache(maxsize=4096)
+def telling_words(text: str) -> tuple[str, ...]:
+    """The terms that say what a figure is of, in order, each synonym as the first of its kind."""
+    found = (_canonical().get(term, term) for term in terms(text.replace("A/C", "account").replace("a/c", "account")))
+    return tuple(term for term in found if len(term) > 1 and term.isalpha() and term not in _empty())
+
+
+def are_contrasted(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    return any(ours & line and theirs & line and not ours & theirs & line for line in _contrasts())

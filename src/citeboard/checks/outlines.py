@@ -1,0 +1,57 @@
+"""What is kept of a document to tell whether something that another mentions is there."""
+
+import re
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from citeboard.checks.scan import Scan
+from citeboard.documents.structure.markers import ANNEX_WORDS
+from citeboard.records.content import Kind
+from citeboard.search import terms
+
+ANNEX = re.compile(
+    rf"\b(?P<word>(?i:{'|'.join(ANNEX_WORDS)}|enclosure))[\s_-]{{1,3}}(?:No\.\s?)?[\"“]?(?P<label>[0-9]{{1,3}}(?:\.[0-9]{{1,3}})*|[A-Za-z]|[IVX]{{2,5}})(?![^\W_])"
+)
+_FIRST_LINES = 3
+_LONGEST_HEADING = 120
+
+
+class Outline(NamedTuple):
+    id: int
+    name: str
+    called: frozenset[str]  # the terms of its title, file name and first lines
+    headings: tuple[str, ...]  # the terms of each of its main headings
+    annexes: frozenset[str]  # those that it is or holds, as `annex_key` gives them
+    clauses: frozenset[str]  # as `clause_key` gives them
+
+
+def outline(scan: Scan) -> Outline:
+    content = scan.content
+    first = [scan.words(one.start, one.end) for one, _ in scan.passages() if one.end - one.start <= _LONGEST_HEADING]
+    titles = [content.title, PurePosixPath(scan.document.name).stem]
+    if content.format not in ("eml", "msg"):
+        titles += first[:_FIRST_LINES]
+    headings = [scan.words(one.start, one.end) for one in content.blocks if one.kind in (Kind.TITLE, Kind.HEADING)]
+    annexes = [f"{one.number} {one.heading}" for one in content.sections if one.annex]
+    held = [*annexes, *(one for one in headings if ANNEX.match(one.lstrip("#* ")))]
+    is_workbook = content.format in ("xlsx", "xls", "ods")
+    return Outline(
+        scan.document.id,
+        scan.document.name,
+        frozenset(terms(" ".join(titles).replace("_", " "))),
+        tuple(" ".join(terms(one)) for one in (headings if is_workbook else held)),
+        frozenset(annex_key(match[0]) for words in (*titles, *held) for match in [ANNEX.search(words)] if match),
+        frozenset(clause_key(one.number) for one in content.sections if one.number and not one.annex),
+    )
+
+
+def annex_key(label: str) -> str:
+    """ "Exhibit A-1" and "EXHIBIT_A" are filed together."""
+    match = ANNEX.match(label)
+    return f"{match['word']} {match['label']}".lower() if match else label.lower()
+
+
+def clause_key(number: str) -> str:
+    """ "Article 2.06(a)" gives "2.6"."""
+    match = re.search(r"[0-9]+(?:\.[0-9]+)*", number.partition("(")[0])
+    return ".".join(part.lstrip("0") or "0" for part in match[0].split(".")) if match else ""
