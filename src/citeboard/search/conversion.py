@@ -34,7 +34,7 @@ def convert(config: Path, weights: Path, target: Path, word_vectors: Path) -> No
     settings = {"layer_norm_eps": 1e-12} | {_as_in_bert(name): value for name, value in settings.items()}
     graph = _Graph({_as_in_bert(name): array for name, array in load_file(weights).items()}, settings)
     states = graph.embeddings()
-    for layer in range(settings["num_hidden_layers"]):
+    for layer in range(int(settings["num_hidden_layers"])):
         states = graph.layer(f"encoder.layer.{layer}", states)
     if "classifier.weight" in graph.weights:
         graph.save(graph.classifier(states), target)

@@ -16,6 +16,7 @@ from citeboard.search.signals import Signals
 from citeboard.search.values import values, wanted
 from citeboard.search.vectors import embedded
 from citeboard.search.wording import asks_for_detail, main_question
+from citeboard.text.quantities import find_redactions
 
 # Scores are roughly log odds: a piece that is one point ahead is about three times as likely to be the one.
 _WEIGHTS = {
@@ -29,7 +30,7 @@ _WEIGHTS = {
     "second hand": -1.0,
     "handicap": -0.7,
     "value": 2.5,
-    "similarity": 5.0,
+    "similarity": 6.0,
     "relevance": 0.2,
     "answerability": 0.15,
 }
@@ -100,7 +101,8 @@ class Ranker:
         found = np.zeros(len(self._scores))
         if kind := wanted(self._question):
             for index in _best(self._scores)[:_CHECKED_FOR_VALUES]:
-                found[index] = bool(values(self._pool.pieces[index].text, kind, self._question))
+                text = self._pool.pieces[index].text
+                found[index] = bool(values(text, kind, self._question) or find_redactions(text))
         return found
 
     def _consult(self, name: str, allowance: Allowance, judge: Callable[[list[int], list[str]], list[float]]) -> None:
@@ -132,9 +134,9 @@ class Ranker:
             headings=first.headings,
             source=sources.index(document),
             score=score,
-            asked=_rounded(signals.weights / signals.weights.sum()),
-            matched=_rounded(signals.matches[group].max(axis=0)),
-            available=_rounded(signals.matches.max(axis=0)),
+            coverage=signals.coverage(group),
+            is_alone=len(self._pool.sources) == 1,
+            missing=signals.missing,
             similarity=judged("similarity"),
             relevance=judged("relevance"),
             answerability=judged("answerability"),
@@ -170,7 +172,3 @@ def _joined(pieces: Sequence[Piece], scores: Scores, order: Sequence[int], limit
         taken.update(group)
         groups.append(group)
     return groups
-
-
-def _rounded(shares: Scores) -> tuple[float, ...]:
-    return tuple(round(share, 2) for share in shares.tolist())

@@ -12,9 +12,9 @@ class Excerpt(Struct, frozen=True):
     headings: tuple[str, ...]
     source: int  # the same for hits of one document, counted from 0 in order of rank
     score: float
-    asked: tuple[float, ...]  # the weight of each of the question's terms; they sum to 1
-    matched: tuple[float, ...]  # how nearly the hit has each of them, from 0 to 1
-    available: tuple[float, ...]  # how nearly anything that was searched has it
+    coverage: float  # the share of the question's words that it has, or nearly; rare words count for more
+    is_alone: bool = False  # no other document was searched
+    missing: tuple[str, ...] = ()  # the question's terms that nothing searched has, nor anything like them
     similarity: float | None = None  # the embedding model's cosine
     relevance: float | None = None  # the reranker's score
     answerability: float | None = None  # the reader's score

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from citeboard.documents import places
-from citeboard.search.analysis import stem, terms, words
+from citeboard.search.analysis import stem, terms
 from citeboard.search.models import Models
 from citeboard.search.pool import Field, Pool, Scores
-from citeboard.search.wording import NOUNS_FOR_TEXT, main_question
+from citeboard.search.wording import NOUNS_FOR_TEXT, main_question, subject_words
 
 _MOST_TERMS = 64
 _FAINT = 0.3  # the weight of "clause" or "this agreement", which seldom stand in the words that answer
@@ -19,6 +19,7 @@ _NEIGHBOURS = 12
 _TYPICAL_SECTION = 150  # words
 _TYPICAL_PIECE = 300  # characters; a row says as much in fewer
 _OPENING = 1500  # characters
+_MUCH_LIKE = 0.5
 _UNRELATED = 0.3  # the cosine up to which two words are not alike at all
 
 
@@ -26,7 +27,7 @@ class Signals:
     def __init__(self, pool: Pool, question: str, models: Models) -> None:
         self._pool = pool
         self._models = models
-        spelled = {stem(word): word for word in words(question)}
+        spelled = {stem(word): word for word in subject_words(question)}
         self._spoken = terms(question)
         self.terms = list(spelled)[:_MOST_TERMS]
         self._words = [spelled[term] for term in self.terms]
@@ -67,7 +68,16 @@ class Signals:
             return exact
         alike = _unit(self._pool.vectors(self._models)) @ _unit(self._vectors).T
         alike = ((alike - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
-        return np.maximum(exact, np.maximum(self._pool.body.best(alike), self._pool.context.best(alike)))
+        return np.asarray(np.max([exact, self._pool.body.best(alike), self._pool.context.best(alike)], axis=0))
+
+    @cached_property
+    def missing(self) -> tuple[str, ...]:
+        """The terms that no piece has, nor anything much like them."""
+        return tuple(term for term, best in zip(self.terms, self.matches.max(axis=0), strict=True) if best < _MUCH_LIKE)
+
+    def coverage(self, pieces: list[int]) -> float:
+        """The share of the question that the pieces have between them."""
+        return round(float(self.matches[pieces].max(axis=0) @ self.weights / self.weights.sum()), 2)
 
     @cached_property
     def _vectors(self) -> Scores:

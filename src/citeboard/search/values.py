@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from citeboard.search.analysis import words
+from citeboard.text.names import find_names
 from citeboard.text.quantities import Quantity, find_quantities
 
 
@@ -12,6 +14,7 @@ class Wanted(Enum):
     MOMENT = ("date", "time", "duration")  # "within ten days" says when
     PERIOD = ("duration", "date")
     AMOUNT = ("money", "percent", "ratio", "measure", "number")
+    NAME = ()
     FIGURE = ("money", "percent", "ratio", "measure", "number", "duration")
 
 
@@ -24,6 +27,7 @@ _AMOUNTS = (
     "amount|balance|cost|dose|fee|margin|number|percentage|premium|price|proportion|rate|ratio|rent|revenue|salary"
     "|share|size|sum|total|value|weight|worth"
 )
+_NAMED = "bank|company|entity|firm|individual|institution|organi[sz]ation|person"
 _LIMITS = "cap|ceiling|floor|limit|maximum|minimum|threshold"
 _ASKING = [
     (r"\bhow (?:long|soon|often|quickly|early|late|far (?:back|ahead|in advance))\b", Wanted.PERIOD),
@@ -39,20 +43,27 @@ _ASKING = [
     (_WHAT + f"(?:{_AMOUNTS})" + _ENDS_PHRASE, Wanted.AMOUNT),
     (_WHAT + f"(?:{_LIMITS})" + _ENDS_PHRASE, Wanted.FIGURE),
     (r"\bwhat (?:is|was) the (?:most|least|largest|smallest|highest|lowest|maximum|minimum)\b", Wanted.FIGURE),
+    (rf"\b(?:which|what) (?:\w+ )?(?:{_NAMED})\b(?!['’])|\bwho (?:is|was) the\b|\bis the name of\b", Wanted.NAME),
 ]
 _LONGEST_QUESTION = 1000
 
 
 def wanted(question: str) -> Wanted | None:
-    """None if the question is not after a figure or a date."""
+    """None if the question is not after a figure, a date or a name."""
     plain = " ".join(question[:_LONGEST_QUESTION].lower().split())
     return next((kind for pattern, kind in _ASKING if re.search(pattern, plain)), None)
 
 
-def values(text: str, kind: Wanted, question: str) -> list[Quantity]:
-    """The text's quantities that are of the kind wanted, other than those that the question itself gives."""
-    found = (quantity for quantity in find_quantities(text) if quantity.kind in kind.value)
-    return [quantity for quantity in found if not _is_incidental(quantity, kind) and not _is_given(quantity, question)]
+def values(text: str, kind: Wanted, question: str) -> list[str]:
+    """The text's values of the kind wanted, as written, other than those that the question itself gives."""
+    if kind is Wanted.NAME:
+        given = set(words(question))
+        return [name.text for name in find_names(text) if len(given.intersection(words(name.text))) < 2]
+    return [quantity.text for quantity in quantities(text, kind) if not _is_given(quantity, question)]
+
+
+def quantities(text: str, kind: Wanted) -> list[Quantity]:
+    return [found for found in find_quantities(text) if found.kind in kind.value and not _is_incidental(found, kind)]
 
 
 def _is_given(quantity: Quantity, question: str) -> bool:

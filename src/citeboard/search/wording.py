@@ -16,13 +16,15 @@ DOCUMENT_NOUNS = frozenset(
         """
     )
 )
-NOUNS_FOR_TEXT = frozenset(terms("agreement clause contract document paragraph provision section"))
+_PARTS_OF_TEXT = frozenset(terms("clause paragraph provision section"))
+NOUNS_FOR_TEXT = _PARTS_OF_TEXT.union(terms("agreement contract document"))
 
 _CLAUSE_END = re.compile(r"(?: [;:?!] | (?:[a-z]{4}|[\d)]) \. ) [\"'”’]? $", re.VERBOSE)
 _SENTENCE_END = re.compile(r"(?<=[?!])\s+|(?:(?<=[a-z]{4}\.)|(?<=[\d)]\.))\s+(?=[A-Z])|(?<=:)\s+(?=(?i:wh|how ))")
 _DETAIL = re.compile(
     r"(?:^|, )(?:\w+ )?(?:who|whom|whose|when|where|why|which|how|what(?! (?:is|are|about)\b))\b", re.I
 )
+_HOW = re.compile(r"\bhow (?:long|often|soon|quickly|far|big|large|high|low)\b", re.I)
 _ASKING = re.compile(r"(?:wh(?:at|en|ere|ich|om?|ose|y)|how|is|are|was|were|do(?:es)?|did|can|may|must)\b", re.I)
 _POINTERS = frozenset({"in", "under", "per", "from"})
 _ARTICLES = frozenset({"the", "our", "their", "that", "this"})
@@ -71,9 +73,14 @@ def main_question(question: str) -> str:
     return main if len(terms(main)) >= _FEWEST_TERMS else question
 
 
+def subject_words(question: str) -> list[str]:
+    """Its words, without the "long" of "how long", which an answer has no reason to repeat."""
+    return words(_HOW.sub(" ", question)) or words(question)
+
+
 def asks_for_detail(question: str) -> bool:
     """Whether a few words would answer (who, when, how much), as against a whole clause."""
-    return bool(_DETAIL.search(question) or wanted(question))
+    return bool(wanted(question) or (_DETAIL.search(question) and _PARTS_OF_TEXT.isdisjoint(terms(question))))
 
 
 def without(tokens: list[str], dropped: Collection[int]) -> str:
@@ -92,7 +99,7 @@ def without(tokens: list[str], dropped: Collection[int]) -> str:
 
 def _words(tokens: list[str], span: range) -> list[Word]:
     pointed_at = _pointed_at(tokens, span)
-    found = []
+    found: list[Word] = []
     for index in span:
         token = tokens[index]
         telling = token[1:] if index == span.start else token
