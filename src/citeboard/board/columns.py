@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+import unicodedata
 from collections.abc import Collection, Iterable
 from importlib.resources import files
 from pathlib import Path
@@ -90,4 +91,4 @@ def _nearest(word: str, known: Collection[str]) -> str:
 
 
 def _spelt(type: str) -> str:
-    return type.lower().replace("/", "_").replace("-", "_")
+    return unicodedata.normalize("NFKC", type).lower().replace("/", "_").replace("-", "_")

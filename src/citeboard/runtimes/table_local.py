@@ -1,15 +1,17 @@
 """Fills cells without a model: search finds the clause, and code takes the value or else quotes the clause."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from citeboard.checks.cells.asking import names_term
 from citeboard.checks.cells.duties import asks_for_every_duty, duty_in
 from citeboard.checks.cells.front_page import from_front_page
 from citeboard.checks.cells.periods import Line, Lines, period_in
-from citeboard.checks.cells.values import take
-from citeboard.documents.places import passages_in, reading
-from citeboard.records.content import Content, Kind
+from citeboard.checks.cells.values import QUANTITY_KINDS, most_telling, take
+from citeboard.documents.places import heading_path, passages_in, reading
+from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.documents import Span
 from citeboard.records.runs import Column
 from citeboard.runtimes.step import RunView
@@ -18,6 +20,8 @@ from citeboard.search import deciding
 
 _EXCERPTS = 12
 _MOST_LINES = 3
+_LONGEST_LABEL = 4  # words
+_ALTERS = re.compile(r"\b(?:amended|chang|delet|extend|increas|insert|modif|reduc|replac|restat|revis|substitut)", re.I)
 _NOTHING = Filling("not_found")
 _NOT_WORDING = (Kind.FURNITURE, Kind.CONTENTS, Kind.HEADING, Kind.TITLE)
 
@@ -53,6 +57,8 @@ class _Sheet:
             return self._timed_duties()
         if column.type in ("text", "amount") and (lines := self._lines.named_by(column.question)):
             return self._from_lines(column, lines)
+        if column.type in QUANTITY_KINDS and (spans := self._defining(column)):
+            return self._from_clauses(column, spans, False, earlier)
         searcher = self._run.searcher
         ranking = searcher.search(column.question, within=[self._id], limit=_EXCERPTS)
         extract = deciding(column.question, searcher.excerpts(ranking))
@@ -63,7 +69,7 @@ class _Sheet:
         earlier = "" if before.quoted else before.value
         after = self.fill(column, earlier)
         if not after.citations and before.citations and (spans := self._referring_to(before.citations[0])):
-            after = self._from_clauses(column, spans, False, earlier)
+            after = self._from_clauses(replace(column, question=""), spans, False, earlier)
         if not (after.citations and before.citations):
             return after if after.citations else before
         citations = (*after.citations, *before.citations)
@@ -73,17 +79,22 @@ class _Sheet:
             after, citations=citations, replaces=before.replaces if after.value == before.value else before.value
         )
 
+    def _defining(self, column: Column) -> list[Span]:
+        content = self.content
+        defined = [one for one in content.definitions if names_term(column, one.term)]
+        touched = [passages_in(content, one.start, one.end) for one in defined[:1]]
+        return [Span(self._id, content.passages[at[0]].start, content.passages[at[-1]].end) for at in touched if at]
+
     def _referring_to(self, clause: Span) -> list[Span]:
         """An amendment may name a clause by its number alone."""
         amended, content = self._run.corpus.document(clause.document).content, self.content
         section = amended.passages[passages_in(amended, clause.start, clause.end)[-1]].section
         number = "" if section is None else amended.sections[section].number
         for reference in content.references:
-            if number and reference.label == number:
-                index = passages_in(content, reference.start, reference.end)[0]
-                first = last = content.passages[index]
-                if content.text[: first.end].endswith(":") and index + 1 < len(content.passages):
-                    last = content.passages[index + 1]
+            index = passages_in(content, reference.start, reference.end)[0]
+            first, words = content.passages[index], reading(content, content.passages[index])
+            if number and reference.label == number and _ALTERS.search(words):
+                last = content.passages[index : index + 1 + words.endswith(":")][-1]
                 return [Span(self._id, first.start, last.end)]
         return []
 
@@ -97,7 +108,10 @@ class _Sheet:
         if column.type == "amount" and (line := self._lines.at(spans[0].start, spans[0].end)):
             # The line is not the one that the question names, or it would have been found without a search.
             return Filling("found", clause, citations, quoted=True, lines=(self._lines.item(line),))
-        taken = take(column, clause, self._parties, self._scale(spans[0]), earlier)
+        telling = most_telling(column.question, self._sentences(spans[0]))
+        if column.type != "party":  # a figure may answer to its heading's words
+            telling = f"{self._heading(spans[0])}: {telling}"
+        taken = take(column, telling, self._parties, self._scale(spans[0]), earlier)
         if taken.value:
             return Filling("found", taken.value, citations)
         if taken.is_blank or is_redacted:
@@ -124,19 +138,27 @@ class _Sheet:
         }
         return Filling("found", "\n".join(duties.values()), tuple(duties)) if duties else _NOTHING
 
+    def _passages(self, span: Span) -> list[Passage]:
+        """Without headings, unless those are all there is."""
+        touched = [self.content.passages[index] for index in passages_in(self.content, span.start, span.end)]
+        return [passage for passage in touched if passage.kind not in _NOT_WORDING] or touched
+
     def _words(self, span: Span) -> str:
-        """Without its heading, unless that is all there is."""
-        return " ".join(self._sentences(span) or self.content.text[span.start : span.end].split())
+        return " ".join(reading(self.content, passage) for passage in self._passages(span))
 
     def _sentences(self, span: Span) -> list[str]:
-        """Without headings. A list item stays with the words that lead into it."""
+        """Each list item with the words that lead into it, and a run-in heading with the sentence after it."""
+        content, passages = self.content, self._passages(span)
+        leads = [None if one.lead_in is None else content.passages[one.lead_in] for one in passages]
         sentences: list[str] = []
-        for index in passages_in(self.content, span.start, span.end):
-            passage = self.content.passages[index]
-            if passage.kind not in _NOT_WORDING:
-                lead = [sentences.pop()] if sentences and passage.lead_in is not None else []
-                sentences.append(" ".join([*lead, reading(self.content, passage)]))
+        for passage, lead in zip(passages, leads, strict=True):
+            if passage not in leads:
+                label = [sentences.pop()] if sentences and len(sentences[-1].split()) <= _LONGEST_LABEL else []
+                sentences.append(" ".join([*label, *(reading(content, one) for one in (lead, passage) if one)]))
         return sentences
+
+    def _heading(self, span: Span) -> str:
+        return "".join(heading_path(self.content, self._passages(span)[-1])[-1:])
 
     def _scale(self, span: Span) -> str:
         last = self.content.passages[passages_in(self.content, span.start, span.end)[-1]]

@@ -2,10 +2,16 @@
 
 import re
 
-from citeboard.records.runs import ColumnType
+from citeboard.records.runs import Column, ColumnType
 from citeboard.search import terms
 
 _NOUNS_FOR_TEXT = frozenset(terms("agreement contract deed document lease"))
+
+
+# Words that say what kind of answer is wanted, or only carry the question along.
+_FRAMING = frozenset(
+    terms("amount date deadline duration length long period soon time due give given last need payable required take")
+)
 
 
 def _about(nouns: str) -> str:
@@ -40,3 +46,14 @@ def inferred_type(question: str) -> ColumnType:
 def subject_of(question: str) -> frozenset[str]:
     """The question's search terms, but for those that only mean "this document"."""
     return frozenset(terms(question)) - _NOUNS_FOR_TEXT
+
+
+def topic_of(question: str) -> frozenset[str]:
+    """The terms that a sentence must have for its figure to be the answer: "rent", of "How much rent is due?"."""
+    subject = subject_of(question)
+    return subject - _FRAMING or subject
+
+
+def names_term(column: Column, term: str) -> bool:
+    """Whether a defined term is just what is asked: "Closing Date" for "When is closing?", but not "Closing Fee"."""
+    return topic_of(term) == topic_of(column.question) != frozenset() and inferred_type(term) == column.type

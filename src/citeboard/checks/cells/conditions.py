@@ -13,7 +13,7 @@ from citeboard.records.errors import Error
 from citeboard.records.runs import Column, ColumnType
 from citeboard.records.tables import Cell
 from citeboard.text.names import match_names
-from citeboard.text.quantities import Date, Quantity, comparable, find_quantities, same_value
+from citeboard.text.quantities import Date, Quantity, comparable, same_value
 from citeboard.text.quantities.units import in_base_unit
 
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -113,9 +113,8 @@ def _column_named(words: str, columns: Sequence[Column]) -> int:
 
 
 def _operand(type: ColumnType, words: str) -> Quantity | None:
-    # In a table of amounts, 2000 is a number and not a year.
-    found = quantities_of(type, words, "in units" if type == "amount" else "")
-    return found[0] if len(found) == len(find_quantities(words)) == 1 and not found[0].ambiguous else None
+    found = quantities_of(type, words)
+    return found[0] if len(found) == 1 and not found[0].ambiguous else None
 
 
 def _signs(ours: Quantity, theirs: Quantity) -> set[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from citeboard.checks.cells.asking import subject_of
@@ -40,10 +41,7 @@ def asks_for_every_duty(question: str) -> bool:
 
 def duty_in(sentence: str, parties: Sequence[PartyMention]) -> Duty | None:
     """None unless a party is the subject of an active "shall". No word after the clause's heading is dropped."""
-    names = [name.lower() for party in parties for name in (party.name, *party.aliases)]
-    known = f"(?i:{any_of(names)})|" if names else ""
-    who = rf"(?:{known}(?i:{_ANY_PARTY})|(?<=[Tt]he\ )[A-Z][a-z]+(?:\ [A-Z][a-z]+)?)"
-    match = re.search(rf"(?:^|(?<=[,.:)]\ ))(?:[Tt]he\ )?(?P<who>{who})\ (?={_MODAL}\ (?!{_NO_DUTY}))", sentence, re.X)
+    match = _subject(tuple(name.lower() for party in parties for name in (party.name, *party.aliases))).search(sentence)
     if match is None:
         return None
     opening = _LABEL.sub("", sentence[: match.start()]).strip(" ,:")
@@ -52,6 +50,17 @@ def duty_in(sentence: str, parties: Sequence[PartyMention]) -> Duty | None:
     when = "; ".join(filter(None, (opening, what[start:end])))
     is_timed = start < end or _time_limit(opening) != (0, 0)
     return Duty(match["who"], what[:start].rstrip(" ,") if _is_tail(what, start, end) else what, when, is_timed)
+
+
+@lru_cache(maxsize=8)
+def _subject(names: tuple[str, ...]) -> re.Pattern[str]:
+    known = f"(?i:{any_of(names)}) |" if names else ""
+    return re.compile(
+        rf"""(?: ^ | (?<=[,.:)]\ ) ) (?:[Tt]he\ )?
+        (?P<who> {known} (?i:{_ANY_PARTY}) | (?<=[Tt]he\ ) [A-Z][a-z]+ (?:\ [A-Z][a-z]+)? )
+        \ (?= {_MODAL}\ (?!{_NO_DUTY}) )""",
+        re.VERBOSE,
+    )
 
 
 def _is_tail(what: str, start: int, end: int) -> bool:

@@ -143,7 +143,8 @@ def _lines_of(content: Content, index: int, rows: Sequence[Passage]) -> Iterator
     }
     blocks = [content.blocks[row.block] for row in rows if content.blocks[row.block].cells[0].column not in periods]
     labels = [fold(content.text[block.cells[0].start : block.cells[0].end]).rstrip(":") for block in blocks]
-    context, group = table.caption or "".join(heading_path(content, rows[0])[-1:]), ""
+    caption = "" if table.caption.strip("() ") == table.scale else table.caption
+    context, group = caption or "".join(heading_path(content, rows[0])[-1:]), ""
     counts, of_shares = Counter(map(telling_words, labels)), None
     for block, label in zip(blocks, labels, strict=True) if periods else ():
         if len(block.cells) == 1:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citeboard.checks.cells.asking import subject_of
+from citeboard.checks.cells.asking import subject_of, topic_of
 from citeboard.checks.cells.duties import duty_in
 from citeboard.records.content import PartyMention
 from citeboard.records.runs import Column, ColumnType
@@ -19,7 +19,10 @@ QUANTITY_KINDS: dict[ColumnType, tuple[str, ...]] = {
 }
 _SCALE_WORDS = {1000: " thousand", 1000**2: " million", 1000**3: " billion"}
 _NEAR = 30  # characters at which a word of the question counts half
+_FARTHEST = 120
 _CLEAR_LEAD = 1.5
+_TOPIC_SHARE = 0.6
+_NEW_STATEMENT = re.compile(r";|, (?:with|then)\b|\b(?:and|or|but|unless|except|provided|if)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:not|no|never|neither)\b", re.IGNORECASE)
 
 
@@ -31,7 +34,10 @@ class Taken(NamedTuple):
 
 
 def take(column: Column, clause: str, parties: Sequence[PartyMention], scale: str = "", earlier: str = "") -> Taken:
-    """`earlier` is the value that the clause amends, which it often repeats before it gives the new one."""
+    """`earlier` is the value that the clause amends, which it often repeats before it gives the new one.
+
+    With an empty question, the clause is known to be the right one, and its only figure is the value.
+    """
     if column.type == "party":
         return Taken(_party(clause, parties))
     if column.type not in QUANTITY_KINDS:
@@ -39,14 +45,25 @@ def take(column: Column, clause: str, parties: Sequence[PartyMention], scale: st
     found = quantities_of(column.type, clause, scale)
     old = quantities_of(column.type, earlier)
     found = [one for one in found if not (len(old) == 1 and same_value(one, old[0]))] or found
-    places = [(Taken(written(one, scale)), one.start, one.end) for one in _agreeing(found)]
+    # One figure said twice is one candidate.
+    named = [found[0] if same_value(one, found[0]) else one for one in found]
+    places = [(Taken(written(name, scale)), one.start, one.end) for name, one in zip(named, found, strict=True)]
     places += [(Taken(is_blank=True), *span) for span in find_redactions(clause)]
     taken = _nearest(column.question, clause, places)
     return Taken() if any(one.words_disagree for one in found) else taken
 
 
+def most_telling(question: str, sentences: Sequence[str]) -> str:
+    """The sentences with the most of the question's words: a neighbour's figure is not the answer."""
+    subject = subject_of(question)
+    shared = [len(subject.intersection(terms(sentence))) for sentence in sentences]
+    return " ".join(sentence for sentence, count in zip(sentences, shared, strict=True) if count == max(shared))
+
+
 def quantities_of(type: ColumnType, text: str, scale: str = "") -> list[Quantity]:
     """A bare number or year counts only where there is nothing more definite."""
+    if type == "amount" and re.fullmatch(r"[0-9]{4,18}", text):
+        text = f"{int(text):,}"  # not a year, nor a reference number
     found = [one for one in find_quantities(text, scale=scale) if one.kind in QUANTITY_KINDS[type]]
     if type == "date":
         return [one for one in found if one.dates[0].month or one.dates[0].quarter or one.text == text.strip()]
@@ -76,26 +93,25 @@ def same_figure(a: str, b: str) -> bool:
     return abs(abs(ours[0].value) - abs(theirs[0].value)) * 2 <= max(ours[0].precision, theirs[0].precision)
 
 
-def _agreeing(found: list[Quantity]) -> list[Quantity]:
-    """One figure said twice is one candidate."""
-    return found[:1] if all(same_value(found[0], other) for other in found[1:]) else found
-
-
 def _nearest(question: str, clause: str, places: list[tuple[Taken, int, int]]) -> Taken:
-    """The only candidate, or the one that stands clearly nearest to the question's words."""
-    if len({taken for taken, _, _ in places}) <= 1:
-        return places[0][0] if places else Taken()
-    subject = subject_of(question)
-    said = [(term, word.span()) for word in re.finditer(r"\S+", clause) for term in terms(word[0]) if term in subject]
+    """The candidate that is clearly nearest to the question's words, if the clause has those and ties it to them."""
+    topic = topic_of(question)
+    said = [(term, word.span()) for word in re.finditer(r"\S+", clause) for term in terms(word[0]) if term in topic]
+    if len({term for term, _ in said}) < _TOPIC_SHARE * len(topic):
+        return Taken()
     pull: dict[Taken, float] = {}
+    tied = set()
     for taken, start, end in places:
         nearness: dict[str, float] = {}
         for term, (left, right) in said:
-            distance = max(start - right, left - end, 0)
-            nearness[term] = max(nearness.get(term, 0), _NEAR / (_NEAR + distance))
+            between = clause[right:start] if right <= start else clause[end:left]
+            nearness[term] = max(nearness.get(term, 0), _NEAR / (_NEAR + len(between)))
+            if len(between) <= _FARTHEST and not _NEW_STATEMENT.search(between):
+                tied.add(taken)
         pull[taken] = max(pull.get(taken, 0), sum(nearness.values()))
-    first, second = sorted(pull, key=lambda taken: -pull[taken])[:2]
-    return first if pull[first] > _CLEAR_LEAD * pull[second] else Taken()
+    first, *others = sorted(pull, key=lambda taken: -pull[taken]) or [Taken()]
+    is_clear = not others or pull[first] > _CLEAR_LEAD * pull[others[0]]
+    return first if is_clear and (first in tied or not topic) else Taken()
 
 
 def _party(clause: str, parties: Sequence[PartyMention]) -> str:

@@ -118,7 +118,7 @@ def _remarks(cell: Cell) -> Iterator[tuple[str, str]]:
     if cell.period:
         yield f"for {cell.period}", "dim"
     if cell.replaces:
-        yield f"amended; was {cell.replaces}", "yellow"
+        yield f"{'before the amendment:' if cell.quoted else 'amended; was'} {cell.replaces}", "yellow"
     if cell.unsupported:
         yield f"unverified: {', '.join(cell.unsupported)}", "bold yellow"
 
