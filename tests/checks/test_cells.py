@@ -81,6 +81,12 @@ def test_a_figure_keeps_its_tables_scale_and_sign():
         ("4. Leaks. If a pipe bursts, the Landlord must mend it.", "Landlord: must mend it | When: If a pipe bursts"),
         ("Neither party shall assign this lease.", "Neither party: shall assign this lease"),
         ("The Tenant shall promptly report damage.", "Tenant: shall promptly report damage | When: promptly"),
+        (
+            "3.3 Within two days after sailing the Seller shall say so.",
+            "Seller: shall say so | When: Within two days after sailing",
+        ),
+        ("Neither the Landlord nor the Tenant shall sublet.", "None"),
+        ("A claim of the Tenant shall lapse.", "None"),
         ("The Rent shall be paid by 1 May 2025.", "None"),
         ("The Tenant may park within 10 days.", "None"),
     ],

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from citeboard.checks.cells.asking import names_term
-from citeboard.checks.cells.duties import asks_for_every_duty, duty_in
+from citeboard.checks.cells.duties import duty_in, duty_topic, imposes
 from citeboard.checks.cells.front_page import from_front_page
 from citeboard.checks.cells.periods import Line, Lines, period_in
 from citeboard.checks.cells.values import QUANTITY_KINDS, most_telling, take
@@ -53,17 +53,14 @@ class _Sheet:
         return stated and Filling("found", stated.value, tuple(Span(self._id, *span) for span in stated.spans))
 
     def fill(self, column: Column, earlier: str = "") -> Filling:
-        if column.type == "obligation" and asks_for_every_duty(column.question):
-            return self._timed_duties()
+        if column.type == "obligation":
+            return self._duties(column.question)
         if column.type in ("text", "amount") and (lines := self._lines.named_by(column.question)):
             return self._from_lines(column, lines)
         if column.type in QUANTITY_KINDS and (spans := self._defining(column)):
             return self._from_clauses(column, spans, False, earlier)
-        searcher = self._run.searcher
-        ranking = searcher.search(column.question, within=[self._id], limit=_EXCERPTS)
-        extract = deciding(column.question, searcher.excerpts(ranking))
-        spans = [Span(self._id, ranking.hits[index].start, ranking.hits[index].end) for index in extract.chosen]
-        return self._from_clauses(column, spans, extract.state == "redacted", earlier) if spans else _NOTHING
+        spans, is_redacted = self._search(column.question)
+        return self._from_clauses(column, spans, is_redacted, earlier) if spans else _NOTHING
 
     def amend(self, column: Column, before: Filling) -> Filling:
         earlier = "" if before.quoted else before.value
@@ -74,7 +71,7 @@ class _Sheet:
             return after if after.citations else before
         citations = (*after.citations, *before.citations)
         if column.type == "obligation":  # code cannot tell a further duty from one that takes another's place
-            return Filling("found", f"{after.value}\n{before.value}", citations, quoted=True)
+            return Filling("found", f"{after.value}\n{before.value}", citations, quoted=after.quoted)
         return replace(
             after, citations=citations, replaces=before.replaces if after.value == before.value else before.value
         )
@@ -100,11 +97,6 @@ class _Sheet:
 
     def _from_clauses(self, column: Column, spans: list[Span], is_redacted: bool, earlier: str) -> Filling:
         citations, clause = tuple(spans), self._words(spans[0])
-        if column.type == "obligation":
-            sentences = [sentence for span in spans for sentence in self._sentences(span)]
-            if any(duties := [duty_in(sentence, self._parties) for sentence in sentences]):
-                lines = (str(duty or sentence) for duty, sentence in zip(duties, sentences, strict=True))
-                return Filling("found", "\n".join(lines), citations, quoted=not all(duties))
         if column.type == "amount" and (line := self._lines.at(spans[0].start, spans[0].end)):
             # The line is not the one that the question names, or it would have been found without a search.
             return Filling("found", clause, citations, quoted=True, lines=(self._lines.item(line),))
@@ -128,15 +120,31 @@ class _Sheet:
             return Filling("found", "\n".join(map(self._words, citations)), citations, quoted=True, lines=items)
         return Filling("found", lines[0].figures[period], citations, period=period, lines=items)
 
-    def _timed_duties(self) -> Filling:
-        duties = {
-            Span(self._id, passage.start, passage.end): str(duty)
-            for passage in self.content.passages
-            if passage.kind is Kind.PARAGRAPH
-            and (duty := duty_in(reading(self.content, passage), self._parties))
-            and duty.is_timed
-        }
-        return Filling("found", "\n".join(duties.values()), tuple(duties)) if duties else _NOTHING
+    def _duties(self, question: str) -> Filling:
+        """What search finds, then every other sentence that demands something on the topic."""
+        topic = duty_topic(question)
+        found = self._search(question)[0] if topic else []
+        lines = {span: self._sentences(span) for span in found}
+        taken = {passage.start for span in found for passage in self._passages(span)}
+        for passage in self.content.passages:
+            if passage.kind in (Kind.PARAGRAPH, Kind.ROW) and passage.start not in taken:
+                span = Span(self._id, passage.start, passage.end)
+                if imposes((sentences := self._sentences(span))[0], topic):
+                    lines[span] = sentences
+        said = [(sentence, duty_in(sentence, self._parties)) for sentences in lines.values() for sentence in sentences]
+        if not any(duty for _, duty in said):
+            return (
+                Filling("found", "\n".join(line for line, _ in said), tuple(lines), quoted=True) if said else _NOTHING
+            )
+        return Filling("found", "\n".join(str(duty or f"“{line}”") for line, duty in said), tuple(lines))
+
+    def _search(self, question: str) -> tuple[list[Span], bool]:
+        """The clauses that decide it, and whether their value is blanked out."""
+        searcher = self._run.searcher
+        ranking = searcher.search(question, within=[self._id], limit=_EXCERPTS)
+        extract = deciding(question, searcher.excerpts(ranking))
+        hits = [ranking.hits[index] for index in extract.chosen]
+        return [Span(self._id, hit.start, hit.end) for hit in hits], extract.state == "redacted"
 
     def _passages(self, span: Span) -> list[Passage]:
         """Without headings, unless those are all there is."""

@@ -5,6 +5,7 @@ import re
 from citeboard.records.runs import Column, ColumnType
 from citeboard.search import terms
 
+TOPIC_SHARE = 0.6  # of its terms, which a sentence must have to be on a topic
 _NOUNS_FOR_TEXT = frozenset(terms("agreement contract deed document lease"))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citeboard.checks.cells.asking import subject_of, topic_of
+from citeboard.checks.cells.asking import TOPIC_SHARE, subject_of, topic_of
 from citeboard.checks.cells.duties import duty_in
 from citeboard.records.content import PartyMention
 from citeboard.records.runs import Column, ColumnType
@@ -21,7 +21,6 @@ _SCALE_WORDS = {1000: " thousand", 1000**2: " million", 1000**3: " billion"}
 _NEAR = 30  # characters at which a word of the question counts half
 _FARTHEST = 120
 _CLEAR_LEAD = 1.5
-_TOPIC_SHARE = 0.6
 _NEW_STATEMENT = re.compile(r";|, (?:with|then)\b|\b(?:and|or|but|unless|except|provided|if)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:not|no|never|neither)\b", re.IGNORECASE)
 
@@ -97,7 +96,7 @@ def _nearest(question: str, clause: str, places: list[tuple[Taken, int, int]]) -
     """The candidate that is clearly nearest to the question's words, if the clause has those and ties it to them."""
     topic = topic_of(question)
     said = [(term, word.span()) for word in re.finditer(r"\S+", clause) for term in terms(word[0]) if term in topic]
-    if len({term for term, _ in said}) < _TOPIC_SHARE * len(topic):
+    if len({term for term, _ in said}) < TOPIC_SHARE * len(topic):
         return Taken()
     pull: dict[Taken, float] = {}
     tied = set()
