@@ -43,7 +43,7 @@ def test_history_says_what_changed_between_two_moments(board, lease, room):
 
 @pytest.mark.parametrize("moment", ["friday", "r9", "999999"])
 def test_an_unknown_moment_is_refused(board, lease, moment):
-    with pytest.raises(citeboard.Error, match="citeboard (history|runs)"):
+    with pytest.raises(citeboard.Error, match=r"citeboard (history|runs)"):
         board.status(at=moment)
 
 

@@ -97,3 +97,39 @@ def test_refresh_redoes_only_what_is_stale(board, lease):
     (redone,) = board.refresh().runs
     assert (redone.task, "$4,500" in redone.answer) == (RENT, True)
     assert (board.status().stale, board.refresh().runs) == ([], [])
+
+
+LETTER = """Letter to Quill Press LLC
+
+Harbour Estates Ltd writes about your lease of the second floor of 14 Dock Street.
+
+The monthly rent is $4,600.
+"""
+
+
+def test_a_new_document_is_checked_against_the_answers_that_the_board_holds(board, lease, room):
+    rent, deposit = board.ask(RENT), board.ask("What is the security deposit?")
+    letter = write(room, "letter.txt", LETTER)
+    status = board.status()
+    assert [(entry.id, entry.status) for entry in status.disputed] == [(rent.claims[0].id, "disputed")]
+    assert "$4,600" in status.signals[0].text and not board.show(deposit.run).claims[0].disputed
+    (conflict,) = board.trace(rent.claims[0].id).contradicted_by
+    assert {citation.document for citation in conflict.citations} == {"lease.txt", "letter.txt"}
+    assert board.verify().ok
+    edit(letter, "$4,600", "$4,000")
+    status = board.status()
+    assert (status.disputed, status.signals, status.stale) == ([], [], [])
+
+
+@pytest.mark.parametrize("settled_by", ["rejection", "ruling", "purge"])
+def test_a_person_can_settle_a_dispute(board, lease, room, settled_by):
+    rent = board.ask(RENT)
+    write(room, "letter.txt", LETTER)
+    conflict = board.status().signals[0].entry
+    if settled_by == "rejection":
+        board.decide(conflict, "reject")
+    elif settled_by == "ruling":
+        board.rule("lease.txt", "governs", "letter.txt")
+    else:
+        board.remove("letter.txt", purge=True)
+    assert (board.show(rent.run).claims[0].disputed, board.verify().problems) == (False, [])

@@ -42,9 +42,10 @@ def test_a_row_is_one_job_for_the_reader_and_silence_in_the_whole_text_is_absent
 
 def test_silence_in_a_document_that_was_only_searched_is_not_found(board, room, server):
     filler = "".join(f"\nThe lift in tower {number} is serviced by its maker twice a year.\n" for number in range(2200))
-    write(room, "lease.txt", LEASE + filler)
-    server.script(row(saying("$4,000"), SILENT))
-    assert cells(board.table([RENT, PETS], model=MODEL)) == [("found", "$4,000"), ("not_found", None)]
+    write(room, "lease.txt", f"{LEASE}{filler}\nThe Tenant shall sweep the yard within 2 days.\n")
+    server.script(row(saying("$4,000"), SILENT, saying("Tenant: shall sweep", "shall sweep")))
+    table = board.table([RENT, PETS, "Who must do what, by when?"], model=MODEL)
+    assert cells(table) == [("found", "$4,000"), ("not_found", None), ("found", "Tenant: shall sweep")]
     assert len(server.prompts[0]) < len(filler) / 5
 
 

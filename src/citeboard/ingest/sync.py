@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from citeboard.documents.parsed import Parsed
 from citeboard.documents.reading import PARSER_VERSION
 from citeboard.ingest import filing, moves
+from citeboard.ingest.disputes import cross_check
 from citeboard.ingest.survey import Seen, cannot_open, display_name, look_at
 from citeboard.records.errors import Error
 from citeboard.records.hashing import sha256
@@ -107,6 +108,7 @@ class _Sync:
         files = sorted(self._survey.files.values(), key=lambda seen: seen.name)
         self._read([seen for seen in files if self._needs_reading(seen)])
         self._keep_looks()
+        cross_check(self._store, self._observer)
         with self._store.read() as db:
             stale = entries.count(db, entries.is_standing(), entries.is_stale())
         reports = sorted(self._reports.values(), key=lambda report: report.name)

@@ -27,6 +27,7 @@ def withdraw(store: Store, name: str, purge: bool) -> Removed:
             out_of_reach = _out_of_reach(tx.db, doomed)
         _keep_off(tx, doomed, name, purge)
         filing.remove(tx, doomed)
+        entries.supersede(tx, entries.of_run(None), entries.is_stale())
         if purge:
             own_words = _words_of(tx.db, doomed)
             erased = Purge(tx, doomed).run(

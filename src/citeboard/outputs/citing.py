@@ -1,5 +1,6 @@
 """Turns places into citations, and entries into the fields that every result item has."""
 
+from collections import defaultdict
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from citeboard.records import results
 from citeboard.records.content import Content
 from citeboard.records.entries import CellDetail
 from citeboard.records.runs import Task, run_name
-from citeboard.store import decisions, documents, schema
+from citeboard.store import decisions, documents, entries, schema
 from citeboard.store.decisions import Word
 from citeboard.store.documents import Filed
 from citeboard.store.entries import NEW_TEXT, Entry, Ground
@@ -50,6 +51,19 @@ class Presenter:
     def version_numbers(self) -> dict[int, int]:
         return documents.version_numbers(self.db)
 
+    @cached_property
+    def contradicting(self) -> dict[int, list[Entry]]:
+        """By the serial of the entry that they contradict. A rejection or a ruling settles the matter."""
+        ruled = [{ruling.document, ruling.other} for ruling in decisions.rulings(self.db, self.at)]
+        found = defaultdict(list)
+        for entry, target in entries.contradictions(self.db, self.at):
+            if not self.is_rejected(entry) and {ground.document for ground in entry.cited} not in ruled:
+                found[target].append(entry)
+        return dict(found)
+
+    def is_disputed(self, entry: Entry) -> bool:
+        return entry.serial in self.contradicting and self.verdict(entry) is None
+
     def name(self, document: int) -> str:
         return self.documents[document].name if document in self.documents else "(purged)"
 
@@ -81,7 +95,7 @@ class Presenter:
             "citations": [self.cite(ground) for ground in entry.cited],
             "stale": entry.stale,
             "changes": [self._change(ground) for ground in entry.grounds if ground.stale],
-            "disputed": entry.recorded_status == "disputed" and said.standing is None,
+            "disputed": self.is_disputed(entry),
             "decision": said.verdict and _decision(said.verdict),
             "notes": [_decision(note) for note in said.notes],
         }
@@ -96,7 +110,7 @@ class Presenter:
             run=None if entry.run is None else run_name(entry.run),
             task=about,
             kind=entry.kind,
-            status=entry.status,
+            status="disputed" if entry.status == "active" and self.is_disputed(entry) else entry.status,
             text=self.text(entry),
             author=entry.author,
             confidence=entry.confidence,

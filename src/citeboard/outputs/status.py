@@ -21,7 +21,7 @@ def status_of(store: Store, missing: Sequence[str], moment: str | None) -> Board
         at = None if moment is None else moments.position_of(db, moment)
         presenter, standing = Presenter(db, at), entries.is_standing()
         stale = entries.listed(db, standing, entries.is_stale(at), at=at)
-        disputed = entries.listed(db, schema.entry_states.c.status == "disputed", at=at)
+        disputed = entries.listed(db, standing, schema.entries.c.serial.in_(presenter.contradicting), at=at)
         reopened = [said.verdict.entry for said in presenter.said.values() if said.verdict and said.verdict.reopened]
         status = BoardStatus(
             position=journal.head(db) if at is None else at,
@@ -29,7 +29,7 @@ def status_of(store: Store, missing: Sequence[str], moment: str | None) -> Board
             entries=entries.count(db, standing, at=at),
             signals=_signals(presenter),
             stale=[presenter.entry(entry) for entry in stale],
-            disputed=[presenter.entry(entry) for entry in disputed if not presenter.verdict(entry)],
+            disputed=[presenter.entry(entry) for entry in disputed if presenter.is_disputed(entry)],
             reopened=[presenter.entry(entry) for entry in _unanswered(presenter, reopened)],
             rulings=_rulings(presenter),
             missing=list(missing),

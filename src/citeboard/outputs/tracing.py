@@ -1,7 +1,5 @@
 """From an entry down to the text that it rests on."""
 
-from sqlalchemy import select
-
 from citeboard.outputs.citing import Presenter
 from citeboard.records.results import Entry, Support, Trace
 from citeboard.store import entries, schema
@@ -15,12 +13,8 @@ def entry_of(store: Store, serial: int) -> Entry:
 
 
 def trace(store: Store, id: str) -> Trace:
-    links = schema.links
     with store.read() as db:
         presenter, entry = Presenter(db), entries.named(db, id)
-        against = select(links.c.source).where(
-            links.c.target == entry.serial, links.c.kind == "contradicts", schema.true_at(links)
-        )
         return Trace(
             entry=presenter.entry(entry),
             leans_on=[
@@ -28,9 +22,6 @@ def trace(store: Store, id: str) -> Trace:
                 for ground in entry.grounds
                 if ground.role not in (CITED, NEW_TEXT)
             ],
-            contradicted_by=[
-                presenter.entry(other)
-                for other in entries.listed(db, schema.entries.c.serial.in_(against), entries.is_standing())
-            ],
+            contradicted_by=[presenter.entry(other) for other in presenter.contradicting.get(entry.serial, ())],
             derived_from=sorted(map(presenter.name, entries.exposed(db, entry.serial))),
         )

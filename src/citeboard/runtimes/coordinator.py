@@ -116,7 +116,7 @@ class Coordinator:
                     jobs.revoke(tx, key, UNREADABLE)
 
     def _commit_conclusion(self, tx: Transaction, run: StoredRun, step: Conclusion, versions: dict[int, int]) -> None:
-        entries.post(tx, run, step.postings, versions)
+        entries.post(tx, step.postings, versions, run.inquiry, run.id, run.position)
         runs.conclude(tx, run, step.outcome, step.reason, step.reach)
         entries.supersede_outrun(tx, run)
         self._after_posting(tx, run.position)

@@ -1,35 +1,21 @@
-"""From findings to entries."""
+"""A run's findings, as entries."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from citeboard.records.entries import FindingDetail, Posting
+from citeboard.records.entries import Posting
 from citeboard.records.findings import Spotted
 from citeboard.records.hashing import short_id
 from citeboard.runtimes.step import RunView
+from citeboard.workers.postings import posting_of
 from citeboard.workers.requests import LOCAL
-from citeboard.workers.sources import identity
 
 
 def finding_posting(run: RunView, spotted: Spotted, author: str = LOCAL, shown: tuple[int, ...] = ()) -> Posting:
-    """Its id comes from its kind and the words it cites, so a decision on it holds whoever finds it next."""
-    cited = []
-    for span in spotted.citations:
-        document = run.corpus.document(span.document)
-        cited.append((identity(document, span), document.content.text[span.start : span.end].split()))
-    return Posting(
-        id=short_id("f", spotted.kind, run.task.documents if run.task.command == "compare" else (), cited),
-        kind="gap" if spotted.sought else "analysis",
-        text=spotted.message,
-        detail=FindingDetail(spotted.kind, spotted.topic, spotted.severity, spotted.facts),
-        author=author,
-        citations=spotted.citations,
-        shown=(*shown, *(spotted.sought.documents if spotted.sought else ())),
-        sought=spotted.sought,
-        signal=None if spotted.kind == "conforming" else spotted.severity,
-    )
+    pair = run.task.documents if run.task.command == "compare" else ()
+    return posting_of(spotted, run.corpus.document, pair, author, shown)
 
 
 def distinct(postings: Iterable[Posting]) -> list[Posting]:

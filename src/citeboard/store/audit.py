@@ -11,7 +11,6 @@ from citeboard.records.content import Content
 from citeboard.records.hashing import sha256
 from citeboard.records.observer import Observer
 from citeboard.records.results import Verification
-from citeboard.records.runs import run_name
 from citeboard.store import documents, entries, journal, schema
 from citeboard.store.database import Store
 
@@ -63,10 +62,10 @@ def _check_entries(db: Connection) -> Iterator[str]:
     rows = db.execute(select(*schema.entries.c["serial", "id", "text", "detail"]))
     stored = {serial: entries.fingerprint(*fields) for serial, *fields in rows}
     purged = {serial for _, facts in journal.facts(db, ["purged"]) for serial in facts.get("entries", ())}
-    for _, facts in journal.facts(db, ["posted"]):
+    for position, facts in journal.facts(db, ["posted"]):
         for serial, mark in enumerate(facts.get("entries", ()), facts.get("first", 0)):
             if serial not in purged and stored.pop(serial, None) != mark:
-                yield f"An entry of run {run_name(facts['run'])} was altered or removed."
+                yield f"An entry posted at journal record {position} was altered or removed."
     if stored:
         yield "The board holds entries that the journal does not."
 

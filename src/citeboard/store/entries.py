@@ -77,26 +77,33 @@ def fingerprint(id: str, text: str, detail: bytes) -> str:
     return content_key(id, text, detail)[:24]
 
 
-def post(tx: Transaction, run: StoredRun, postings: Sequence[Posting], versions: Mapping[int, int]) -> None:
-    """Put a run's entries on the board. Their spans are in `versions`, the run's view of each document."""
+def post(
+    tx: Transaction,
+    postings: Sequence[Posting],
+    versions: Mapping[int, int],
+    inquiry: str,
+    run: int | None,
+    position: int,
+) -> range:
+    """Put entries on the board, and give their serials. Their author saw `versions`, the documents as of `position`."""
     if not postings:
-        return
+        return range(0)
     first = tx.next_position << _SERIAL_BITS
     details = [msgspec.json.encode(posting.detail) for posting in postings]
     marks = [fingerprint(one.id, one.text, detail) for one, detail in zip(postings, details, strict=True)]
-    tx.record("posted", run=run.id, first=first, entries=marks)
+    tx.record("posted", run=run, first=first, entries=marks)
     content = lru_cache(8)(partial(documents.content, tx.db))
     rows: dict[str, list[dict[str, object]]] = defaultdict(list)
     for serial, (posting, detail) in enumerate(zip(postings, details, strict=True), first):
-        this, about = {"entry": serial}, {"inquiry": run.inquiry, "text": posting.text}
-        identity = {"serial": serial, "id": posting.id, "run": run.id, "kind": posting.kind, "author": posting.author}
+        this, about = {"entry": serial}, {"inquiry": inquiry, "text": posting.text}
+        identity = {"serial": serial, "id": posting.id, "run": run, "kind": posting.kind, "author": posting.author}
         rows["entries"].append(identity | about | {"detail": detail})
         rows["entry_states"].append(this | {"status": "active", "confidence": posting.confidence})
         rows["grounds"] += map(msgspec.structs.asdict, _grounds_of(serial, posting, versions, content))
         exposed = {*posting.shown, *(span.document for span in posting.citations)}
         rows["entry_exposures"] += (this | {"document": document} for document in exposed)
         if sought := posting.sought:
-            search = this | {"position": run.position, "words": sought.words}
+            search = this | {"position": position, "words": sought.words}
             rows["searches"] += (search | {"document": document} for document in sought.documents or [WHOLE_BOARD])
         if posting.signal:
             kind = "source_gap" if posting.kind == "gap" else "contradiction_resolution"
@@ -104,6 +111,7 @@ def post(tx: Transaction, run: StoredRun, postings: Sequence[Posting], versions:
             rows["signals"].append(this | about | signal | {"status": "open"})
     for table, added in rows.items():
         tx.add(schema.metadata.tables[table], *added)
+    return range(first, first + len(postings))
 
 
 def _grounds_of(
@@ -167,7 +175,7 @@ def exposed(db: Connection, serial: int) -> tuple[int, ...]:
     return tuple(db.scalars(select(table.c.document).where(table.c.entry == serial).order_by(table.c.document)))
 
 
-def of_run(run: int) -> ColumnElement[bool]:
+def of_run(run: int | None) -> ColumnElement[bool]:
     return _entries.c.run == run
 
 
@@ -195,6 +203,19 @@ def retract(tx: Transaction, run: StoredRun) -> None:
     supersede_outrun(tx, run)
 
 
+def supersede(tx: Transaction, *where: ColumnElement[bool]) -> None:
+    _set_status(tx, "superseded", STANDING, *where)
+
+
+def contradictions(db: Connection, at: int | None = None) -> list[tuple[Entry, int]]:
+    """Each standing, sound entry that contradicts another, with that one's serial."""
+    links = schema.links
+    query = select(links.c.source, links.c.target).where(links.c.kind == "contradicts", schema.true_at(links, at))
+    sources = _entries.c.serial.in_(query.with_only_columns(links.c.source))
+    sound = {entry.serial: entry for entry in listed(db, sources, is_standing(), at=at) if not entry.stale}
+    return [(sound[source], target) for source, target in db.execute(query) if source in sound]
+
+
 def supersede_outrun(tx: Transaction, run: StoredRun) -> None:
     """Of the runs of one task by the same workers, only the entries of the latest with a result stand."""
     alike = runs.alike(run.inquiry, run.admission.crew)
@@ -202,13 +223,13 @@ def supersede_outrun(tx: Transaction, run: StoredRun) -> None:
     latest = next((one.id for one in reversed(finished) if not runs.was_undone(tx.db, one.id)), None)
     if latest is not None:
         earlier = select(schema.runs.c.id).where(alike, schema.runs.c.id < latest)
-        _set_status(tx, "superseded", STANDING, _entries.c.run.in_(earlier))
+        supersede(tx, _entries.c.run.in_(earlier))
         _set_status(tx, "active", ["superseded"], of_run(latest))
 
 
 def _set_status(tx: Transaction, status: Status, instead_of: Sequence[str], *where: ColumnElement[bool]) -> None:
     """An entry's signals are open only while it stands."""
-    serials = select(_entries.c.serial).where(*where)
+    serials = select(_entries.c.serial).where(*where).correlate(None)
     tx.revise(_states, _states.c.entry.in_(serials), _states.c.status.in_(instead_of), status=status)
     before, after = ("expired", "open") if status in STANDING else ("open", "expired")
     tx.revise(_signals, _signals.c.entry.in_(serials), _signals.c.status == before, status=after)

@@ -48,7 +48,7 @@ class Purge:
                 runs.conclude(tx, run, "cancelled", "A document that it could see was purged.")
         shown = self._values(schema.job_exposures.c.job, schema.job_exposures.c.document, self._ids)
         derived = self._values(schema.entry_exposures.c.entry, schema.entry_exposures.c.document, self._ids)
-        bereft = self._values(schema.entries.c.run, schema.entries.c.serial, derived)
+        bereft = self._values(schema.entries.c.run, schema.entries.c.serial, derived) - {None}
         touched = bereft | self._values(schema.round_jobs.c.run, schema.round_jobs.c.job, shown)
         self._erase_entries(derived)
         self._erase_jobs(shown)
@@ -95,7 +95,8 @@ class Purge:
         for column in (schema.runs.c.id, *(table.c.run for table in _RUN_TABLES)):
             self._delete(column, ids)
         self._erase_jobs(asked - self._values(schema.round_jobs.c.job, schema.round_jobs.c.job, asked))
-        self._db.execute(schema.inquiries.delete().where(schema.inquiries.c.id.not_in(select(schema.runs.c.inquiry))))
+        in_use = select(schema.runs.c.inquiry).union(select(schema.entries.c.inquiry))
+        self._db.execute(schema.inquiries.delete().where(schema.inquiries.c.id.not_in(in_use)))
 
     def _scrub(self, run: StoredRun, reason: str | None) -> None:
         """A checkpoint can hold text, and so can the server's complaint that paused a run."""

@@ -98,13 +98,19 @@ def alike(inquiry: str, crew: Crew) -> ColumnElement[bool]:
     return and_(_runs.c.inquiry == inquiry, _runs.c.crew == content_key(crew))
 
 
+def open_inquiry(tx: Transaction, task: Task) -> str:
+    inquiry = inquiry_of(task)
+    if not tx.db.scalar(select(exists().where(schema.inquiries.c.id == inquiry))):
+        tx.add(schema.inquiries, {"id": inquiry, "task": msgspec.json.encode(task)})
+    return inquiry
+
+
 def admit(tx: Transaction, admission: Admission, key: str, predecessor: int | None) -> StoredRun:
     # Numbered by admissions in the journal, so that the name of a purged run is never given again.
     id = tx.db.execute(select(func.count()).where(schema.journal.c.kind == "admitted")).scalar_one() + 1
-    inquiry, terms = inquiry_of(admission.task), msgspec.json.encode(admission)
+    terms = msgspec.json.encode(admission)
     tx.record("admitted", run=id, admission=sha256(terms))
-    if not tx.db.scalar(select(exists().where(schema.inquiries.c.id == inquiry))):
-        tx.add(schema.inquiries, {"id": inquiry, "task": msgspec.json.encode(admission.task)})
+    inquiry = open_inquiry(tx, admission.task)
     row = {"id": id, "inquiry": inquiry, "crew": content_key(admission.crew), "key": key, "admission": terms}
     tx.add(_runs, row | {"started": tx.now, "predecessor": predecessor})
     tx.add(_states, {"run": id, "state": "running", "reason": "", "fence": 1})

@@ -105,12 +105,14 @@ def identity(document: Document, span: Span) -> tuple[object, ...]:
 def _source(document: int, content: Content, passage: Passage, *, follows: bool) -> Source:
     block = content.blocks[passage.block]
     number = "" if passage.section is None else content.sections[passage.section].number
-    context = [number, " > ".join(heading_path(content, passage)[-2:]), _MARKS.get(passage.kind, "")]
+    headings = heading_path(content, passage)[-2:]
+    context = [number, " > ".join(headings), _MARKS.get(passage.kind, "")]
     scale = ""
     if block.table is not None:
         table = content.tables[block.table]
         scale = table.scale
-        context += [table.caption, scale]
+        is_heading = bool(headings) and table.caption.endswith(headings[-1])
+        context += ["" if is_heading else table.caption, "" if scale in table.caption and not is_heading else scale]
     described = " · ".join(" ".join(part.split()) for part in dict.fromkeys(context) if part)
     return Source(document, reading(content, passage), described, scale, follows)
 

@@ -81,10 +81,12 @@ def _answer(request: Request, replies: IO[bytes]) -> None:
     progress.listener.set(still_at_it)
     for document in FileReading(request.lost, announce).read(request.name, request.data):
         try:
-            send(replies, Found(document))
+            packed = msgspec.msgpack.encode(document)
         except UnicodeEncodeError:
             reason = "It holds characters that are not valid Unicode. Open it, save it again and add that copy."
-            send(replies, Found(Parsed(document.member, document.source, None, "failed", reason)))
+            packed = msgspec.msgpack.encode(Parsed(document.member, document.source, None, "failed", reason))
+        document.content = None
+        send(replies, Found(msgspec.Raw(packed)))
     faulthandler.cancel_dump_traceback_later()
     send(replies, Done())
 

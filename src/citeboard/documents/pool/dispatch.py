@@ -9,6 +9,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple, TypeVar
 
+import msgspec
+
 from citeboard.documents.formats import detect
 from citeboard.documents.parsed import Parsed
 from citeboard.documents.pool.process import Died, ReadingProcess
@@ -21,6 +23,7 @@ _FILES_AHEAD_PER_PROCESS = 16
 _BYTES_AHEAD = 128_000_000
 # So much plain text is read sooner than a process starts, and no parser of binary files touches it.
 _BYTES_IN_PROCESS = 256_000
+_BYTES_THAT_BLOAT = 16_000_000  # a process that gave so much keeps hundreds of megabytes that it no longer needs
 _MOST_PROCESSES = 16  # the caller stores results one at a time, and cannot keep up with more
 
 
@@ -109,12 +112,16 @@ class _Pool:
         lost: dict[str, str] = {}
         while process := self._own_process():
             try:
-                return process.read(job.name, job.data, lost)
+                packed = process.read(job.name, job.data, lost)
             except Died as death:
                 self._retire_process()
                 if not death.member or death.member in lost:
                     return [Parsed("", b"", None, "failed", death.reason)]
                 lost[death.member] = death.reason
+            else:
+                if sum(map(len, packed)) > _BYTES_THAT_BLOAT:
+                    self._retire_process()
+                return [msgspec.msgpack.decode(document, type=Parsed) for document in packed]
         return []  # the pool has closed, and nobody is waiting
 
     def _own_process(self) -> ReadingProcess | None:

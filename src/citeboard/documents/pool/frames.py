@@ -4,8 +4,6 @@ from typing import IO
 
 import msgspec
 
-from citeboard.documents.parsed import Parsed
-
 GREETING = b"citeboard reader ready\n"  # whatever precedes it was printed while Python started
 _LENGTH_BYTES = 8
 
@@ -22,7 +20,7 @@ class Working(msgspec.Struct, tag=True):
 
 
 class Found(msgspec.Struct, tag=True):
-    document: Parsed
+    document: msgspec.Raw  # a `Parsed`, which the pool unpacks when it has the room
 
 
 class Done(msgspec.Struct, tag=True):

@@ -17,7 +17,6 @@ from pathlib import Path
 import msgspec
 
 from citeboard.documents import limits
-from citeboard.documents.parsed import Parsed
 from citeboard.documents.pool.frames import GREETING, Found, Reply, Request, Working, receive, send
 from citeboard.records.errors import Error
 
@@ -56,7 +55,7 @@ class ReadingProcess:
         self._greeted = self._hung = False
         self._deadline = 0.0
 
-    def read(self, name: str, data: bytes, lost: dict[str, str]) -> list[Parsed]:
+    def read(self, name: str, data: bytes, lost: dict[str, str]) -> list[msgspec.Raw]:
         member, documents = "", []
         finished = threading.Event()
         self._deadline = time.monotonic() + (limits.SILENT_SECONDS if self._greeted else _START_SECONDS)

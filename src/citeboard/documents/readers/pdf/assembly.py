@@ -68,7 +68,7 @@ class _Writer:
         self._leaves = leaves
         self._builder = ContentBuilder(format)
         self._content = self._builder.content
-        self._hyphens = Dehyphenator(self._texts)
+        self._hyphens = Dehyphenator(self._texts())
         self._type = Typography([paragraph for leaf in leaves for paragraph in _paragraphs(leaf)])
         self._title = self._type.title(_paragraphs(leaves[0]), leaves[0].height) if leaves else None
         self._open: list[_Placed] = []  # the parts of a paragraph that may yet run on
@@ -88,6 +88,7 @@ class _Writer:
                     else:
                         self._take(item, leaf, tops_column=not index)
             self._waiting += [_Placed(paragraph, leaf) for paragraph in leaf.footer]
+            leaf.columns.clear()  # so that a long file is never in memory twice
         self._close()
         for leaf in self._leaves:
             for comment in leaf.comments:

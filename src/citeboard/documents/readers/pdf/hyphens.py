@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Iterable
 from string import punctuation
 
 _WORD_END = re.compile(r"[\w-]{1,40}$")
@@ -18,8 +17,10 @@ _ENDINGS = re.compile(r"(?:[ts]ions?|ments?|ings?|ness|less|ly|ed|ers?|e?s|ables
 class Dehyphenator:
     """Goes by how the document spells a word where no line end breaks it."""
 
-    def __init__(self, texts: Callable[[], Iterable[str]]) -> None:
-        self._texts = texts
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._words, broken = _evidence(texts)
+        # How many of the document's line-end hyphens are known to belong to their words, and how many not.
+        self._verdicts = Counter(self._spelling(start, end) for start, end in broken)
 
     def unwrap(self, text: str) -> str:
         if "-\n" not in text and "\xad" not in text and (text.isascii() or not _has_unspaced_script(text)):
@@ -72,32 +73,23 @@ class Dehyphenator:
                 return False
         return None
 
-    @cached_property
-    def _evidence(self) -> tuple[set[str], list[tuple[str, str]]]:
-        """The unbroken words, and the two halves of the broken ones."""
-        tokens: set[str] = set()
-        for text in self._texts():
-            tokens.update(text.replace("-\n", "\0").split())
-        words, broken = set(), []
-        for token in tokens:
-            word = token.strip(_PUNCTUATION).lower()
-            start, cut, end = word.partition("\0")
-            if cut:
-                broken.append((start, end))
-            elif not token.endswith("-"):
-                words.add(word)
-                if "-" in word:
-                    words.update(word.split("-"))
-        return words, broken
 
-    @property
-    def _words(self) -> set[str]:
-        return self._evidence[0]
-
-    @cached_property
-    def _verdicts(self) -> Counter[bool | None]:
-        """How many of the document's line-end hyphens are known to belong to their words, and how many not."""
-        return Counter(self._spelling(start, end) for start, end in self._evidence[1])
+def _evidence(texts: Iterable[str]) -> tuple[set[str], list[tuple[str, str]]]:
+    """The unbroken words, and the two halves of the broken ones."""
+    tokens: set[str] = set()
+    for text in texts:
+        tokens.update(text.replace("-\n", "\0").split())
+    words, broken = set(), []
+    for token in tokens:
+        word = token.strip(_PUNCTUATION).lower()
+        start, cut, end = word.partition("\0")
+        if cut:
+            broken.append((start, end))
+        elif not token.endswith("-"):
+            words.add(word)
+            if "-" in word:
+                words.update(word.split("-"))
+    return words, broken
 
 
 def _has_unspaced_script(text: str) -> bool:
