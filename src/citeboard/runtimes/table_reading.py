@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from citeboard.checks.cells.duties import duty_topic, imposes
 from citeboard.checks.cells.periods import Lines
 from citeboard.checks.cells.values import same_figure
-from citeboard.documents.places import passages_in
+from citeboard.documents.places import passages_in, reading
+from citeboard.records.content import Content
 from citeboard.records.documents import Span
 from citeboard.records.runs import Column
 from citeboard.runtimes import evidence
@@ -82,7 +84,18 @@ def _searched(run: RunView, id: int, columns: Sequence[Column]) -> set[int]:
     for column in columns:
         spans += [span[1:] for span in evidence.gather(run, column.question, {id}, _CHARACTERS_PER_COLUMN).spans]
         spans += [(line.start, line.end) for line in lines.named_by(column.question)[:3]]
+        if column.type == "obligation":
+            spans += _demands(content, column.question)
     return {index for span in spans for index in passages_in(content, *span)}
+
+
+def _demands(content: Content, question: str) -> Iterator[tuple[int, int]]:
+    """A question about duties may have no word to search for."""
+    topic, room = duty_topic(question), _LIST_WEIGHT * _CHARACTERS_PER_COLUMN
+    for passage in content.passages:
+        if room > 0 and imposes(reading(content, passage), topic):
+            room -= passage.end - passage.start
+            yield passage.start, passage.end
 
 
 def _checked(cell: FilledCell, request: RowRequest, spans: list[Span]) -> Filling:

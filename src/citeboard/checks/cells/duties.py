@@ -24,7 +24,7 @@ _TIME = re.compile(
             | (?:dai|week|month|quarter|annual)ly(?=\ (?:in|on|by)\b|\W*$) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_PHRASE_END = re.compile(r"[;:]|,(?! ?\d)|\.?$")
+_PHRASE_END = re.compile(rf"[;:]|,(?! ?\d)| and {_MODAL}|\.?$")
 _FIGURE_REACH = 6  # room for "the" between "by" and its date
 
 
