@@ -14,7 +14,9 @@ from citeboard.workers.sources import Sources, number_passages
 ROOM_CHARACTERS = 36_000  # about 9,000 tokens
 _HITS = 40
 _BEST_HITS = 8  # these come with their clause, their neighbours and their definitions
+_OPENING = 400  # characters, which say what a document is and when it was made
 _SHORT_CLAUSE = 2500
+_SHORT_DOCUMENT = 12_000
 _LONGEST_DEFINITION = 1200
 
 
@@ -68,7 +70,9 @@ def _pick(run: RunView, best: Sequence[Hit], others: Sequence[Hit], characters: 
         return run.corpus.document(hit.document).content
 
     wishes = [(hit, hit.passages) for hit in best]
+    wishes += [(hit, passages_in(content(hit), 0, _OPENING)) for hit in best]
     wishes += [(hit, passages) for hit in best for passages in _surroundings(content(hit), hit)]
+    wishes += [(hit, range(len(content(hit).passages))) for hit in best if len(content(hit).text) <= _SHORT_DOCUMENT]
     wishes += [(hit, passages) for hit in others for passages in (hit.passages, *_leaned_on(content(hit), hit, False))]
     wishes += [(hit, passages) for hit in best for passages in _leaned_on(content(hit), hit, True)]
     picked: dict[int, set[int]] = defaultdict(set)

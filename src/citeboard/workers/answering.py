@@ -7,7 +7,6 @@ from pydantic import Field
 
 from citeboard.records.entries import Precedence
 from citeboard.search import Excerpt, deciding
-from citeboard.text.support import unsupported
 from citeboard.workers.requests import Reply, Request, render
 from citeboard.workers.sources import Sources, letter
 
@@ -67,6 +66,8 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
 
     def strange_in(self, gap: str) -> list[str]:
         """The figures, dates and names that come from nowhere."""
+        from citeboard.text.support import unsupported
+
         everywhere = self.sources.unsupported(gap, range(1, len(self.sources.passages) + 1))
         return [words for words in unsupported(gap, [self.question]) if words in everywhere]
 

@@ -14,6 +14,7 @@ from citeboard.records.hashing import content_key
 
 LOCAL = "local"
 TEMPERATURE = 0.0
+FILE_LINE = "File name: "  # a line of a prompt that starts so is left out of the key
 _MOST_PROBLEMS = 12
 _MOST_OPENINGS = 200
 
@@ -54,7 +55,8 @@ class Request(Struct, Generic[R], frozen=True, tag=True):
         """With the attempt's number, it names a reply."""
         if worker == LOCAL:
             return content_key(worker, self)
-        return content_key(worker, self.prompt(), self.schema(), TEMPERATURE, self.reply_tokens)
+        asked = [line for line in self.prompt().split("\n") if not line.startswith(FILE_LINE)]
+        return content_key(worker, asked, self.schema(), TEMPERATURE, self.reply_tokens)
 
     def read(self, text: bytes) -> tuple[R | None, list[str]]:
         """A reply and its problems, or None and why it cannot be read."""

@@ -11,7 +11,7 @@ from citeboard.documents.places import heading_path, reading
 from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.documents import Document, Span
 from citeboard.search import terms
-from citeboard.text.support import unsupported
+from citeboard.workers.requests import FILE_LINE
 
 _MARKS = {Kind.COMMENT: "reviewer's comment", Kind.QUOTED: "earlier message", Kind.NOTE: "note"}
 _LONGEST_LABEL = 160
@@ -30,12 +30,15 @@ class Source(Struct, frozen=True, omit_defaults=True):
 class Sources(Struct, frozen=True):
     documents: tuple[str, ...]  # a line about each
     passages: tuple[Source, ...]  # numbered from 1
+    files: tuple[str, ...]  # each document's name, unless its line has that already
 
     def rendered(self) -> str:
         """Every passage is one line, so no text in it can pose as another passage or as the end of the sources."""
         lines = []
         for document, numbered in groupby(enumerate(self.passages, 1), key=lambda pair: pair[1].document):
             lines.append(f"\n=== Document {letter(document)}: {self.documents[document]}")
+            if self.files[document]:
+                lines.append(FILE_LINE + self.files[document])
             context = ""
             for place, (number, passage) in enumerate(numbered):
                 if place and not passage.follows:
@@ -51,6 +54,8 @@ class Sources(Struct, frozen=True):
 
     def unsupported(self, statement: str, numbers: Iterable[int]) -> list[str]:
         """The figures, dates and names in a statement that the passages with these numbers do not hold."""
+        from citeboard.text.support import unsupported  # slow to import, and a local answer needs none of it
+
         cited = [self.passages[number - 1] for number in numbers if self.has(number)]
         texts = [text for one in cited for text in (one.text, one.context, self.documents[one.document])]
         scales = [scale for one in cited for scale in (one.scale, "", "")]
@@ -88,7 +93,10 @@ def number_passages(chosen: Sequence[tuple[Document, Iterable[int]]], task: str)
             spans.append(Span(document.id, passage.start, passage.end))
             last = index
     titles = Counter(document.content.title for document, _ in chosen)
-    return Sources(tuple(_label(document, titles, task) for document, _ in chosen), tuple(passages)), spans
+    named = [(document, _name_matters(document, titles, task)) for document, _ in chosen]
+    labels = tuple(_label(document, matters) for document, matters in named)
+    files = tuple("" if matters else " ".join(document.name.split()) for document, matters in named)
+    return Sources(labels, tuple(passages), files), spans
 
 
 def cited_spans(numbers: Iterable[int], spans: Sequence[Span]) -> tuple[Span, ...]:
@@ -106,7 +114,7 @@ def _source(document: int, content: Content, passage: Passage, *, follows: bool)
     block = content.blocks[passage.block]
     number = "" if passage.section is None else content.sections[passage.section].number
     headings = heading_path(content, passage)[-2:]
-    context = [number, " > ".join(headings), _MARKS.get(passage.kind, "")]
+    context = [number, " > ".join(headings), _MARKS.get(passage.kind, ""), "read by OCR" if block.ocr else ""]
     scale = ""
     if block.table is not None:
         table = content.tables[block.table]
@@ -117,15 +125,19 @@ def _source(document: int, content: Content, passage: Passage, *, follows: bool)
     return Source(document, reading(content, passage), described, scale, follows)
 
 
-def _label(document: Document, titles: Mapping[str, int], task: str) -> str:
-    """The file's name is shown only where it tells something, so that most renames cost no new call."""
+def _name_matters(document: Document, titles: Mapping[str, int], task: str) -> bool:
+    """Whether a reply could turn on the file's name. Only then is it in the job's key, so most renames are free."""
+    title = document.content.title
+    asked = set(terms(task)).intersection(terms(document.name)).difference(terms(title))
+    return bool(asked) or (len(titles) > 1 and not title) or titles[title] > 1
+
+
+def _label(document: Document, with_name: bool) -> str:
     content = document.content
-    name_tells = not content.title or titles[content.title] > 1 or set(terms(document.name)) & set(terms(task))
     parties = "; ".join(" = ".join((party.name, *party.aliases[:2])) for party in content.parties[:4])
     parts = [
         content.title[:_LONGEST_LABEL],
-        f"file {document.name}" if name_tells else "",
-        content.date and f"dated {content.date}",
+        f"file {document.name}" if with_name else "",
         parties and f"parties: {parties}",
     ]
     return " ".join(" · ".join(filter(None, parts)).split())
