@@ -3,14 +3,17 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
+
+# onnxruntime reports its use to Microsoft unless this is set before it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
+from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from citeboard.search.checkpoints import GRAPH, TOKENIZER, WORD_VECTORS
 
@@ -20,16 +23,23 @@ _MOST_TOKENS = 256
 _MOST_THREADS = 8
 
 
+@lru_cache(maxsize=4)
+def _tokenizer(description: str) -> CompiledTokenizer:
+    """Compiling takes longer than loading a model, and two of the models share their tokenizer."""
+    return Tokenizer.from_str(description).compile()
+
+
 class Network:
     """Each text runs alone: int8 scales are set per batch, so its companions would change its result."""
 
     def __init__(self, folder: Path) -> None:
+        onnxruntime.disable_telemetry_events()  # in case the user's program had loaded it already
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is written fused
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
+        self._tokenizer = _tokenizer((folder / TOKENIZER).read_text(encoding="utf-8"))
         self._folder = folder
 
     def outputs(self, inputs: Sequence[str | tuple[str, str]]) -> list[Floats]:
