@@ -16,6 +16,8 @@ class _Tagged(msgspec.Struct):
 _MODULES = {
     "AnswerRequest": "answering",
     "ExtractRequest": "answering",
+    "SweepRequest": "comparing",
+    "TermsRequest": "comparing",
     "ConflictsRequest": "conflicts",
     "RowRequest": "tabulating",
 }

@@ -8,8 +8,6 @@ from citeboard.outputs import wording
 from citeboard.outputs.wording import counted
 from citeboard.records import results
 
-_SEVERITY_STYLES = {"critical": "bold red", "high": "bold red", "medium": "bold yellow", "low": "bold"}
-
 
 @draw.register
 def _answer(answer: results.Answer, page: Page) -> None:
@@ -35,28 +33,6 @@ def _answer(answer: results.Answer, page: Page) -> None:
         if is_part or wording.marks(gap):
             page.gap()
     close_run(answer, page, len(answer.rejected))
-
-
-@draw.register
-def _findings(result: results.Findings, page: Page) -> None:
-    open_run(result, page)
-    for finding in result.findings:
-        kind = finding.kind.replace("_", " ").capitalize()
-        if finding.kind == "conforming" and not finding.stale:
-            page.line((f"{kind}: ", "green"), finding.topic, (f"  {finding.id}", "dim"))
-            continue
-        style = _SEVERITY_STYLES[finding.severity]
-        page.line((f"{kind} ({finding.severity}): ", style), (finding.topic, "bold"), (f"  {finding.id}", "dim"))
-        page.line(finding.message, indent=2)
-        for citation in finding.citations:
-            page.quote(citation, indent=4)
-        page.warnings(finding)
-        page.gap()
-    if result.outcome in ("completed", "incomplete"):
-        kinds = Counter(finding.kind.replace("_", " ") for finding in result.findings)
-        tally = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-        page.line((counted(len(result.findings), "finding"), "bold"), f": {tally}." if tally else ".")
-    close_run(result, page, len(result.rejected))
 
 
 def open_run(run: results.Run, page: Page) -> None:
