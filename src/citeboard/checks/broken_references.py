@@ -19,7 +19,7 @@ from citeboard.records.findings import Spotted
 from citeboard.search import terms
 
 _OF_ANOTHER = re.compile(
-    r"(?:\s\([^()]{3,60}\))?\s(?:of|to|in)\s(?!this\b|these\b)(?:the\s|your\s|our\s)?((?:[\w-]+\s?){1,4})",
+    r"(?:\s\([^()]{3,60}\))?(?:\s(?:and|or)\s\w+\s[\d.]+)?\s(?P<link>of|to|in)\s(?!this\b|these\b)(?:the\s|your\s|our\s)?(?P<name>(?:[\w-]++\s?){1,4})",
     re.IGNORECASE,
 )
 _OF_THIS = re.compile(r"(?:\s\([^()]{3,60}\))?,?\s(?:(?:of|to|in)\sthis\b|here(?:of|to|in)|above|below)")
@@ -31,6 +31,7 @@ _AMENDING = re.compile(
 )
 _FLOAT = re.compile(r"\b(Table|Figure)\s([0-9]{1,2}(?:[.-][0-9]{1,2})?)(?![\w]|\.\d)")
 _MOST_UNRESOLVED = 0.15
+_OVERRUN = 200
 
 
 class Pointer(NamedTuple):
@@ -63,9 +64,8 @@ def find_broken_references(pointers: Sequence[Pointer], own: Outline, others: Se
             named = [one for one in others if pointer.into <= one.called]
             if len(named) == 1 and _lacks(named[0], pointer):
                 broken[pointer.words.lower(), named[0].id].append(pointer)
-        elif not pointer.annex or not any(pointer.annex in one.annexes for one in (own, *others)):
-            if pointer.is_own or not any(pointer.clause in one.clauses for one in others if pointer.clause):
-                broken[pointer.annex or pointer.words.split()[-1], own.id].append(pointer)
+        elif not _is_held(pointer, [own] if pointer.is_own else [own, *others]):
+            broken[pointer.annex or pointer.words.split()[-1], own.id].append(pointer)
     return [_finding(repeats, target) for (_, target), repeats in broken.items()]
 
 
@@ -73,12 +73,14 @@ def _pointer(scan: Scan, reference: Reference, is_trusted: bool) -> Pointer | No
     place, words = scan.around(reference.start, reference.end), scan.words(reference.start, reference.end)
     annex = annex_key(reference.label) if ANNEX.match(reference.label) else ""
     clause = "" if annex else clause_key(reference.label)
-    if words[0].isdigit() or words[0] == "(":
+    if words[0].isdigit() or words[0] == "(" or words.split()[0].endswith("s"):
         words = reference.label if reference.label[0].isalpha() else f"Section {reference.label}"
     is_own = _OF_THIS.match(scan.text, reference.end) is not None
     if not is_own and (other := _OF_ANOTHER.match(scan.text, reference.end)):
-        name = _document_name(other[1])
-        if reference.external or other[0].split()[-len(other[1].split()) - 1] != "in":
+        name = _document_name(other["name"])
+        if _LEGISLATION.search(scan.text, place.start, place.end):
+            return None
+        if reference.external or other["link"] == "of" or (other["link"] == "to" and annex):
             return Pointer(place, words, clause, annex, name, False) if name and (annex or clause) else None
     if reference.external or (not is_own and _LEGISLATION.search(scan.text, place.start, place.end)):
         return None
@@ -86,7 +88,7 @@ def _pointer(scan: Scan, reference: Reference, is_trusted: bool) -> Pointer | No
         return None
     if not (_has_annexes_like(scan, annex) if annex else is_trusted and _has_numbers_like(scan, reference)):
         return None
-    return None if _opens_a_line(scan, reference) else Pointer(place, words, clause, annex, frozenset(), is_own)
+    return None if _is_there_after_all(scan, reference) else Pointer(place, words, clause, annex, frozenset(), is_own)
 
 
 def _document_name(words: str) -> frozenset[str]:
@@ -120,18 +122,27 @@ def _has_numbers_like(scan: Scan, reference: Reference) -> bool:
     return is_in_reach and (alike >= 3 or (len(keys) >= 3 and int(key.partition(".")[0]) > highest))
 
 
-def _opens_a_line(scan: Scan, reference: Reference) -> bool:
-    """Whether the target seems to be there after all, under a heading that was not recognised."""
+def _is_there_after_all(scan: Scan, reference: Reference) -> bool:
+    """Whether the text shows the target, under a number that the outline missed."""
+    text = scan.text
     word, _, number = reference.label.rpartition(" ")
-    if ANNEX.match(reference.label) or word:
-        pattern = rf"(?:^|[ ]{{2}}|\|)[\s#*]{{0,8}}(?i:{word})\s+[\"“]?{re.escape(number)}(?!\w)|{word.upper()}\s+{re.escape(number)}\b"
-    elif "(" in number:
-        return False
-    else:
-        pattern = rf"(?:^|[ ]{{2}}|[.:;|]\s)(?:(?i:section|clause|article)\s)?{re.escape(number)}\.?[\s|]+[\[(“\"A-Z]"
-    starts = {one.start for one in scan.content.references}
-    found = re.finditer(pattern, scan.text, re.MULTILINE)
-    return any(starts.isdisjoint(range(match.start() - 10, match.end())) for match in found)
+    base, bracket, item = number.partition("(")
+    if re.search(r"\.[a-z]|\.\d{3}|^0", base) or text[: reference.start].isspace() or reference.start < 5:
+        return True  # "5.l" is a misread "5.1", "12.212" a statute's, and a label at the very top the document's own
+    if bracket:
+        clauses = [one for one in scan.content.sections if clause_key(one.number) == clause_key(base)]
+        if clauses:
+            start, end = min(one.start for one in clauses), max(one.end for one in clauses) + _OVERRUN
+            return (
+                re.search(rf"\s\(?{re.escape(item.partition(')')[0])}[).]\s", text[start:end], re.IGNORECASE)
+                is not None
+            )
+    if word and word != "Article":
+        return re.search(rf"{word.upper()}\s+{re.escape(base)}\b(?![,;]|\s[a-z])", text) is not None
+    opening = r"(?<![\w.$§(])" if "." in base else r"(?:^|\s\s|[.:]\s|ARTICLE\s|SECTION\s)"
+    found = re.finditer(rf"{opening}{re.escape(base)}(?:\.0?)?[\s|]+[\[“\"A-Z]", text, re.MULTILINE)
+    cited = {one.end for one in scan.content.references if not scan.words(one.start, one.end)[:3].isupper()}
+    return any(cited.isdisjoint(range(match.start(), match.end())) for match in found)
 
 
 def _lost_floats(scan: Scan) -> Iterator[Pointer]:
@@ -143,6 +154,13 @@ def _lost_floats(scan: Scan) -> Iterator[Pointer]:
         alike = [number for word, number in captions if word == mention[1] and number.isdigit() == mention[2].isdigit()]
         if alike and mention.groups() not in captions and not _OF_ANOTHER.match(scan.text, mention.end()):
             yield Pointer(scan.around(*mention.span()), scan.words(*mention.span()), "", "", frozenset(), True)
+
+
+def _is_held(pointer: Pointer, outlines: Sequence[Outline]) -> bool:
+    """The first outline is the pointer's own, which is known to lack the clause."""
+    if pointer.annex:
+        return any(pointer.annex in one.annexes for one in outlines)
+    return any(pointer.clause in one.clauses for one in outlines[1:])
 
 
 def _lacks(target: Outline, pointer: Pointer) -> bool:

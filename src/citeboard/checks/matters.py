@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -18,6 +19,8 @@ IDENTIFIER = re.compile(
     r"(?<![\w/.-])(?=[A-Z0-9/-]{0,30}\d)(?=[0-9/-]{0,30}[A-Z])[A-Z0-9]++(?:[/-][A-Z0-9]++){0,6}+(?!\w)"
 )
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{3,}")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-_ ]?(?:Q\d|\d\d))?|Q\d")
+_NUMERALS = re.compile(r"[\W\d_]+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*", re.IGNORECASE)
 _SHORTEST_IDENTIFIER = 6
 _SHORT_DOCUMENT = 12_000  # is about all that it names; a longer one, about what it opens with
 _OPENING = 2500
@@ -87,6 +90,20 @@ def have_other_parties(a: Profile, b: Profile) -> bool:
     return bool(a.parties - b.mentions and b.parties - a.mentions)
 
 
+def are_of_a_series(a: Profile, b: Profile) -> bool:
+    """Whether their titles differ only in a number or date, or their names only in a year."""
+    if _without(_YEAR, a.name) == _without(_YEAR, b.name) and not a.name.endswith((".eml", ".msg")):
+        return True
+    is_other_issue = a.title != b.title or (a.date != b.date and not (a.parties or b.parties))
+    return is_other_issue and _without(_NUMERALS, a.title) == _without(_NUMERALS, b.title) != ""
+
+
+def with_implied_parties(matter: Sequence[Profile]) -> list[Profile]:
+    """A letter declares no parties, but is about those of the matter's contracts that it mentions."""
+    declared = frozenset().union(*(one.parties for one in matter))
+    return [one if one.parties else one._replace(parties=one.mentions & declared) for one in matter]
+
+
 def _links(profiles: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:
     """Pairs that belong together, those with the rarest bond first."""
     named = {one.name: one for one in profiles}
@@ -118,6 +135,11 @@ def _small_folders(profiles: Sequence[Profile]) -> list[list[Profile]]:
     for one in profiles:
         folders[PurePosixPath(one.name).parent].append(one)
     return [folder for folder in folders.values() if len(folder) <= _SMALL_FOLDER]
+
+
+@lru_cache(maxsize=1024)
+def _without(pattern: re.Pattern[str], words: str) -> str:
+    return pattern.sub("", words).lower()
 
 
 def _is_telling(code: str) -> bool:

@@ -15,7 +15,8 @@ from citeboard.search import terms
 from citeboard.text.ordinary_words import word_set
 
 ATTACHED = re.compile(
-    r"\b(?:attach(?:ed|ing)?|enclos(?:e|ed|ing|ures?)|append(?:ed)?|annexed|encl?s?(?=[.:]))\b", re.IGNORECASE
+    r"\b(?:attach(?:ed|ing)?|enclos(?:e|ed|ing|ures?)|append(?:ed)?|annexed|accompan(?:ies|y)|encl?s?(?=[.:]))\b",
+    re.IGNORECASE,
 )
 _DONE = r"(?:attached|enclosed|appended|annexed)"
 _THING = r"(?P<thing>(?:[^\s.;:,()]|\.(?=\w)|[ \n](?![ \n])){3,120})"
@@ -25,6 +26,7 @@ _FORMS = (
     rf"^\W*(?:enclosures?|encl?s?\.?)\s?:\s*{_THING}",
     rf"\b(?:the|our|my|your)\ {_DONE}\ {_THING}",
     rf"{_THING}(?:\([^()]{{1,60}}\)|,[^,.;]{{1,80}},)?\ (?:is|are)\ (?:also\ )?{_DONE}(?!\ to\ (?!th(?:is|ese)\b))",
+    rf"{_THING}\ accompan(?:ies|y)\ this\b",
     rf"{_THING}(?:\(|,\ )(?:(?:a\ )?cop(?:y|ies)\ (?:of\ which\ (?:is|are)\ )?|which\ (?:is|are)\ |see\ )?{_DONE}(?:\)|\ here|,|\.)",
 )
 _SPEAKS_FOR_ITSELF = 3  # the first forms are said only of papers
@@ -32,6 +34,9 @@ _NOT_YET = re.compile(
     r"\b(?:not|no|never|if|unless|when|once|will|shall|must|should|would|to be|forgot)\b", re.IGNORECASE
 )
 _ELSEWHERE = re.compile(r"\s(?:as\s\w+\s\S+\s)?(?:to|with)\s(?:the|that|my|our|your|his|her|their)\s|\sthereto")
+_DETERMINER = re.compile(r"(?:the|an?|my|our|your|his|her|their|its)\s")
+_ITS_SUBJECT = re.compile(rf"(.{{3,80}}?)\s(?:is|are)\s{_DONE}")
+_SELF = re.compile(r"^th(?:is|ese)\b|\b(?:of this|(?:of|to) which|that$)", re.IGNORECASE)
 _END_OF_NAME = re.compile(
     r"\s(?:for|which|that|as|so|to|in|at|with|showing|shows?|sets?|setting|is|are|was|has|and|but)\s"
 )
@@ -65,6 +70,8 @@ def enclosures_in(scan: Scan) -> list[Enclosure]:
             continue
         for called, annex in _said_to_be_attached(scan.words(passage.start, passage.end)):
             key_terms = frozenset(terms(ANNEX.sub("", called))) - frozenset(terms(_FILLER))
+            if annex and not key_terms and (subject := _ITS_SUBJECT.match(scan.words(passage.start, passage.end))):
+                key_terms = frozenset(terms(ANNEX.sub("", subject[1]))) - frozenset(terms(_FILLER))
             found.setdefault(annex or key_terms, Enclosure(scan.span(passage), called, annex, key_terms, attachments))
     return list(found.values())
 
@@ -111,7 +118,9 @@ def _said_to_be_attached(sentence: str) -> Iterator[tuple[str, str]]:
         for thing in re.split(r"\sand\s(?=(?:the|a|an|our|my|his|her|their)\s)", match["thing"]):
             called = _END_OF_NAME.split(f"{thing.strip()} ")[0].strip() if index < 4 else thing.strip()
             is_paper = not set(terms(called)).isdisjoint(terms(" ".join(_PAPERS)))
-            if is_paper or (index < _SPEAKS_FOR_ITSELF and terms(called) and called[0].islower()):
+            if _SELF.search(called):
+                continue
+            if is_paper or (index < _SPEAKS_FOR_ITSELF and terms(called) and _DETERMINER.match(called)):
                 yield called, ""
         return
 

@@ -9,7 +9,9 @@ from itertools import combinations
 from citeboard.checks.phrasing import MOST_CITATIONS
 from citeboard.checks.scan import Scan
 from citeboard.records.documents import Span
+from citeboard.records.entries import Severity
 from citeboard.records.findings import Spotted
+from citeboard.search.analysis import stem
 from citeboard.text.names import blocking_keys, match_names, name_key
 from citeboard.text.names.parts import take_apart
 from citeboard.text.names.vocabulary import KINDRED_FORMS, PARTICLES
@@ -29,7 +31,8 @@ class Spelling:
     text: str
     is_marked: bool  # something shows it to be a party's name
     count: int = 0
-    is_declared: bool = False  # a document introduces it as a party, or says that it has another name
+    is_declared: bool = False  # a document introduces it as a party
+    is_explained: bool = False  # a document says that it is a former or other name
     places: dict[int, Span] = field(default_factory=dict)  # the first in each document
 
 
@@ -39,15 +42,18 @@ def spellings_in(scan: Scan) -> list[Spelling]:
     bare = [run.span() for run in _BARE_NAME.finditer(scan.text) if marked.isdisjoint(range(*run.span()))]
     mentions = [(name.start, name.end, True) for name in scan.names]
     mentions += [(*place, False) for run in bare if (place := _bare_name(scan.text, *run))][:_MOST_BARE_NAMES]
+    terms = {name_key(one.term) for one in scan.content.definitions}
     parties = {name_key(party.name) for party in scan.content.parties}
     for start, end, is_marked in mentions:
         text = scan.words(start, end)
+        if name_key(text) in terms and not is_marked:
+            continue
         spelling = found.setdefault(name_key(text), Spelling(text, is_marked, is_declared=name_key(text) in parties))
         spelling.count += 1
-        place = spelling.places.setdefault(scan.document.id, scan.around(start, end))
-        if _OTHER_NAME.search(scan.text, max(place.start, start - 40), start):
-            spelling.is_marked, spelling.places = False, {}
-    return [spelling for spelling in found.values() if spelling.places]
+        spelling.is_explained |= _OTHER_NAME.search(scan.text, max(0, start - 40), start) is not None
+        if not spelling.places:
+            spelling.places[scan.document.id] = scan.around(start, end)
+    return list(found.values())
 
 
 def find_name_variants(spellings: Iterable[Spelling]) -> list[Spotted]:
@@ -75,6 +81,7 @@ def _merged(spellings: Iterable[Spelling]) -> list[Spelling]:
             kept.text = one.text
         kept.is_marked |= one.is_marked
         kept.is_declared |= one.is_declared
+        kept.is_explained |= one.is_explained
         kept.count += one.count
         kept.places |= one.places
     return list(merged.values())
@@ -91,18 +98,25 @@ def _candidates(spellings: list[Spelling]) -> set[tuple[int, int]]:
 def _is_variant(usual: Spelling, other: Spelling) -> bool:
     if usual.is_declared and other.is_declared and usual.places.keys() & other.places.keys():
         return False
+    if usual.is_explained or other.is_explained:
+        return False
     ours, theirs = take_apart(usual.text), take_apart(other.text)
     if ours.words == theirs.words:
         # A document that uses both legal forms is likely to be speaking of two companies.
         return _differ_in_form(ours.forms, theirs.forms) and usual.places.keys().isdisjoint(other.places)
     respelt = list(_respelt(ours.words, theirs.words))
-    if not respelt or (set(ours.words).isdisjoint(theirs.words) and len(ours.words) > 1 and not usual.is_marked):
+    is_of_another_shape = len(ours.words) != len(theirs.words)
+    if not respelt or (
+        is_of_another_shape and len(set(ours.words) & set(theirs.words)) < min(len(ours.words), len(theirs.words)) - 1
+    ):
         return False
     if not (usual.is_marked and other.is_marked):
-        if len(ours.words) != len(theirs.words) or any(is_ordinary(a) or is_ordinary(b) for a, b in respelt):
+        # A bare phrase may be no name at all: "Retail Pharmacies", "South African", "Assignee Group".
+        slips = [(a, b) for a, b in respelt if stem(a) != stem(b) and not (is_ordinary(a) or is_ordinary(b))]
+        if not (usual.is_marked or other.is_marked):
+            slips = [(a, b) for a, b in slips if not (a.startswith(b) or b.startswith(a) or a[:-2] == b[:-2])]
+        if is_of_another_shape or not slips or set(ours.words).isdisjoint(theirs.words):
             return False
-        if not (usual.is_marked or other.is_marked) and any(a.startswith(b) or b.startswith(a) for a, b in respelt):
-            return False  # "Lake District" and "Lake Districts", "South Africa" and "South African"
     return match_names(usual.text, other.text) > (0.5 if usual.is_marked or other.is_marked else 0.8)
 
 
@@ -118,7 +132,15 @@ def _respelt(ours: tuple[str, ...], theirs: tuple[str, ...]) -> Iterator[tuple[s
             [w for w in a if w not in b and len(w) > 1 and w not in PARTICLES]
             for a, b in ((ours, theirs), (theirs, ours))
         ]
-        yield from ((a, b) for a, b in zip(*only, strict=False) if min(len(a), len(b)) > 2)
+        yield from (
+            (a, b)
+            for a, b in zip(*only, strict=False)
+            if min(len(a), len(b)) > 2 and not _is_initials(a, theirs) and not _is_initials(b, ours)
+        )
+
+
+def _is_initials(word: str, name: tuple[str, ...]) -> bool:
+    return word in "".join(one[0] for one in name if one not in PARTICLES)
 
 
 def _finding(usual: Spelling, other: Spelling) -> Spotted:
@@ -126,7 +148,7 @@ def _finding(usual: Spelling, other: Spelling) -> Spotted:
     message = f"“{other.text}” may be another spelling of “{usual.text}”, which is used {times}."
     ours, theirs = list(usual.places.values()), list(other.places.values())
     citations = tuple(dict.fromkeys([theirs[0], ours[0], *theirs[1:], *ours[1:2]]))[:MOST_CITATIONS]
-    severity = "medium" if usual.is_marked or other.is_marked else "low"
+    severity: Severity = "medium" if usual.is_marked or other.is_marked else "low"
     return Spotted(
         "name_variant", usual.text, message, severity, citations, facts={"usual": usual.text, "variant": other.text}
     )

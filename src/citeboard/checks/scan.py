@@ -8,15 +8,17 @@ from functools import cached_property, lru_cache
 from citeboard.documents.passages import passages_in, words_start
 from citeboard.records.content import Kind, Passage, TableCell
 from citeboard.records.documents import Document, Span
+from citeboard.text import quantities
 from citeboard.text.folding import fold
 from citeboard.text.names import Name, find_names
 from citeboard.text.quantities import Quantity, find_quantities, find_scale_note
 from citeboard.text.quantities.units import units_named_in
 
 _SILENT = (Kind.CONTENTS, Kind.FURNITURE, Kind.COMMENT)
+_COUNT_AND_SHARE = re.compile(r"[\d,]+ ?\([\d.]+ ?%?\)")
 _PER = re.compile(r"/|\bper\b")
 _OF_TIME = re.compile(r"\b(?:years?|dates?|period|fy|since|built|born|vintage|maturity|expir\w+|due)\b", re.IGNORECASE)
-_UNIT_OF_TIME = re.compile(r"\([^)]*(?:day|week|month|year|hour)s\b|\b(?:days|hours)\b")
+_UNIT_OF_TIME = re.compile(r"\([^)]*(?:day|week|month|year|hour)s\b|\b(?:days|hours)\b(?! ended)")
 
 
 class Scan:
@@ -71,6 +73,8 @@ class Scan:
             found = self._read(max(cell.start, passage.start), min(cell.end, passage.end), _scale(header, scale))
             if len(found) == 1 and len(found[0].text) == cell.end - cell.start:
                 found = [_in_unit(found[0], header, label if cell is not cells[0][0] else "")]
+            elif len(found) == 2 and _COUNT_AND_SHARE.fullmatch(self.text, cell.start, cell.end):
+                found[1] = found[1]._replace(kind="percent", unit="%", value=abs(found[1].value))
             figures += found
         return figures
 
@@ -81,7 +85,14 @@ class Scan:
 
 @lru_cache(maxsize=1024)
 def _scale(header: str, of_table: str) -> str:
-    return "" if "%" in header else find_scale_note(header) or of_table
+    has_own_unit = any(kind != "money" for kind, _ in _units(fold(header)))
+    return "" if has_own_unit else find_scale_note(header) or of_table
+
+
+def _units(folded: str) -> list[tuple[quantities.Kind, str]]:
+    """ "Year ended" names no unit, as "Term (years)" does."""
+    is_timed = _UNIT_OF_TIME.search(folded)
+    return [unit for unit in units_named_in(folded) if unit[0] != "ratio" and (unit[0] != "duration" or is_timed)]
 
 
 def _in_unit(figure: Quantity, header: str, label: str) -> Quantity:
@@ -92,8 +103,8 @@ def _in_unit(figure: Quantity, header: str, label: str) -> Quantity:
         return figure
     for words in (header, "" if any(map(str.isdigit, label)) else label):
         above, *below = _PER.split(fold(words), maxsplit=1)
-        units = [unit for unit in units_named_in(above) if unit[0] != "duration" or _UNIT_OF_TIME.search(above)]
-        if figure.kind == "number" and len(units) == 1 and units[0][0] != "ratio":
+        units = _units(above)
+        if figure.kind == "number" and len(units) == 1:
             figure = figure._replace(kind=units[0][0], unit=units[0][1])
         rates = [name for kind, name in units_named_in("".join(below)) if kind in ("measure", "duration")]
         if figure.kind != "number" and len(rates) == 1 and not figure.per:

@@ -25,7 +25,7 @@ _NEEDS_DEFINING = word_set(
     """amount assets cap change charge charges commitment conditions costs criteria data date day default effect
     equipment event expenses fee fees indebtedness information level liabilities limit losses margin materials milestone
     obligations payment percentage period premises price product products property purpose rate ratio requirements
-    rights service services site specifications term territory threshold time value works year"""
+    rights services site specifications term territory threshold time value works year"""
 )
 _FEWEST_DEFINITIONS = 3
 _MOST_REPORTED = 5  # a document with more capitalises freely
@@ -53,7 +53,7 @@ def undefined_uses(scan: Scan) -> list[Use]:
     found = [
         Use(scan.words(*places[0].span(1)), list(dict.fromkeys(scan.around(*use.span(1)) for use in places)))
         for key, places in uses.items()
-        if not any(f" {key} " in f" {term} " for term in defined) and _is_bare(scan, places[0])
+        if not any(f" {key} " in f" {term} " for term in defined) and len(places) > 1 and _is_bare(scan, places[0])
     ]
     return found if len(found) <= _MOST_REPORTED else []
 
@@ -80,12 +80,12 @@ def _key(term: str) -> str:
 def _is_bare(scan: Scan, use: re.Match[str]) -> bool:
     """Not a name, not made of defined terms, and nowhere quoted, used as a heading or label, or given a value."""
     words = use[1].split()
-    if not all(is_ordinary(word.lower()) and word.lower() not in FUNCTION_WORDS for word in words):
+    if not all(is_ordinary(word.lower()) and word.lower() not in FUNCTION_WORDS and "-" not in word for word in words):
         return False
     defined = " ".join(one.term for one in terms_used(scan.content, *use.span(1)))
     if set(terms(words[-1])) <= set(terms(defined)):
         return False
     phrase = r"\s+".join(map(re.escape, words)).removesuffix("s") + r"(?:s|\(s\))?"
     explained = rf"""["“'‘(]{phrase} | (?:^|[.:|)]\s|\d\s|\s\s)[*_]{{0,2}}{phrase}
-        | {phrase}["”]?\s*(?:[:|]|\(?as\sdefined|\(defined|means|(?:shall|will)\s(?:mean|be)\b|is\b|of\s\W?\d|(?:as\s)?(?:set\s(?:out|forth)|specified|described|stated))"""
+        | {phrase}["”]?\s*(?:[:|]|\(?as\sdefined|\(defined|\(["“]|means|(?:shall|will)\s(?:mean|be)\b|is\b|of\s\W?\d|(?:as\s)?(?:set\s(?:out|forth)|specified|described|stated))"""
     return not re.search(explained, scan.text, re.VERBOSE | re.MULTILINE | re.IGNORECASE)

@@ -36,6 +36,7 @@ class _Hearing(Struct):
 
     spans: list[Span]  # of each numbered passage
     suspects: list[Candidate]
+    whole: bool
 
 
 class _Checkpoint(Struct):
@@ -72,7 +73,7 @@ def advance(run: RunView) -> Round | Conclusion:
         return _conclusion(run, [_Found(one) for one in findings], reach, "completed", "")
     hearings = [hearing for _, hearing in heard]
     shown = len({span for hearing in hearings for span in hearing.spans})
-    is_whole = len({id for job, _ in heard if job.request.whole for id in job.shown}) == len(run.scope)
+    is_whole = sum(len(job.shown) for job, hearing in heard if hearing.whole) == len(run.scope)
     checkpoint = _Checkpoint(findings, hearings, Reach(passages=shown, whole=is_whole))
     return Round([job for job, _ in heard], msgspec.json.encode(checkpoint))
 
@@ -158,7 +159,7 @@ def _hearing(run: RunView, picked: _Picked, suspects: list[Candidate], *, whole:
         for one in run.rulings
         if one.document in picked and one.other in picked
     )
-    return Job(ConflictsRequest(sources, whole, shown, rulings), tuple(order)), _Hearing(spans, suspects)
+    return Job(ConflictsRequest(sources, whole, shown, rulings), tuple(order)), _Hearing(spans, suspects, whole)
 
 
 def _judged(run: RunView, hearing: _Hearing, result: Result) -> Iterator[_Found]:

@@ -15,7 +15,7 @@ TOTAL = re.compile(
     r"^\W*(?:grand\s|sub-?\s?)?totals?\b|\b(?:sub-?)?totals?\W*(?:\(.{0,30}\))?$|^sum\W*$", re.IGNORECASE
 )
 _LETTER = re.compile(r"[^\W\d]")
-_NIL = re.compile(r"\W*(?:nil|none)?\W*", re.IGNORECASE)
+_NIL = re.compile(r"[\s$€£*—–-]*(?:nil|none)?[\s*]*", re.IGNORECASE)
 _REMARK = 30  # characters that may follow an amount in its cell
 _LONGEST_LINE = 100
 
@@ -58,9 +58,8 @@ def _row(scan: Scan, passage: Passage, figures: list[Quantity]) -> Line:
     for index, (cell, _) in enumerate(scan.cells(passage)):
         inside = [one for one in figures if cell.start <= one.start < cell.end]
         words = scan.words(cell.start, cell.end)
-        if len(inside) == 2 and inside[0].kind == "number" and re.fullmatch(r"[\d,]+ ?\([\d.]+ ?%?\)", words):
-            share = inside.pop()
-            shares[cell.column] = share._replace(kind="percent", unit="%", value=abs(share.value))
+        if [one.kind for one in inside] == ["number", "percent"] and not _LETTER.search(words) and "(" in words:
+            shares[cell.column] = inside.pop()
         if len(inside) == 1 and _fills(scan, inside[0], cell.start, cell.end, may_have_remark=index > 0):
             amounts[cell.column] = inside[0]
             rates += [one for one in inside if one.kind == "percent"]

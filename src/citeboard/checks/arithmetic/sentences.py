@@ -27,6 +27,16 @@ _PIECES = {
     "being": r"(?: ,?\ (?:being|representing|which\ is|equal\ to|or|i\.e\.,?)\ | \ ?\( | \ =\  )",
     "times": r"(?: at | @ | x | × | \* | times | multiplied\ by | of(?=\ M\ each) )",
 }
+_ANNOUNCED = re.compile(
+    r"""(?: \b(?:a|the|combined)\ total\ (?:[a-z]+\ )?(?:of|to) | total(?:l?ing)?:? | in\ total,? | altogether
+          | ,\ (?:making|giving|or|so|which\ (?:is|makes|comes\ to)) ) \ (?P<before>[MNQD])
+      | (?P<after>[MNQD]) (?:\ [a-z]+){0,2} \ (?:in\ all|in\ total|altogether)\b""",
+    re.VERBOSE,
+)
+_EACH = re.compile(
+    r"\b(?:each|per|every|apiece|an?\ (?:day|week|month|year|hour|head))\b|\b(?:instal+ments|payments)\ of"
+)
+_ALTERNATIVES = re.compile(r"\b(?:(?:greater|lesser|higher|lower) of|whichever|either)\b")
 _MOST_FIGURES = 14
 
 _Working = tuple[Fraction, Fraction, str]  # the value, how far off the stated one may be, and the words for it
@@ -35,11 +45,12 @@ _Work = Callable[[Quantity, list[Quantity]], _Working | None]
 
 def wrong_sentences(scan: Scan) -> Iterator[Slip]:
     for passage, found in scan.passages():
-        figures = [one for one in found if one.kind in _LETTERS and not one.ordinal]
-        if not 3 <= len(figures) <= _MOST_FIGURES:
+        figures = [part for one in found if one.kind in _LETTERS and not one.ordinal for part in _unpacked(one)]
+        if not 3 <= len(figures) <= _MOST_FIGURES or _ALTERNATIVES.search(scan.text, passage.start, passage.end):
             continue
         skeleton = _skeleton(scan.text, passage.start, passage.end, figures)
         at = {letter.start(): figure for letter, figure in zip(_FIGURE.finditer(skeleton), figures, strict=True)}
+        yield from _announced_totals(scan, skeleton, at)
         for pattern, work in _FORMS:
             for match in re.finditer(pattern.format(**_PIECES), skeleton, re.VERBOSE):
                 stated = at[match.start("result")]
@@ -49,6 +60,37 @@ def wrong_sentences(scan: Scan) -> Iterator[Slip]:
                 if (working := work(stated, parts)) and _is_wrong(stated, working, figures):
                     first, last = min(stated.start, parts[0].start), max(stated.end, parts[-1].end)
                     yield Slip(scan.words(first, last), stated, working[0], working[2], parts)
+
+
+def _unpacked(figure: Quantity) -> list[Quantity]:
+    """ "81/120" is read as one fraction, but here it is a part and a whole."""
+    if not re.fullmatch(r"\(?[0-9]+/[0-9]{2,}\)?", figure.text):
+        return [figure]
+    return [
+        Quantity(
+            figure.start + one.start(), figure.start + one.end(), one[0], "number", Fraction(one[0]), "", Fraction(1)
+        )
+        for one in re.finditer("[0-9]+", figure.text)
+    ]
+
+
+def _announced_totals(scan: Scan, skeleton: str, at: dict[int, Quantity]) -> Iterator[Slip]:
+    """ "…, a total of X" sums up the like figures before it, or so many of one figure each, however they are worded."""
+    for match in _ANNOUNCED.finditer(skeleton):
+        place = match.start("before") if match["before"] else match.start("after")
+        stated, earlier = at[place], [figure for start, figure in at.items() if start < place]
+        alike = [one for one in earlier if (one.kind, one.unit) == (stated.kind, stated.unit)]
+        counts = [one for one in earlier if one.kind in ("number", "duration", "measure")]
+        readings = [(alike, _total(stated, alike))] if len(alike) > 1 else []
+        if _EACH.search(skeleton, 0, place):
+            pairs = [[count, each] for count in counts for each in alike if count is not each]
+            readings += [(pair, _product(stated, pair)) for pair in pairs]
+        worked = [(parts, working) for parts, working in readings if working]
+        if not worked or any(one.bound not in ("", "about") for one in (stated, *earlier)):
+            continue
+        parts, working = min(worked, key=lambda reading: abs(reading[1][0] - stated.value))
+        if abs(working[0] - stated.value) * 3 < stated.value and _is_wrong(stated, working, list(at.values())):
+            yield Slip(f"Total of {written(stated)}", stated, working[0], working[2], parts)
 
 
 def _skeleton(text: str, start: int, end: int, figures: Sequence[Quantity]) -> str:
@@ -89,6 +131,10 @@ def _share(stated: Quantity, parts: list[Quantity]) -> _Working | None:
     value = part.value / whole.value * 100
     slack = stated.precision * Fraction(99, 100) + value * sum(rounding(one) / one.value for one in parts)
     return value, slack, f"{written(part)} out of {written(whole)} is"
+
+
+def _share_in_either_order(stated: Quantity, parts: list[Quantity]) -> _Working | None:
+    return _share(stated, sorted(parts, key=lambda one: one.value)) if stated.value < 100 else None
 
 
 def _product(stated: Quantity, parts: list[Quantity]) -> _Working | None:
@@ -139,20 +185,28 @@ def _change_backwards(stated: Quantity, parts: list[Quantity]) -> _Working | Non
 _CHANGE = r"(?:increase|decrease|rise|fall|reduction|drop|saving)"
 _MADE_OF = r"(?:comprising|comprises|comprised\ of|consisting\ of|consists\ of|made\ up\ of|composed\ of|split\ into)"
 _FORMS: tuple[tuple[str, _Work], ...] = (
+    (
+        r"""^[^A-Z]* (?:M {words} M | N {words} N) {words} \b(?:an?|the)\ [a-z -]{{0,30}}
+            (?:rate|ratio|ltv|loan.to.value|share|yield)\ (?:of|is)\ (?P<result>P) [^A-Z]*$""",
+        _share_in_either_order,
+    ),
+    (
+        r"(?P<result>M) {few} ,?\ (?:in|by)\ N \ [a-z ]{{0,30}} (?:instal+ments|payments)\ of\ M (?:\ each)? \.?$",
+        _product,
+    ),
     (r"P \ (?:of|on|x|×) \  {few} [MNQP] {few} ,?\ ? {gives} (?P<result>[MNQP])", _percent_of),
     (r"(?P<result>[MNQP]) {few} {being} P \ of\  {few} [MNQP]", _percent_of),
     (r"P {few} \( (?P<result>M) \) \ of\  {few} M", _percent_of),
     (r"{amount} {few} (?:\ (?:out\ )?of\ (?:the\ )?|\ ?/\ ?) {amount} {words} {being} (?P<result>P)", _share),
     (
         r"\bof\ (?:the\ )? (?=N {words} ,\ N {words} \(P\))  N {words} ,\ N {words} \( (?P<result>P) \)",
-        lambda s, p: _share(s, p[::-1]),
+        _share_in_either_order,
     ),
     (r"(?P<result>P) {few} \( {amount} (?:\ (?:out\ )?of\ |\ ?/\ ?) {amount} {few} \)", _share),
     (r"[NQD] {few} \ {times}\  {few} [MN] {few} ,?\ ? {gives} (?P<result>[MN])", _product),
     (r"M {few} \ (?:for|x|×|over)\  [NQD] {few} ,?\ ? {gives} (?P<result>M)", _product),
     (r"(?P<result>M) {few} {being} [NQD] {few} \ {times}\  {few} M (?! {few} [A-Z])", _product),
     (r"{amount} (?: {few} \ (?:\+|plus)\  {few} {amount} )+ {few} ,?\ ? {gives} (?P<result>{amount})", _total),
-    (r"M (?: {words} M )+ {words} \b(?:total(?:l?ing)|a\ total\ of|in\ total)\ (?P<result>M)", _total),
     (
         rf"""(?P<result>{{amount}}) {{few}} (?:,?\ {_MADE_OF}|:|\ \() [ ]? {{few}} {{amount}}
              (?: {{few}} , {{few}} {{amount}} )* {{few}} ,?\ (?:and|plus)\  {{few}} {{amount}} {{words}} (?:\)|\.?$)""",

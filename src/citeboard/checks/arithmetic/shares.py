@@ -70,7 +70,9 @@ def _charges(ledger: Ledger, column: int, lines: Sequence[Line]) -> Iterator[Sli
         bases = [*above, *(sum(above[first:], Fraction(0)) for first in range(len(above)))]
         computed = abs(base.value) * rate
         is_near = abs(computed - abs(stated.value)) * 4 < computed
-        is_explained = any(abs(abs(one) * rate - abs(stated.value)) <= max(stated.precision, 1) for one in bases)
+        is_explained = any(
+            abs(abs(one) * rate - abs(stated.value)) <= max(stated.precision, Fraction(1)) for one in bases
+        )
         if lines[index - 1].is_total and not line.is_total and is_near and not is_explained:
             working = f"{written(line.rates[0])} of {written(base)} is"
             yield Slip(ledger.topic(line, column), stated, computed * stated.sign, working, [base])

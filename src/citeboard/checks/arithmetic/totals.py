@@ -16,6 +16,7 @@ from citeboard.text.quantities import Quantity
 
 _DEDUCTION = re.compile(r"^\W*(?:less|minus|deduct)\b", re.IGNORECASE)
 _RESULT = re.compile(r"^\W*(?:net|balance|closing|ending)\b|\b(?:due|payable)\b", re.IGNORECASE)
+_OUTCOME = re.compile(r"^\W*(?:net|gross|operating|profit|surplus|closing|ending|balance|ebit)", re.IGNORECASE)
 _MEMO = re.compile(r"^\W*(?:of which|thereof|including|incl\b|memo)", re.IGNORECASE)
 _NOT_ADDITIVE = re.compile(
     r"\b(?:average|avg|mean|median|rate|price|per|each|ratio|margin|yield|change|growth|notes?|ref|term|life|age"
@@ -46,7 +47,8 @@ def wrong_totals(ledger: Ledger) -> Iterator[Slip]:
         if is_total and not readings:
             readings = _signed(lines, line, above)
         reading, agreeing = max(readings.items(), key=lambda pair: len(pair[1]), default=(None, set()))
-        if is_total and above:
+        is_result = reading and _OUTCOME.search(line.label) and len(agreeing) == len(line.amounts) - 1
+        if above and (is_total or (is_result and _is_telling(line, agreeing))):
             unexplained = sorted(line.amounts.keys() - set().union(*readings.values()))
             slips = [slip for column in unexplained if (slip := _slip(ledger, index, column, reading, above, group))]
             # A slip is in one column, and perhaps in the total beside it. More is a table that was not understood.
@@ -140,7 +142,9 @@ def _slip(
         return None
     if any(column in line.unread for line in lines[min(rows) : index] if line.amounts or line.unread - {0}):
         return None
-    is_near = abs(computed - stated.value) * 4 <= abs(computed)
+    is_whole_table = index == len(lines) - 1 == len(rows)
+    is_near = abs(computed - stated.value) * (2 if is_whole_table else 4) <= abs(computed)
+    is_near |= stated.value in (computed * 10, computed / 10)
     if not is_near or (not proven and len(_summable(ledger, lines[index])) > 1):
         return None
     working = f"The {len(parts)} amounts above “{lines[index].label}” come to"

@@ -14,41 +14,56 @@ from citeboard.store.decisions import prevailing_over
 _AMENDING_TITLE = re.compile(
     r"\b(?:amendment|addendum|variation|change order|endorsement|modification)\b", re.IGNORECASE
 )
+_MOST_VALUES = 6  # of one sentence
 
 
 class Amendments:
+    """A change accounts for its old and new value wherever they are repeated."""
+
     def __init__(
         self, profiles: Sequence[Profile], facts: Sequence[Fact], pairs: Sequence[Pair], rulings: Sequence[Ruling]
     ) -> None:
         self._dates = {one.id: one.date for one in profiles}
         self._amending = {one.id for one in profiles if _AMENDING_TITLE.search(one.title) and not _is_mail(one)}
         self._rulings = [one for one in rulings if one.verb == "amends"]
-        # A change accounts for its two values wherever they are repeated.
-        self._changes: set[frozenset[object]] = set()
+        self._replaced = {fact.value.key: fact for fact in facts if fact.is_replaced}
+        self._spelt_out = {fact.place for fact in facts if fact.is_replaced}
         changing = defaultdict(list)
-        for fact in facts:
-            if fact.is_change or fact.place.document in self._amending:
-                changing[fact.place, fact.value.family].append(fact)
-        for together in changing.values():
-            self._changes.update(frozenset((a.value.key, b.value.key)) for a, b in combinations(together[:6], 2))
-        self._changes.update([_values(pair) for pair in pairs if self._is_direct(pair)])
+        for fact in filter(self._is_change, facts):
+            changing[fact.place, fact.value.family].append(fact.value.key)
+        self._changes = {frozenset(two) for keys in changing.values() for two in combinations(keys[:_MOST_VALUES], 2)}
+        self._changes |= {one.values for one in pairs if self._amends(*one.sides) or self._amends(*one.sides[::-1])}
 
     def explain(self, pair: Pair) -> bool:
-        return _values(pair) in self._changes
+        if any(self._is_ruled(*sides) for sides in (pair.sides, pair.sides[::-1])):
+            return True
+        if any(self._is_out_of_date(*sides) for sides in (pair.sides, pair.sides[::-1])):
+            return False
+        return pair.values in self._changes or any(map(self._is_old, pair.sides))
 
-    def _is_direct(self, pair: Pair) -> bool:
-        return self._amends(pair.first, pair.second) or self._amends(pair.second, pair.first)
+    def _is_change(self, fact: Fact) -> bool:
+        return fact.is_change or fact.place.document in self._amending
+
+    def _is_ruled(self, new: Fact, old: Fact) -> bool:
+        return new.place.document in prevailing_over(old.place.document, self._rulings)
 
     def _amends(self, new: Fact, old: Fact) -> bool:
-        ours, theirs = new.place.document, old.place.document
-        if ours in prevailing_over(theirs, self._rulings):
-            return True
-        is_earlier = bool(self._dates[ours]) and self._dates[ours] < self._dates[theirs]
-        return new.is_change and not is_earlier
+        """A sentence that names the value it replaces replaces no other."""
+        is_open_change = self._is_change(new) and new.place not in self._spelt_out
+        return self._is_ruled(new, old) or (is_open_change and not self._is_after(old, new))
 
+    def _is_old(self, fact: Fact) -> bool:
+        replaced = self._replaced.get(fact.value.key)
+        return replaced is not None and not replaced.words.keys().isdisjoint(fact.words)
 
-def _values(pair: Pair) -> frozenset[object]:
-    return frozenset((pair.first.value.key, pair.second.value.key))
+    def _is_out_of_date(self, fact: Fact, new: Fact) -> bool:
+        """A document written after the change still gives the old value."""
+        replaced = self._replaced.get(fact.value.key)
+        is_its_change = replaced is not None and replaced.place == new.place and not new.is_replaced
+        return is_its_change and self._is_after(fact, new) and not self._is_change(fact)
+
+    def _is_after(self, a: Fact, b: Fact) -> bool:
+        return self._dates[a.place.document] > self._dates[b.place.document] > ""
 
 
 def _is_mail(profile: Profile) -> bool:

@@ -19,8 +19,8 @@ from citeboard.records.findings import Spotted
 from citeboard.store.decisions import prevailing_over
 from citeboard.text.quantities import difference
 
-_LIKELY = 0.55  # enough to report with no judge
-_CLEAR = 0.75
+_LIKELY = 0.5  # enough to report with no judge
+_CLEAR = 0.65
 _MOST_VALUES = 3  # what takes more values than this across a matter varies by nature
 
 
@@ -43,20 +43,19 @@ def candidates_among(profiles: Sequence[Profile], found: Sequence[Facts], ruling
     for pair in pairs:
         if amendments.explain(pair):
             continue
-        alike = repeats[frozenset((pair.first.value.key, pair.second.value.key))]
+        alike = repeats[pair.values]
         if group := next((one for one in alike if _is_repeat(one, pair)), None):
             group.append(pair)
         else:
             groups.append([pair])
             alike.append(groups[-1])
-        if pair.score >= _LIKELY:
-            rivals[id(pair.first)].add(pair.second.value.key)
-            rivals[id(pair.second)].add(pair.first.value.key)
+        for side in pair.sides if _is_likely(pair) else ():
+            rivals[id(side)] |= pair.values
     names = {one.id: one.name for one in profiles}
     return [
         Candidate(
             with_precedence(_finding(group, names), names, rulings),
-            group[0].score >= _LIKELY and all(len(rivals[id(fact)]) < _MOST_VALUES for fact in group[0][1:]),
+            _is_likely(group[0]) and all(len(rivals[id(side)]) <= _MOST_VALUES for side in group[0].sides),
         )
         for group in groups
     ]
@@ -72,21 +71,25 @@ def with_precedence(conflict: Spotted, names: dict[int, str], rulings: Sequence[
     return conflict
 
 
+def _is_likely(pair: Pair) -> bool:
+    return pair.is_mutual and pair.score >= _LIKELY
+
+
 def _is_repeat(group: Sequence[Pair], pair: Pair) -> bool:
     """Given the same two values. Thirty days against sixty may well happen twice, of different things."""
-    words = [one.first.words.keys() & one.second.words.keys() for one in (group[0], pair)]
-    shares_side = any(fact.place == other.place for one in group for fact in one[1:] for other in pair[1:])
-    return shares_side or bool(words[0] & words[1]) or pair.first.value.kind not in ("duration", "percent", "answer")
+    words = [one.sides[0].words.keys() & one.sides[1].words.keys() for one in (group[0], pair)]
+    shares_side = any(fact.place == other.place for one in group for fact in one.sides for other in pair.sides)
+    return shares_side or bool(words[0] & words[1]) or pair.sides[0].value.kind not in ("duration", "percent", "answer")
 
 
 def _finding(group: Sequence[Pair], names: dict[int, str]) -> Spotted:
-    score, a, b = group[0]
+    score, (a, b), _ = group[0]
     ours, theirs = (f"“{one.value.text}” in {names[one.place.document]}" for one in (a, b))
     gap = difference(a.value.figure, b.value.figure) if a.value.figure and b.value.figure else ""
     gap = "" if "instead of" in gap else gap
     topic = _topic(a, b)
     message = f"{topic}: {ours}, but {theirs}" + (f" ({gap})." if gap else ".")
-    places: dict[Span, None] = dict.fromkeys(fact.place for pair in group for fact in pair[1:])
+    places: dict[Span, None] = dict.fromkeys(fact.place for pair in group for fact in pair.sides)
     facts = {"first": a.value.text, "second": b.value.text} | ({"difference": gap} if gap else {})
     return Spotted(
         "conflict", topic, message, "high" if score >= _CLEAR else "medium", tuple(places)[:MOST_CITATIONS], facts=facts
@@ -103,7 +106,7 @@ def _topic(a: Fact, b: Fact) -> str:
     ]
     words = {
         told: word
-        for word in re.findall(r"[^\W\d_]+", f"{b.wording} {a.wording}")
+        for word in re.findall(r"[^\W\d_]+", f"{b.label} {b.wording} {a.label} {a.wording}")
         for told in telling_words(word)
         if told in shared
     }

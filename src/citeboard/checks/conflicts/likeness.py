@@ -1,4 +1,8 @@
-"""How likely it is that two facts give the same attribute of the same thing."""
+"""How likely it is that two facts give the same attribute of the same thing.
+
+Words that stand near both values speak for it. A word near only one speaks against it a little, since people word things
+differently, and a lot if the other document keeps that word for another value.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -6,13 +10,17 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from citeboard.checks.conflicts.facts import Fact
+from citeboard.checks.conflicts.facts import NEAR, Fact
 from citeboard.checks.conflicts.values import Value
 from citeboard.checks.conflicts.vocabulary import are_contrasted
+from citeboard.records.documents import Span
 from citeboard.text.quantities import Date
 
-_NEAR = 0.6  # the weight from which a word belongs to the value itself
-_ENOUGH = 1.6  # shared weight, in rare words, that leaves no doubt
+# What shared words must outweigh. A matter has dates and counts of everything, and few things measured in kilowatts.
+_DOUBT = {"date": 1.0, "number": 0.8, "money": 0.6, "duration": 0.5, "percent": 0.45, "code": 0.5}
+_OTHER_DOUBT = 0.25
+_STRAY, _IN_LABEL, _CLAIMED = 0.06, 0.2, 0.45  # what an unshared word costs
+_FEW = 10  # small counts are everywhere
 _NAMES = ("person", "organisation")
 _LOWER, _UPPER = ("at least", "more than"), ("at most", "less than")
 
@@ -21,9 +29,11 @@ class Likeness:
     """Words count for more the fewer of the matter's passages use them."""
 
     def __init__(self, facts: Sequence[Fact]) -> None:
-        passages = defaultdict(set)
+        passages: dict[Span, set[str]] = defaultdict(set)
+        self._used: dict[tuple[int, str], set[str]] = defaultdict(set)
         for fact in facts:
-            passages[fact.place].update(word for word, weight in fact.words.items() if weight >= _NEAR)
+            passages[fact.place] |= fact.near
+            self._used[fact.place.document, fact.value.family] |= fact.near
         counts = Counter(word for words in passages.values() for word in words)
         total = len(passages) + 50  # in a small matter, every word is rare
         self._rarity = {word: min(1.0, math.log(total / count) / math.log(total / 3)) for word, count in counts.items()}
@@ -33,30 +43,27 @@ class Likeness:
         if _are_apart(a, b):
             return 0.0
         if a.value.kind in ("name", "answer"):
-            return 0.7 * (a.words.keys() == b.words.keys()) * _in_step(a, b)
+            return 0.6 * (a.words.keys() == b.words.keys() and a.is_past == b.is_past)
         shared = sum(
             math.sqrt(weight * b.words[word]) * self._rarity.get(word, 1.0)
             for word, weight in a.words.items()
-            if word in b.words and max(weight, b.words[word]) >= _NEAR
+            if word in b.words and max(weight, b.words[word]) >= NEAR
         )
-        bond = min(2, len(a.subjects & b.subjects)) * 0.8 if shared else 0.0
-        less, more = sorted(
-            (self._covered(one, other) + bond) / (self._mass(one) + bond + 1e-9) for one, other in ((a, b), (b, a))
-        )
-        score = more**0.65 * less**0.35 * min(1.0, (shared + bond + 0.3) / _ENOUGH) ** 0.5
-        return min(1.0, score * _in_step(a, b) * _plausibility(a.value, b.value))
+        if not shared:
+            return 0.0
+        if a.near.isdisjoint(b.near):
+            shared /= 2
+        shared += min(shared, sum(0.3 if family in _NAMES else 0.8 for family, _ in a.subjects & b.subjects))
+        doubt = _DOUBT.get(a.value.kind, _OTHER_DOUBT) + self._against(a, b) + self._against(b, a)
+        odds = shared / doubt * _in_step(a, b) * _plausibility(a.value, b.value)
+        return odds / (1 + odds)
 
-    def _mass(self, fact: Fact) -> float:
+    def _against(self, fact: Fact, other: Fact) -> float:
+        claimed = self._used[other.place.document, other.value.family]
         return sum(
-            weight**2 * self._rarity.get(word, 1.0) for word, weight in fact.words.items() if weight >= _NEAR / 1.5
-        )
-
-    def _covered(self, fact: Fact, other: Fact) -> float:
-        """How much of what stands near one value is found around the other."""
-        return sum(
-            weight**2 * self._rarity.get(word, 1.0) * min(1.0, 0.4 + other.words[word])
+            weight**2 * self._rarity[word] * (_CLAIMED if word in claimed else _IN_LABEL if fact.label else _STRAY)
             for word, weight in fact.words.items()
-            if weight >= _NEAR / 1.5 and word in other.words
+            if weight >= NEAR and word not in other.words
         )
 
 
@@ -70,7 +77,7 @@ def _are_apart(a: Fact, b: Fact) -> bool:
     bounds = {one.value.figure.bound for one in (a, b) if one.value.figure}
     if bounds.intersection(_LOWER) and bounds.intersection(_UPPER):
         return True
-    return are_contrasted(*(frozenset(word for word, weight in one.words.items() if weight >= _NEAR) for one in (a, b)))
+    return are_contrasted(a.near, b.near)
 
 
 def _is_same_period(a: Date, b: Date) -> bool:
@@ -79,27 +86,35 @@ def _is_same_period(a: Date, b: Date) -> bool:
 
 
 def _in_step(a: Fact, b: Fact) -> float:
-    """Less if only one of the two is tied to a period or to a numbered thing: the other may be about the whole."""
-    ours, theirs = (
-        {family for family, _ in one.subjects if family.isalpha() and family not in _NAMES} for one in (a, b)
-    )
-    return (0.8 if bool(a.periods) != bool(b.periods) else 1.0) * (0.8 if ours != theirs else 1.0)
+    """Less if only one is tied to a period, a numbered thing or the past: the other may be about the whole, or today."""
+    ours, theirs = ({kind for kind, _ in one.subjects if kind.isalpha() and kind not in _NAMES} for one in (a, b))
+    uneven = (bool(a.periods) != bool(b.periods), ours != theirs)
+    return 0.55 ** sum(uneven) * (0.3 if a.is_past != b.is_past else 1.0)
 
 
 def _plausibility(a: Value, b: Value) -> float:
     """Two versions of one figure are near each other, and a slip of the pen is nearer still."""
     ours, theirs = a.figure, b.figure
     if ours is None or theirs is None:
-        return 1.3 if len(a.text) == len(b.text) else 0.8
+        return 2.0 if len(a.text) == len(b.text) else 0.6
     if ours.kind == "date":
+        if not ours.dates[0].month:
+            return 2.0
         differing = sum(x != y for x, y in zip(ours.dates[0][:3], theirs.dates[0][:3], strict=True))
-        return 1.15 if differing == 1 else 1.0
-    factor = 1.0 if bool(ours.per) == bool(theirs.per) else 0.85
-    (unit, x), (other_unit, y) = a.key, b.key
-    if unit != other_unit or x == y:
+        is_only_the_year = differing == 1 and ours.dates[0].day > 1 and ours.dates[0].year != theirs.dates[0].year
+        if is_only_the_year:
+            return 3.0
+        years = [one.dates[0].year for one in (ours, theirs)]
+        is_far = all(years) and abs(years[0] - years[1]) > 1
+        is_deadline_and_event = a.is_deadline != b.is_deadline
+        return (0.3 if is_far else 1.2 if differing == 1 else 0.8) * (0.7 if is_deadline_and_event else 1.0)
+    factor = 1.5 if ours.per and theirs.per else 0.8 if ours.per or theirs.per else 1.0
+    if ours.kind == "number" and max(a.size, b.size) < _FEW:
+        factor *= 0.5
+    if a.size == b.size or not (a.size and b.size):
         return factor
-    low, high = sorted(float(str(size).partition("/")[0]) / float(str(size).partition("/")[2] or 1) for size in (x, y))
     digits = [str(abs(one.value)).rstrip("0") for one in (ours, theirs)]
-    if min(map(len, digits)) >= 3 and len(digits[0]) == len(digits[1]) and OSA.distance(*digits) == 1:
-        return factor * 1.25
-    return factor * (0.6 if high > 12 * low else 0.85 if high > 3 * low else 1.0)
+    if len(digits[0]) == len(digits[1]) >= 3 and OSA.distance(*digits) == 1:
+        return factor * 2
+    ratio = max(a.size, b.size) / min(a.size, b.size)
+    return factor * (0.25 if ratio > 11 else 0.5 if ratio > 3 else 1.0)

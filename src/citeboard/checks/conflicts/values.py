@@ -12,6 +12,8 @@ from citeboard.text.quantities.units import in_base_unit
 
 _CODE = re.compile(r"(?<![\w/.,$€£+-])(?=(?:[A-Z/-]{0,12}\d){4})[A-Z0-9]++(?:[/-][A-Z0-9]++){0,6}+(?![\w%]|[.,]\d)")
 _NUMBER_OF = re.compile(r"(?:\bno\.?|number|\#|account|reg\.|code|\bID|ref\.?)[\s:|]{0,4}$", re.IGNORECASE)
+_DEADLINE = re.compile(r"\b(?:by|until|before|later than)\s$")
+_LARGEST = 10**30
 _PROPER = r"[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+){0,3}"
 _NAME_IN_FIELD = re.compile(
     rf"(?:[^,;.]{{0,40}}?\b(?:from|at|in|to|of|by)\s(?:the\s)?)?(?P<name>{_PROPER})(?=\s?[,;.(]|\s*$|\s(?:law|and)\b)"
@@ -29,7 +31,7 @@ _YES_OR_NO = re.compile(
 # Every paper has its own of these.
 _OWN_FIELDS = word_set(
     """address attent attn author chair contact dear prepar present sign signatori subject titl wit name approv review
-    status re locat attende apolog posit role comment remark result type term"""
+    status re locat attende apolog posit role source comment remark result type term"""
 )
 
 
@@ -38,27 +40,28 @@ class Value(NamedTuple):
     end: int
     text: str
     kind: str  # a quantity's kind, "code", "name" or "answer"
+    family: str  # only values of one family can disagree
+    key: tuple[str, str]  # equal for one value however it is written
     figure: Quantity | None = None
-    of_what: str = ""  # for a name in a sentence
+    size: float = 0.0  # roughly, and with every length of time in days
+    of_what: str = ""  # the words that introduce a name
+    is_deadline: bool = False
 
-    @classmethod
-    def of(cls, figure: Quantity) -> "Value":
-        return cls(figure.start, figure.end, written(figure), figure.kind, figure)
 
-    @property
-    def family(self) -> str:
-        """Only values of one family can disagree."""
-        if self.kind == "code":
-            return re.sub("[A-Z]+", "A", re.sub("[0-9]+", "9", self.text))
-        return in_base_unit(self.figure.unit)[0] if self.figure and self.kind == "measure" else self.kind
-
-    @property
-    def key(self) -> tuple[str, object]:
-        """Equal for one value however it is written."""
-        if self.figure is None:
-            return self.kind, _answer(self.text) if self.kind == "answer" else self.text.lower()
-        size, per = (in_base_unit(unit) for unit in (self.figure.unit, self.figure.per))
-        return size[0] or self.kind, abs(self.figure.value) * size[1] / (1 if per[0] in ("day", "month") else per[1])
+def figure_value(figure: Quantity, text: str) -> Value:
+    (unit, in_unit), (per, in_per) = in_base_unit(figure.unit), in_base_unit(figure.per)
+    size = abs(figure.value) * in_unit / (1 if per in ("day", "month") else in_per)
+    return Value(
+        figure.start,
+        figure.end,
+        written(figure),
+        figure.kind,
+        unit if figure.kind == "measure" else figure.kind,
+        (unit or figure.kind, str(size)),
+        figure,
+        float(min(size, _LARGEST)) * (30 if unit == "month" else 1),
+        is_deadline=_DEADLINE.search(text, max(0, figure.start - 12), figure.start) is not None,
+    )
 
 
 def agree(a: Value, b: Value) -> bool | None:
@@ -71,7 +74,7 @@ def agree(a: Value, b: Value) -> bool | None:
     if not comparable(ours, theirs):
         return None
     if a.key == b.key and ours.per == theirs.per:
-        return True
+        return True  # whatever the sign: accounts show a cost with either
     for exact, stated in ((ours, theirs), (theirs, ours)):
         if stated.words_value == exact.value or (stated.precision > exact.precision > 0 and _is_rounded(exact, stated)):
             return True
@@ -91,20 +94,22 @@ def codes_in(text: str, start: int, end: int, figures: Sequence[Quantity]) -> li
         overlapping = [one for one in figures if one.start < match.end() and match.start() < one.end]
         is_figure = any(one.kind != "number" or not is_called_one for one in overlapping)
         if len(match[0]) >= 6 and not is_figure and (is_called_one or not match[0].isdigit()):
-            codes.append(Value(*match.span(), match[0], "code"))
+            shape = re.sub("[A-Z]+", "A", re.sub("[0-9]+", "9", match[0]))
+            codes.append(Value(*match.span(), match[0], "code", shape, ("code", match[0])))
     return codes
 
 
 def named_value(text: str, start: int, end: int, label: str) -> Value | None:
     """The name or answer in a labelled field, or in a sentence that does nothing but give one."""
     if law := _GOVERNING_LAW.search(text, start, end):
-        group = "of" if law["of"] else "its"
-        return Value(*law.span(group), law[group], "name", of_what="governing law")
+        return _name(law, "of" if law["of"] else "its", "governing law")
     if not label:
         match = _NAME_IN_SENTENCE.search(text, start, end)
         label = match["what"] if match else ""
     elif answer := _YES_OR_NO.match(text, start, end):
-        return Value(start, end, answer[0].rstrip(". "), "answer")
+        return Value(
+            start, end, answer[0].rstrip(". "), "answer", "answer", ("answer", "no" if answer["no"] else "yes")
+        )
     else:
         match = _NAME_IN_FIELD.match(text, start, end)
     words = telling_words(label)
@@ -115,12 +120,11 @@ def named_value(text: str, start: int, end: int, label: str) -> Value | None:
         or all(map(is_ordinary, match["name"].lower().split()))
     ):
         return None
-    return Value(*match.span("name"), match["name"], "name", of_what=label)
+    return _name(match, "name", label)
 
 
-def _answer(words: str) -> bool:
-    match = _YES_OR_NO.match(words)
-    return bool(match and not match["no"])
+def _name(match: re.Match[str], group: str, of_what: str) -> Value:
+    return Value(*match.span(group), match[group], "name", "name", ("name", match[group].lower()), of_what=of_what)
 
 
 def _is_rounded(exact: Quantity, stated: Quantity) -> bool:

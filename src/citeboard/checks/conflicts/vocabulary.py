@@ -7,17 +7,18 @@ from citeboard.search import terms
 _SYNONYMS = """
     birth born dob; account acct; start begin commence commencement; expire expiry expiration end; pay payment payable paid
     due remit; price cost; fee charge; notice notify notification; deliver delivery; complete completion; salary wage;
-    maximum max cap capped ceiling exceed limit; minimum min floor least; quantity qty; ship shipment; deductible excess;
-    employee staff headcount; buy purchase bought; sell sale sold; value valuation valued worth; hold held holding own stake;
+    maximum max cap capped ceiling; minimum min; quantity qty; ship shipment; deductible excess;
+    employee staff headcount; buy purchase bought; sell sale sold; hold held holding own stake;
     terminate termination; renew renewal; annual annually annum yearly; area size; mature maturity; sign signed signature
-    executed; happen occur occurred; loan facility; hire hired join joined; store storage stored; retain retention keep kept
+    executed; happen occur occurred; loan facility; hire hired join joined; store storage stored; retain retention retainage
 """
 # Words that fit almost any figure.
 _EMPTY = """amount number date dated total sum per within later more less than only including include include provided set out
     forth following follow made make given give said agreement contract party parties case respect accordance pursuant
     section clause hereby please one two first new now just still about approximately around figure item description detail
     day month year week business calendar usd eur gbp dollar percent cent ref reference note see above below state stated
-    show shown say confirm confirmed understand agreed agree applicable apply equal period time mean means up"""
+    show shown say understand agreed agree applicable apply equal period time mean means up
+    least exceed get got go take value field entry"""
 # Two facts that take different words from one of these lines are about different things.
 _CONTRASTS = """
     net gross; minimum maximum; start expire; before after; opening closing; initial renew; planned actual;
