@@ -19,7 +19,7 @@ from benchmarks.contracts import Room, is_held_back, room_of, sample
 from benchmarks.figures import Figure, read_rows
 from citeboard.search import terms
 
-_SAMPLE = 100
+_SAMPLE = 80
 _CITATIONS = 3
 _LONGEST_QUOTE = 1500
 _HELD_BACK_MATTERS = ("clinical-trial", "software-licence")

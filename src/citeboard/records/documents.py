@@ -25,7 +25,6 @@ class Card(Struct, frozen=True):
     title: str
     date: str
     parties: tuple[str, ...]  # names and short names
-    opening: str  # the first `OPENING_LENGTH` characters, with white space folded
 
 
 OPENING_LENGTH = 3000

@@ -1,7 +1,7 @@
 """Finds the published models, and keeps them converted in the user's cache folder."""
 
 import hashlib
-import shutil
+import json
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +14,7 @@ TOKENIZER = "tokenizer.json"
 WORD_VECTORS = "words.npy"
 
 _FILES = ("config.json", TOKENIZER, "model.safetensors")
-_FORMAT = 2  # raised whenever `conversion` writes another graph
+_FORMAT = 3  # raised whenever `conversion` writes another graph
 
 
 class Unavailable(Exception):
@@ -94,9 +94,11 @@ def _install(source: Path, target: Path) -> None:
         draft.mkdir()
         try:
             convert(source / "config.json", source / "model.safetensors", draft / GRAPH, draft / WORD_VECTORS)
+            # Lengths are set for each call; without them, models that share a vocabulary share this file's text.
+            tokenizer = json.loads((source / TOKENIZER).read_bytes()) | {"padding": None, "truncation": None}
+            (draft / TOKENIZER).write_text(json.dumps(tokenizer, sort_keys=True), encoding="utf-8")
         except (SafetensorError, KeyError, ValueError) as error:
             raise Unavailable(f"{source} does not hold a whole BERT model ({error}). Fetch it again.") from error
-        shutil.copyfile(source / TOKENIZER, draft / TOKENIZER)
         try:
             draft.rename(target)
         except OSError:

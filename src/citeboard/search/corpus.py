@@ -20,9 +20,6 @@ class Corpus(Protocol):
     def holders(self, terms: Collection[str]) -> Mapping[str, Collection[int]]:
         """The documents that hold each term."""
 
-    def unit_counts(self, terms: Sequence[str]) -> tuple[int, Mapping[str, int]]:
-        """How many units there are, and how many of them hold each term."""
-
     def vectors(self, document: int, keys: Collection[str]) -> Mapping[str, bytes]:
         """Those of the keys' vectors that were kept."""
 

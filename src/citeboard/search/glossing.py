@@ -15,7 +15,7 @@ _MOST_DOCUMENTS = 12
 
 
 def glossed(question: str, contents: Sequence[Content]) -> str:
-    """ "Who is Acme's CFO?" becomes "Who is Acme's (Borrower) CFO (Chief Financial Officer)?"."""
+    """Turns "Who is Acme's CFO?" into "Who is Acme's (Borrower) CFO (Chief Financial Officer)?"."""
     contents = contents[:_MOST_DOCUMENTS]
     glosses = dict([*_spelled_out(question, contents), *_short_names(question, contents)])
     for said, gloss in list(glosses.items())[:_MOST_GLOSSES]:

@@ -5,10 +5,10 @@ from enum import StrEnum
 from itertools import pairwise
 
 from citeboard.records.content import Content
-from citeboard.records.documents import OPENING_LENGTH
 from citeboard.search.analysis import words
 
 _CAPITALISED_RUN = re.compile(r"(?<!\S)(?:[^\s\w]{0,3}+[^\Wa-z]\S*+\s*+)++")
+_OPENING = 3000  # characters
 _ACRONYM_LENGTHS = (3, 4)
 
 
@@ -23,7 +23,7 @@ class Place(StrEnum):
 def identity_terms(content: Content) -> list[str]:
     parties = [key for party in content.parties for key in name_keys(party.name)]
     title = [*name_keys(content.title), *words(content.date[:4])]
-    opening = [key for run in _CAPITALISED_RUN.findall(content.text[:OPENING_LENGTH]) for key in _keys(words(run))]
+    opening = [key for run in _CAPITALISED_RUN.findall(content.text[:_OPENING]) for key in _keys(words(run))]
     placed = {Place.PARTY: parties, Place.TITLE: title, Place.OPENING: opening}
     return [place + key for place, keys in placed.items() for key in dict.fromkeys(keys)]
 

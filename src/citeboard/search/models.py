@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from citeboard.records.errors import Error
 from citeboard.search.checkpoints import EMBEDDER, READER, RERANKER, Checkpoint, Unavailable, prepared
 
 if TYPE_CHECKING:
@@ -73,4 +74,10 @@ class Models:
     def _load(self, checkpoint: Checkpoint) -> "Network":
         from citeboard.search.network import Network
 
-        return Network(self._prepared[checkpoint])
+        folder = self._prepared[checkpoint]
+        try:
+            return Network(folder)
+        except Exception as error:  # onnxruntime's errors share no narrower class
+            raise Error(
+                f"The search model in {folder} is damaged. Delete that folder and it will be made again."
+            ) from error

@@ -13,7 +13,7 @@ from citeboard.records.documents import Card
 from citeboard.search.analysis import stem, words
 from citeboard.search.corpus import Corpus
 from citeboard.search.identity import Place, acronym_key, name_keys
-from citeboard.search.wording import Clause, Word, clauses, without
+from citeboard.search.wording import Clause, Word, clauses, is_year, without
 
 _IMAGINED_DOCUMENTS = 50  # a name that one of three documents has is still a rare thing
 _IN_OPENING, _IN_BODY, _IN_PAIR = 0.8, 0.6, 0.3
@@ -35,12 +35,15 @@ class _Match(NamedTuple):
     word: Word
     evidence: dict[int, float]
     titles: set[int]  # those that have it in their title or file name
+    initials: set[int]  # those whose title it abbreviates
     parties: set[int]
     is_rare: bool
 
     def names(self, document: int) -> bool:
         word = self.word
         if word.is_document_noun or not word.text.isalpha() or self.evidence.get(document, 0) < _NAME:
+            return False
+        if document in self.initials:
             return False
         return document in self.titles | self.parties or self.is_rare
 
@@ -111,7 +114,8 @@ class _Register:
         heads = titles | parties
         openings = heads | self._at(Place.OPENING, [word.text])
         anywhere = openings | self._holders[stem(word.text)]
-        is_rare = word.proper and len(anywhere) <= max(1, self._count // 20)
+        # Of a single document, every word would seem to single it out.
+        is_rare = word.proper and len(anywhere) <= max(1, self._count // 20) and (self._count > 1 or word.capitals)
         evidence: dict[int, float] = {}
         if word.proper:
             evidence |= dict.fromkeys(anywhere, _IN_BODY * self._rarity(anywhere))
@@ -123,7 +127,7 @@ class _Register:
             # An ordinary word is a name only if it is rare outside the names that hold it.
             evidence |= dict.fromkeys(titles, math.log(self._count / len(anywhere)) / 2)
             evidence |= dict.fromkeys(parties, self._rarity(anywhere) * len(openings) / len(anywhere))
-        return _Match(word, evidence, titles, parties, is_rare)
+        return _Match(word, evidence, titles, self._at(Place.TITLE, _keys(word)[1:]), parties, is_rare)
 
     def _at(self, place: Place, keys: Iterable[str]) -> set[int]:
         return {id for key in keys for id in self._holders[place + key]}
@@ -133,6 +137,7 @@ class _Register:
 
 
 def _keys(word: Word) -> list[str]:
+    """The word itself, then the acronym that it may be."""
     if word.capitals or word.text.endswith("s"):
         return [word.text, acronym_key(word.text.removesuffix("s") if not word.capitals else word.text)]
     return [word.text]
@@ -159,7 +164,7 @@ def _handicaps(matches: Iterable[_Match], documents: Collection[int]) -> dict[in
 
 
 def _with_rivals(handicaps: dict[int, float], matches: Sequence[_Match], best: int) -> dict[int, float]:
-    """ "The Acme and Birch leases" names a party that the likeliest document never mentions."""
+    """Brings level the document of a second party that the likeliest never mentions: "the Acme and Birch leases"."""
     if not any(match.is_rare and match.parties and best not in match.evidence for match in matches):
         return handicaps
     others = _handicaps((match for match in matches if not (match.is_rare and match.names(best))), handicaps)
@@ -198,8 +203,8 @@ def _naming_tokens(phrase: Sequence[_Match], best: int, is_referred_to: bool) ->
     """What goes from the question. A party that acts in it stays, and so do years, which also choose a column."""
     names = [match for match in phrase if match.names(best)]
     if names and is_referred_to:
-        naming = [match for match in phrase if match.word.proper or match.tells_kind(best) or best in match.parties]
+        naming = [m for m in phrase if m.word.proper or m in names or m.tells_kind(best) or best in m.parties]
     else:
         naming = [m for m in phrase if best in m.titles and (m.word.pointed_at or (m.word.proper and m in names))]
-    years = {match.word.token for match in phrase if len(match.word.text) == 4 and match.word.text.isdigit()}
+    years = {match.word.token for match in phrase if is_year(match.word.text)}
     return {match.word.token for match in naming} - years

@@ -84,11 +84,9 @@ class Pool:
         return np.log(1 + len(self.pieces) / (1 + holding), dtype=np.float32)
 
     def vectors(self, models: Models) -> Scores:
-        """A row for each word of the vocabulary. Figures have none: "2018" is not like "2019"."""
+        """A row for each word of the vocabulary."""
         if self._vectors is None:
-            spelled = models.word_vectors([word for word in self.vocabulary if word.isalpha()])
-            self._vectors = np.zeros((len(self.vocabulary), spelled.shape[1]), np.float32)
-            self._vectors[self.is_word] = spelled
+            self._vectors = english_vectors(list(self.vocabulary), models)
         return self._vectors
 
     def holding(self, document: int, passages: range) -> Indexes:
@@ -104,6 +102,12 @@ class Pool:
     def _numbered(self, text: str) -> list[int]:
         vocabulary = self.vocabulary
         return [vocabulary.setdefault(word, len(vocabulary)) for word in words(text)]
+
+
+def english_vectors(spelled: Sequence[str], models: Models) -> Scores:
+    """Figures get zeros, as "2018" is not like "2019"; and so do scripts that the model does not know."""
+    known = np.array([word.isalpha() and word.isascii() for word in spelled], np.float32)
+    return models.word_vectors(spelled) * known[:, None]
 
 
 def _runs(keys: Iterable[object]) -> Indexes:

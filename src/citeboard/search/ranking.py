@@ -23,8 +23,9 @@ _WEIGHTS = {
     "words": 2.0,
     "nearby": 1.0,
     "gist": 2.0,
-    "cited": 1.5,
-    "length": 2.0,
+    "heading phrase": 1.0,
+    "cited": 3.0,
+    "periodic": 1.0,  # a question about a year is often answered by a table
     "opening": 1.5,
     "label": -2.5,
     "second hand": -1.0,
@@ -36,17 +37,17 @@ _WEIGHTS = {
 }
 # These find the clause on a subject, which is seldom where a detail is.
 _SUBJECT_WEIGHTS = {
-    "section": 1.5,
+    "section": 2.0,
     "heading": 1.0,
-    "heading gist": 0.5,
-    "focus": 3.0,
+    "length": 2.5,
+    "focus": 2.0,
     "definition": 2.0,
     "leading": 1.0,
 }
 _FOR_DETAIL = 0.3
 _SHARED = 0.4  # how far the parts of a long sentence rise towards the best of them
 
-_CHECKED_FOR_VALUES = 200
+_CHECKED_FOR_VALUES = 60
 _LIKE_WORD = 0.2  # a piece with nothing more like a word of the question is no hit, unless a model chose it
 _AS_GOOD = 2.0
 _LONGEST_HIT = 900
@@ -69,7 +70,8 @@ class Ranker:
             self._add(name, signal)
         self._add("handicap", np.array([handicaps[piece.document.id] for piece in pool.pieces]))
         self._add("second hand", np.array([piece.last.kind in (Kind.QUOTED, Kind.COMMENT) for piece in pool.pieces]))
-        self._add("value", self._has_value())
+        self._checked: set[int] = set()
+        self._favour_values()
 
     def consult_models(self, corpus: Corpus, effort: Effort) -> None:
         models, question = self._models, self._question
@@ -79,6 +81,7 @@ class Ranker:
             return list(map(float, (vectors * models.embed([question])).sum(axis=1)))
 
         self._consult("similarity", effort.embedded, similarities)
+        self._favour_values()
         self._consult("relevance", effort.reranked, lambda _, texts: models.relevance(question, texts))
         if asks_for_detail(question):
             self._consult("answerability", effort.read, lambda _, texts: models.answerability(question, texts))
@@ -97,13 +100,15 @@ class Ranker:
     def _add(self, name: str, signal: Scores) -> None:
         self._scores += self._weights[name] * signal
 
-    def _has_value(self) -> Scores:
+    def _favour_values(self) -> None:
+        """Finding values is slow, so only those pieces are checked that have come to the fore."""
         found = np.zeros(len(self._scores))
         if kind := wanted(self._question):
-            for index in _best(self._scores)[:_CHECKED_FOR_VALUES]:
+            for index in set(_best(self._scores)[:_CHECKED_FOR_VALUES]) - self._checked:
+                self._checked.add(index)
                 text = self._pool.pieces[index].text
                 found[index] = bool(values(text, kind, self._question) or find_redactions(text))
-        return found
+        self._add("value", found)
 
     def _consult(self, name: str, allowance: Allowance, judge: Callable[[list[int], list[str]], list[float]]) -> None:
         """Pieces that the model does not see count as being among the poorer of those that it does."""

@@ -15,6 +15,7 @@ from citeboard.search.naming import Choice, choose
 from citeboard.search.pieces import pieces
 from citeboard.search.results import Excerpt, Ranking
 from citeboard.search.units import unit_ranges
+from citeboard.search.wording import is_in_latin_script
 
 if TYPE_CHECKING:
     from citeboard.search.pool import Pool
@@ -25,6 +26,7 @@ _UNITS = 60
 _MOST_DOCUMENTS = 24  # each has to be loaded
 _MOST_TERMS = 64
 _POOLS_IN_MEMORY = 2
+_NO_MODELS = Models(None, lambda notice: None, enabled=False)
 
 # A document and which of its units are wanted: None for all.
 _Plan = tuple[tuple[int, tuple[int, ...] | None], ...]
@@ -51,8 +53,9 @@ class Searcher:
         from citeboard.search.ranking import Ranker
 
         question = glossed(choice.topic, [document.content for document in pool.sources])
-        ranker = Ranker(pool, question, choice.handicaps, self._models)
-        if self._models.available:
+        models = self._models if is_in_latin_script(question) else _NO_MODELS
+        ranker = Ranker(pool, question, choice.handicaps, models)
+        if models.available:
             is_small = len(cards) == len(board) and sum(card.characters for card in board) <= SMALL_BOARD
             ranker.consult_models(self._corpus, THOROUGH if is_small else QUICK)
         return Ranking(ranker.hits(limit), named)

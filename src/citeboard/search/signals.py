@@ -1,15 +1,15 @@
 """What a pool's words say of each piece, without running a model. Each signal runs from about 0 to 1."""
 
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
 from citeboard.documents import places
 from citeboard.search.analysis import stem, terms
 from citeboard.search.models import Models
-from citeboard.search.pool import Field, Pool, Scores
-from citeboard.search.wording import NOUNS_FOR_TEXT, main_question, subject_words
+from citeboard.search.pool import Field, Pool, Scores, english_vectors
+from citeboard.search.wording import NOUNS_FOR_TEXT, is_year, main_question, places_cited, subject_words
 
 _MOST_TERMS = 64
 _FAINT = 0.3  # the weight of "clause" or "this agreement", which seldom stand in the words that answer
@@ -28,7 +28,7 @@ class Signals:
         self._pool = pool
         self._models = models
         spelled = {stem(word): word for word in subject_words(question)}
-        self._spoken = terms(question)
+        self._question = question
         self.terms = list(spelled)[:_MOST_TERMS]
         self._words = [spelled[term] for term in self.terms]
         self._columns = pool.columns(self.terms)
@@ -40,6 +40,7 @@ class Signals:
         asked = set(terms(main_question(question)))
         stress = [_FAINT if term in NOUNS_FOR_TEXT else 1.0 if term in asked else _ASIDE for term in self.terms]
         self.weights: Scores = rarity * stress
+        self._asked = np.array([term in asked for term in self.terms])
 
     def by_name(self) -> dict[str, Scores]:
         pool = self._pool
@@ -48,16 +49,18 @@ class Signals:
             "nearby": self._nearby(),
             "section": self._section(),
             "heading": self._explained(pool.heading, 1e-9),
-            "cited": self._cited(),
+            "heading phrase": self._spelled_out([self._question]),
+            "cited": self._spelled_out(places_cited(self._question)),
             "leading": self._leading(),
             "focus": self._explained(pool.body, 10),
             "definition": self._definition() ** 2,
             "label": np.array([piece.is_label for piece in pool.pieces], float),
             "length": np.log(20 + np.where(pool.is_row, _TYPICAL_PIECE, pool.ends - pool.starts)) / 6,
+            "periodic": pool.is_row * float(any(map(is_year, self.terms))),
             "opening": np.exp(-pool.starts / _OPENING),
         }
         if self._models.available:
-            found |= {"gist": self._gist(pool.body, pool.context), "heading gist": self._gist(pool.heading)}
+            found["gist"] = self._gist()
         return found
 
     @cached_property
@@ -73,15 +76,17 @@ class Signals:
     @cached_property
     def missing(self) -> tuple[str, ...]:
         """The terms that no piece has, nor anything much like them."""
-        return tuple(term for term, best in zip(self.terms, self.matches.max(axis=0), strict=True) if best < _MUCH_LIKE)
+        lacking = compress(self.terms, self._asked & (self.matches.max(axis=0) < _MUCH_LIKE))
+        return tuple(term for term in lacking if term.isalpha())
 
     def coverage(self, pieces: list[int]) -> float:
         """The share of the question that the pieces have between them."""
-        return round(float(self.matches[pieces].max(axis=0) @ self.weights / self.weights.sum()), 2)
+        weights = self.weights * self._asked
+        return round(float(self.matches[pieces].max(axis=0) @ weights / (weights.sum() + 1e-9)), 2)
 
     @cached_property
     def _vectors(self) -> Scores:
-        return self._models.word_vectors(self._words)
+        return english_vectors(self._words, self._models)
 
     def _nearby(self) -> Scores:
         """BM25 over the piece and, more faintly, its neighbours."""
@@ -107,10 +112,10 @@ class Signals:
         pool = self._pool
         return field.total(pool.rarity * (self._columns >= 0)) / (field.total(pool.rarity * pool.is_word) + damping)
 
-    def _cited(self) -> Scores:
-        """How nearly the question spells out one of a piece's headings, as in "according to the balance sheet"."""
+    def _spelled_out(self, texts: list[str]) -> Scores:
+        """How much of one of a piece's headings the texts have, counting only words that stand side by side."""
         pool = self._pool
-        phrases = {frozenset(pair) for pair in pairwise(self._spoken) if pair[0] != pair[1]}
+        phrases = {frozenset(pair) for text in texts for pair in pairwise(terms(text)) if pair[0] != pair[1]}
 
         @cache
         def share(heading: str) -> float:
@@ -138,9 +143,10 @@ class Signals:
                     shares[held] = np.maximum(shares[held], sum(weights[term] for term in sorted(named)))
         return shares
 
-    def _gist(self, *fields: Field) -> Scores:
+    def _gist(self) -> Scores:
         """The cosine between the sums of the words' vectors, taking a piece's own words to be unlike each other."""
         pool = self._pool
+        fields = pool.body, pool.context
         vectors = pool.vectors(self._models) * pool.rarity[:, None]
         towards = vectors @ _unit(self.weights @ self._vectors)
         squares = np.square(vectors).sum(axis=1)

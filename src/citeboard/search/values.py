@@ -4,7 +4,6 @@ import re
 from enum import Enum
 
 from citeboard.search.analysis import words
-from citeboard.text.names import find_names
 from citeboard.text.quantities import Quantity, find_quantities
 
 
@@ -32,8 +31,8 @@ _LIMITS = "cap|ceiling|floor|limit|maximum|minimum|threshold"
 _ASKING = [
     (r"\bhow (?:long|soon|often|quickly|early|late|far (?:back|ahead|in advance))\b", Wanted.PERIOD),
     (r"\bhow (?:much|many) (?:notice|time|(?:\w+ )?days|weeks|months|years|hours)\b", Wanted.PERIOD),
-    (r"\bhow (?:many|old)\b", Wanted.FIGURE),
-    (r"\bhow (?:much|large|big|high|low)\b", Wanted.AMOUNT),
+    (r"\bhow (?:large|big|high|low|much (?:is|was|are|were|do|does|did|will|would|must|can|of))\b", Wanted.AMOUNT),
+    (r"\bhow (?:much|many|old)\b", Wanted.FIGURE),
     (
         r"(?:^|, |\band )(?:by |until |since |from )?when (?:is|was|are|were|do|does|did|will|would|must|can|may)\b",
         Wanted.MOMENT,
@@ -43,6 +42,7 @@ _ASKING = [
     (_WHAT + f"(?:{_AMOUNTS})" + _ENDS_PHRASE, Wanted.AMOUNT),
     (_WHAT + f"(?:{_LIMITS})" + _ENDS_PHRASE, Wanted.FIGURE),
     (r"\bwhat (?:is|was) the (?:most|least|largest|smallest|highest|lowest|maximum|minimum)\b", Wanted.FIGURE),
+    (r"\bin (?:\w+ ){0,2}(?:dollars|euros|pounds|thousands|millions|billions|percents?|basis points)\b", Wanted.AMOUNT),
     (rf"\b(?:which|what) (?:\w+ )?(?:{_NAMED})\b(?!['’])|\bwho (?:is|was) the\b|\bis the name of\b", Wanted.NAME),
 ]
 _LONGEST_QUESTION = 1000
@@ -57,6 +57,8 @@ def wanted(question: str) -> Wanted | None:
 def values(text: str, kind: Wanted, question: str) -> list[str]:
     """The text's values of the kind wanted, as written, other than those that the question itself gives."""
     if kind is Wanted.NAME:
+        from citeboard.text.names import find_names
+
         given = set(words(question))
         return [name.text for name in find_names(text) if len(given.intersection(words(name.text))) < 2]
     return [quantity.text for quantity in quantities(text, kind) if not _is_given(quantity, question)]

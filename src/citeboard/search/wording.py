@@ -12,19 +12,34 @@ DOCUMENT_NOUNS = frozenset(
     terms(
         """
         addendum agreement amendment certificate contract deck deed document draft email file filing form invoice
-        lease letter memo memorandum minutes policy presentation prospectus protocol report sheet spreadsheet
+        lease letter memo memorandum minutes nda policy presentation prospectus protocol report sheet spreadsheet
         """
     )
 )
 _PARTS_OF_TEXT = frozenset(terms("clause paragraph provision section"))
 NOUNS_FOR_TEXT = _PARTS_OF_TEXT.union(terms("agreement contract document"))
 
-_CLAUSE_END = re.compile(r"(?: [;:?!] | (?:[a-z]{4}|[\d)]) \. ) [\"'”’]? $", re.VERBOSE)
-_SENTENCE_END = re.compile(r"(?<=[?!])\s+|(?:(?<=[a-z]{4}\.)|(?<=[\d)]\.))\s+(?=[A-Z])|(?<=:)\s+(?=(?i:wh|how ))")
+_CLAUSE_END = re.compile(r"""(?: [;:?!] | (?:[a-z]{4}|[\d)]) \. ) ["'”’]? $""", re.VERBOSE)
+_SENTENCE_END = re.compile(
+    r"""
+      (?<=[?!]) \s+
+    | (?: (?<=[a-z]{4}\.) | (?<=[\d)]\.) ) \s+ (?=[A-Z])     # not after "Inc." or "No."
+    | (?<=:) \s+ (?=(?i:wh|how\b))
+    """,
+    re.VERBOSE,
+)
 _DETAIL = re.compile(
-    r"(?:^|, )(?:\w+ )?(?:who|whom|whose|when|where|why|which|how|what(?! (?:is|are|about)\b))\b", re.I
+    r"""
+    (?:^|,\s) (?:\w+\s)?
+    (?: who | whom | whose | when | where | why | which | how
+      | what (?!\s(?:is|are|about)\b)                        # "what is X?" is after a clause,
+      | what\sis\s (?:\S+\s){0,4} \S+['’]s                   # but "what is Acme's X?" is not
+    )\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _HOW = re.compile(r"\bhow (?:long|often|soon|quickly|far|big|large|high|low)\b", re.I)
+_PLACE = re.compile(r"\b(?:in|from|within|under|on|per|according to|using|and) the (?=(\S+(?: \S+){1,3}))", re.I)
 _ASKING = re.compile(r"(?:wh(?:at|en|ere|ich|om?|ose|y)|how|is|are|was|were|do(?:es)?|did|can|may|must)\b", re.I)
 _POINTERS = frozenset({"in", "under", "per", "from"})
 _ARTICLES = frozenset({"the", "our", "their", "that", "this"})
@@ -78,6 +93,21 @@ def subject_words(question: str) -> list[str]:
     return words(_HOW.sub(" ", question)) or words(question)
 
 
+def is_in_latin_script(question: str) -> bool:
+    """The models read no other, and have nothing to say of bare figures."""
+    spoken = [word for word in words(question) if word.isalpha()]
+    return 2 * sum(word.isascii() for word in spoken) > len(spoken)
+
+
+def is_year(word: str) -> bool:
+    return len(word) == 4 and word.isdigit() and word.startswith(("19", "20"))
+
+
+def places_cited(question: str) -> list[str]:
+    """The phrases that may say where to look: "balance sheet" in "according to the balance sheet"."""
+    return _PLACE.findall(question)
+
+
 def asks_for_detail(question: str) -> bool:
     """Whether a few words would answer (who, when, how much), as against a whole clause."""
     return bool(wanted(question) or (_DETAIL.search(question) and _PARTS_OF_TEXT.isdisjoint(terms(question))))
@@ -105,8 +135,8 @@ def _words(tokens: list[str], span: range) -> list[Word]:
         telling = token[1:] if index == span.start else token
         for word in words(token):
             proper = word[0].isdigit() or telling != telling.lower() or token.endswith(_OWNS)
-            gap = tokens[found[-1].token + 1 : index] if found else []
-            linked = _LINKS.issuperset(link.lower() for link in gap)
+            gap = [link.lower() for link in tokens[found[-1].token + 1 : index]] if found else []
+            linked = _LINKS.issuperset(gap) and gap != ["of", "the"]  # "the Term of the lease" names no lease
             found.append(Word(word, index, proper, word.upper() in token, index in pointed_at, linked))
     return found
 

@@ -56,10 +56,6 @@ class StoredCorpus:
                 found[term].add(owners[version])
         return found
 
-    def unit_counts(self, terms: Sequence[str]) -> tuple[int, Mapping[str, int]]:
-        with self._store.read() as db:
-            return index.unit_count(db), index.term_counts(db, terms)
-
     def vectors(self, document: int, keys: Collection[str]) -> Mapping[str, bytes]:
         table, wanted = schema.vectors, set(keys)
         with self._store.read() as db:
@@ -78,13 +74,13 @@ class StoredCorpus:
     @cached_property
     def _cards(self) -> list[Card]:
         table, owners = schema.versions, {version: id for id, version in self.versions.items()}
-        columns = ("id", "digest", "characters", "title", "date", "parties", "opening")
+        columns = ("id", "digest", "characters", "title", "date", "parties")
         cards = []
         with self._store.read() as db:
-            for version, digest, characters, title, date, parties, opening in db.execute(select(*table.c[columns])):
+            for version, digest, characters, title, date, parties in db.execute(select(*table.c[columns])):
                 if (id := owners.get(version)) is not None:
                     names = msgspec.json.decode(parties, type=tuple[str, ...])
-                    cards.append(Card(id, self._names[id], digest, characters, title, date, names, opening))
+                    cards.append(Card(id, self._names[id], digest, characters, title, date, names))
         return sorted(cards, key=lambda card: card.name)
 
     def _indexed(self, db: Connection) -> set[int]:

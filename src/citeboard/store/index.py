@@ -59,11 +59,6 @@ def holders(db: Connection, term: str) -> list[int]:
     return list(db.exec_driver_sql(statement, (f'"{term}"',)).scalars())
 
 
-def unit_count(db: Connection) -> int:
-    count: int = db.exec_driver_sql("SELECT count(*) FROM units_docsize").scalar_one()
-    return count
-
-
 def term_counts(db: Connection, terms: Collection[str]) -> dict[str, int]:
     """How many units hold each term."""
     query = text("SELECT term, doc FROM unit_terms WHERE term IN :terms").bindparams(bindparam("terms", expanding=True))
