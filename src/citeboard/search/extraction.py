@@ -47,14 +47,14 @@ def _confidence(question: str, leading: Sequence[Excerpt], excerpts: Sequence[Ex
     relevance = _most((excerpt.relevance for excerpt in leading), _UNRELATED)
     if not asks_for_detail(question):
         # One document often lacks a given clause; a question put to several is more likely to have an answer.
-        prior = -1.75 if leading[0].is_alone else -0.75
+        prior = -1.75 if leading[0].is_alone else -0.75 - 2 * lacks_name
         return prior + 4 * coverage + 3.5 * similarity + 0.05 * relevance - 3 * unknown
     outranked = _most((excerpt.relevance for excerpt in excerpts), _UNRELATED) - relevance
     answer = max(
         _most([excerpt.relevance], _UNRELATED) + _most([excerpt.answerability], _NO_ANSWER) - _USUAL_ANSWER
         for excerpt in leading
     )
-    return -0.75 + 4 * similarity + 0.1 * answer - 0.2 * outranked - 3 * passed_over - 2 * unknown - 2 * lacks_name
+    return -1.0 + 4 * similarity + 0.1 * answer - 0.2 * outranked - 3 * passed_over - 2 * lacks_name
 
 
 def _most(scores: Iterable[float | None], otherwise: float = 0.0) -> float:

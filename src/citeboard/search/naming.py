@@ -39,13 +39,14 @@ class _Match(NamedTuple):
     parties: set[int]
     is_rare: bool
 
+    def heads(self, document: int) -> bool:
+        return document in self.titles or document in self.parties
+
     def names(self, document: int) -> bool:
         word = self.word
         if word.is_document_noun or not word.text.isalpha() or self.evidence.get(document, 0) < _NAME:
             return False
-        if document in self.initials:
-            return False
-        return document in self.titles | self.parties or self.is_rare
+        return document not in self.initials and (self.heads(document) or self.is_rare)
 
     def tells_kind(self, document: int) -> bool:
         """As "lease", "NDA" and "10-K" do."""
@@ -99,13 +100,12 @@ class _Register:
             pair = first.word.text + second.word.text
             titles, parties, openings = (self._at(place, [pair]) for place in (Place.TITLE, Place.PARTY, Place.OPENING))
             holders = titles | parties | (openings if first.word.proper and second.word.proper else set())
-            for id in holders:
-                for match in (first, second):
-                    # A name that is run together, as in a file's name, is known by its pair alone.
-                    is_joined = id not in match.titles | match.parties and id in titles | parties
-                    bonus = self._rarity(holders) * (1.0 if is_joined else _IN_PAIR / 2)
-                    match.evidence[id] = bonus if is_joined else match.evidence.get(id, 0) + bonus
+            rarity = self._rarity(holders)
             for match in (first, second):
+                for id in holders:
+                    # A name that is run together, as in a file's name, is known by its pair alone.
+                    is_joined = not match.heads(id) and (id in titles or id in parties)
+                    match.evidence[id] = rarity if is_joined else match.evidence.get(id, 0) + _IN_PAIR / 2 * rarity
                 match.titles.update(titles)
         return found
 
@@ -181,7 +181,7 @@ def _naming_phrase(matches: Sequence[_Match], best: int) -> list[_Match]:
     """The stretch of words that best names the document, from the first that describes it to the last."""
 
     def describes(match: _Match) -> bool:
-        return best in match.titles | match.parties or match.names(best) or match.word.is_document_noun
+        return match.heads(best) or match.names(best) or match.word.is_document_noun
 
     def weight(phrase: list[_Match]) -> tuple[float, float]:
         names = (match.evidence[best] for match in phrase if match.names(best))
