@@ -32,6 +32,12 @@ def written(cells, above=(), **hints):
         (["|Jan 26, 2025", "Due in one year|$—", "Later|1,000", "Total|1,000"], ("", "Jan 26, 2025")),
         (["|FY24||FY25|", "Item|H1|H2|H1|H2", "Sales|1|2|3|4"], ("Item", "FY24 H1", "FY24 H2", "FY25 H1", "FY25 H2")),
         (["||2024||2023", "|In|Out|In|Out", "Cash|1|2|3|4"], ("", "2024 In", "2024 Out", "2023 In", "2023 Out")),
+        (["Who||Money|", "Name|City|Fee|Cost", "Al|Rome|3|4"], ("Who Name", "Who City", "Money Fee", "Money Cost")),
+        (["||Total|", "Name|City|Fee|Cost", "Al|Rome|3|4"], ("Name", "City", "Total Fee", "Cost")),
+        (["Item|Price|Weight|Note", "|$|kg|-", "Bolt|1.5|2|ok"], ("Item", "Price $", "Weight kg", "Note")),
+        (["Item|Price|Share", "-|USD|%", "Bolt|1.5|2"], ("Item", "Price USD", "Share %")),
+        (["Item|Size|Price", "Shirt|M|n/a", "Shoe|42|5"], ("Item", "Size", "Price")),
+        (["Borrower|:|Acme", "Amount|:|$5m", "Law|:|England"], ()),
         (["In millions||2023", "|Sales|Profit", "East|10|2"], ("In millions", "2023 Sales", "2023 Profit")),
     ],
 )
@@ -80,7 +86,8 @@ def test_figure_merged_down_is_not_counted_twice():
 def test_no_text_is_lost_and_offsets_lead_to_it(rows):
     cells = cells_of(*map("|".join, rows))
     builder = ContentBuilder("test")
-    starts = write_grid(builder, cells)
+    starts = write_grid(builder, cells, locate={(cell.row, cell.column) for cell in cells})
+    assert starts or not any(cell.text for cell in cells)
     content = builder.finish()
     assert "".join(content.text.replace("|", "").split()) == "".join(cell.text for cell in cells)
     assert all(content.text.startswith(c.text, starts[c.row, c.column]) for c in cells if (c.row, c.column) in starts)

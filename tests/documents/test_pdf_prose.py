@@ -220,3 +220,22 @@ def test_no_layout_loses_or_repeats_a_character(pages):
     for block in content.blocks:
         columns = content.tables[block.table].columns if block.cells else ()
         assert all(cell.column < len(columns) for cell in block.cells) or not columns
+
+
+def test_a_headings_last_letter_is_joined_if_the_document_has_the_word():
+    pdf = Pdf().text(72, 80, "Repair of the Buildin g", font=BOLD, size=14).paragraph(110, REPAIR)
+    pdf.text(72, 200, "Rent under Option b", font=BOLD, size=14).paragraph(230, RENT)
+    assert texts(read_pdf(pdf.save()), Kind.HEADING) == ["Repair of the Building", "Rent under Option b"]
+
+
+def test_a_line_through_words_is_noted_and_one_under_them_is_not():
+    pdf = Pdf().paragraph(100, RENT).rule(150, 220, 97).paragraph(160, REPAIR).rule(150, 220, 161.5)
+    content = read_pdf(pdf.save())
+    assert [(note.kind, content.text[note.start : note.end]) for note in content.annotations] == [("struck", RENT)]
+
+
+def test_a_reviewers_strike_is_noted():
+    pdf = Pdf().paragraph(100, RENT).paragraph(160, REPAIR)
+    pdf.canvas.highlightAnnotation("", Rect=(150, HEIGHT - 163, 220, HEIGHT - 151))
+    content = read_pdf(pdf.save().replace(b"/Highlight", b"/StrikeOut"))
+    assert [(note.kind, content.text[note.start : note.end]) for note in content.annotations] == [("struck", REPAIR)]

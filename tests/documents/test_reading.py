@@ -13,15 +13,9 @@ from citeboard.documents import limits
 from citeboard.documents.litter import is_litter
 from citeboard.documents.reading import read_file
 from tests.support.containers import compound_file, message, zipped
-from tests.support.reading import content_of, refusal_of
+from tests.support.reading import content_of, refusal_of, saved
 
 SENTENCE = "The agency fee is payable yearly."
-
-
-def saved(document):
-    buffer = io.BytesIO()
-    document.save(buffer)
-    return buffer.getvalue()
 
 
 def samples():

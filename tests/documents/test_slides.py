@@ -8,6 +8,7 @@ from pptx.util import Inches
 
 from citeboard.documents.readers.slides import read_slides
 from tests.support.office import NAMESPACES, edited, marked, records, texts, with_part
+from tests.support.reading import saved
 
 SLIDE = "ppt/slides/slide1.xml"
 BOX = [Inches(1), Inches(2), Inches(6), Inches(3)]
@@ -21,12 +22,6 @@ def titled(deck, title="Results"):
 
 def text_box(shapes, text, left=1, top=2, width=3):
     shapes.add_textbox(Inches(left), Inches(top), Inches(width), Inches(0.8)).text_frame.text = text
-
-
-def saved(deck):
-    data = io.BytesIO()
-    deck.save(data)
-    return data.getvalue()
 
 
 def test_columns_and_groups_are_read_in_order_whatever_order_they_were_drawn_in():
@@ -88,7 +83,7 @@ def test_old_and_modern_comments():
         data, "ppt/presentation.xml", "authors", "ppt/authors.xml", '<all><author id="1" name="Bo"/></all>'
     )
     content = read_slides(data)
-    assert texts(content, "comment") == ["Old", "New", "Reply"]
+    assert texts(content, "comment") == ["[Bo] Old", "New", "Reply"]
     assert content.blocks[1].place == "slide 1, comment by Bo"
 
 

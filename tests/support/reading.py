@@ -1,6 +1,14 @@
 """Looks at what `read_file` gives."""
 
+import io
+
 from citeboard.documents.reading import read_file
+
+
+def saved(document):
+    """The bytes of a Word file, workbook or deck."""
+    document.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def content_of(name, data):

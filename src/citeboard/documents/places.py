@@ -8,10 +8,11 @@ from citeboard.documents.passages import fold, passages_in, words_start
 from citeboard.documents.terms import terms_used
 from citeboard.records.content import Block, Content, Kind, Passage, Section
 
-__all__ = ["heading_path", "leans_on", "locator", "page_at", "passages_in", "reading", "terms_used"]
+__all__ = ["cautions", "heading_path", "leans_on", "locator", "page_at", "passages_in", "reading", "terms_used"]
 
 _DEFINITION_DEPTH = 3
 _LONGEST_HEADING = 60
+_CAUTIONS = frozenset({"hidden", "struck"})
 _LINE_FORMATS = frozenset({"txt", "md"})
 
 
@@ -21,9 +22,25 @@ def locator(content: Content, start: int, end: int) -> str:
     if not touched:
         return _position(content, start, None)
     first, last = content.passages[touched[0]], content.passages[touched[-1]]
-    place = _address(content.blocks[first.block], start, end) or _place_in_outline(content, first, last, start)
-    is_ocr = any(block.ocr for block in content.blocks[first.block : last.block + 1])
-    return f"{place} (OCR)" if is_ocr else place
+    block = content.blocks[first.block]
+    place = _address(block, start, end) or _place_in_outline(content, first, last, start)
+    if block.kind is Kind.COMMENT and place.startswith("comment") and first.section is not None:
+        place = f"{_place_in_outline(content, first, last, start)}, {place}"
+    notes = cautions(content, start, end)
+    return f"{place} ({', '.join(notes)})" if notes else place
+
+
+def cautions(content: Content, start: int, end: int) -> list[str]:
+    """Why the file may look other than these words suggest: "hidden sheet", "partly struck out", "OCR"."""
+    touched = passages_in(content, start, end)
+    is_ocr = any(content.blocks[content.passages[index].block].ocr for index in touched)
+    # Hidden text that is left out of the document takes up no room in it.
+    notes = [
+        note.text
+        for note in content.annotations
+        if note.kind in _CAUTIONS and max(note.start, start) < min(note.end, end)
+    ]
+    return [*dict.fromkeys(notes), *(["OCR"] if is_ocr else [])]
 
 
 def page_at(content: Content, offset: int) -> int | None:

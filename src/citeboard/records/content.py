@@ -63,7 +63,7 @@ class Block(Record):
 class Annotation(Record):
     """Something kept about a stretch of text that is not part of it."""
 
-    kind: str  # insertion, deletion, comment, formula, hidden
+    kind: str  # insertion, deletion, comment, formula, hidden, struck
     start: int
     end: int
     text: str = ""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from citeboard.documents.readers.grid import GridCell
+from citeboard.documents.readers.notation import struck_out, superscript
 from citeboard.documents.readers.number_formats import display
 from citeboard.documents.readers.ooxml import A, Element, attribute, integer, is_true
 
@@ -24,17 +25,14 @@ def paragraph_text(paragraph: Element) -> str:
     for element in paragraph.iter("{*}t", A + "br"):
         run = element.getparent()
         piece = "\n" if element.tag == A + "br" else element.text or ""
-        text += superscript(piece) if integer(attribute(run, A + "rPr", "baseline")) > 0 else piece
+        if integer(attribute(run, A + "rPr", "baseline")) > 0:
+            piece = superscript(piece)
+        text += piece if attribute(run, A + "rPr", "strike") in (None, "noStrike") else struck_out(piece)
     return text.strip()
 
 
 def body_text(body: Element | None) -> str:
     return "" if body is None else "\n".join(filter(None, map(paragraph_text, body.iter(A + "p"))))
-
-
-def superscript(text: str) -> str:
-    """Raised digits as characters of their own, so that 5,000 with a note mark never reads as 5,0001."""
-    return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def read_chart(root: Element) -> Chart:

@@ -3,32 +3,32 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+
+from msgspec.structs import replace
 
 from citeboard.documents import limits
 from citeboard.documents.builder import CellText, ContentBuilder
 from citeboard.documents.errors import Unreadable
-from citeboard.documents.readers.grid_headers import GridCell, Row, count_header_rows, is_figure, widen_groups
+from citeboard.documents.readers.grid_headers import (
+    DASHES,
+    GridCell,
+    Row,
+    count_header_rows,
+    is_figure,
+    names_units,
+    widen_groups,
+)
+from citeboard.documents.readers.notation import SCALE, scale_in
 from citeboard.records.content import Block, Kind, Table
 
-__all__ = ["GridCell", "Line", "Starts", "check_cell_count", "write_grid"]
+__all__ = ["GridCell", "Line", "Starts", "check_cell_count", "rows_of", "write_grid"]
 
 _LONGEST_CAPTION = 160
 _LONGEST_REPEATED_LABEL = 200
 _LINES_ABOVE = 4
 _CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹]\(?|\(")
 _CLOSERS = frozenset({")", "%", ")%", "%)"})
-_SCALE = re.compile(
-    r"""
-      (?: (?: \b(?:dollars|amounts|figures|USD|EUR|GBP) | [$€£¥] ) \s )?
-      \b in \s (?: (?:[A-Z]{0,3}[$€£¥]|USD|EUR|GBP) \s? )?
-      (?:thousands|millions|billions|lakhs|crores) \b [^()\n]{0,100}
-    | (?: [A-Z]{0,2}[$€£¥₹] | \b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|CNY|RMB|INR|SGD|HKD) ) \s?
-      (?: ['’]?000(?:['’]?s)? | thousands? | millions? | billions? | mm | mn | bn | m | k ) \b
-    | (?<=\() (?: ['’]?000['’]?s? | thousands | millions | billions ) (?=\))
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 
 Line = tuple[str, Block]
 Starts = dict[tuple[int, int], int]
@@ -42,8 +42,9 @@ def write_grid(
     header_rows: int | None = None,
     expect_header: bool = False,
     place: str | Callable[[Row], str] = "",
+    locate: Container[tuple[int, int]] = (),
 ) -> Starts:
-    """Write one table, and return the offset of each cell's text by its `(row, column)`.
+    """Write one table, and return the offsets of the cells in `locate`, by their `(row, column)`.
 
     Give each cell once, at its top left corner, with its text stripped. Empty cells, rows and spacer columns are
     dropped, and a "$", ")" or "%" in a cell of its own joins its figure. Titles in the first rows become paragraphs.
@@ -54,21 +55,22 @@ def write_grid(
     inferred, and `expect_header` settles the doubtful cases. `place` is the rows' address, or makes it from a row.
     """
     place_of = place if callable(place) else lambda _: place
-    rows = _join_symbols(_rows(cells))
+    rows = _join_symbols(rows_of(cells))
     starts: Starts = {}
     lines = list(above[-_LINES_ABOVE:])
     titles = _count_titles(rows)
     for row in rows[:titles]:
         block = builder.add(row[0].text, place=row[0].place or place_of(row))
         lines.append((row[0].text, block))
-        starts[row[0].row, row[0].column] = block.start
+        if (at := (row[0].row, row[0].column)) in locate:
+            starts[at] = block.start
     rows = rows[titles:]
     if not rows:
         return starts
 
     declared = sum(row[0].row < header_rows for row in rows) if header_rows else 0
     depth = count_header_rows(rows, declared, expect_header)
-    if 0 < depth < len(rows) - 1 and _is_row_of_units(rows[depth]):
+    if 0 < depth < len(rows) - 1 and (_is_row_of_scales(rows[depth]) or names_units(rows, depth)):
         depth += 1
     header = widen_groups(rows[:depth])
     body = _repeat_merged_labels(rows[depth:])
@@ -81,7 +83,8 @@ def write_grid(
         kind = Kind.TABLE_HEADER if number < depth else Kind.ROW
         if written := builder.add_row(index, texts, kind, place=place_of(row)):
             for cell, placed in zip(rows[number] if number < depth else row, written.cells, strict=True):
-                starts.setdefault((cell.row, cell.column), placed.start)
+                if (at := (cell.row, cell.column)) in locate:
+                    starts.setdefault(at, placed.start)
             if number < depth:
                 spans.append((written.start, written.end))
     table.header_spans = tuple(sorted(set(spans)))
@@ -93,7 +96,8 @@ def check_cell_count(count: int) -> None:
         raise Unreadable(f"It holds more than {limits.CELLS:,} cells. Split it into smaller files.")
 
 
-def _rows(cells: Iterable[GridCell]) -> list[Row]:
+def rows_of(cells: Iterable[GridCell]) -> list[Row]:
+    """The cells that hold text, in reading order."""
     rows: dict[int, Row] = defaultdict(list)
     for count, cell in enumerate(cells, 1):
         check_cell_count(count)
@@ -103,9 +107,9 @@ def _rows(cells: Iterable[GridCell]) -> list[Row]:
 
 
 def _join_symbols(rows: list[Row]) -> list[Row]:
-    """Typeset accounts align their figures by giving "$" and ")" columns of their own."""
+    """Typeset accounts align their figures by giving "$" and ")" columns of their own. Term sheets do so for ":"."""
     symbols = {cell.text for row in rows for cell in row if len(cell.text) <= 4}
-    symbols = {text for text in symbols if text in _CLOSERS or _CURRENCY.fullmatch(text)}
+    symbols = {text for text in symbols if text in _CLOSERS or text == ":" or _CURRENCY.fullmatch(text)}
     if not symbols:
         return rows
     # A column with a name or other words in it is a real one: "Currency", "Unit".
@@ -120,10 +124,11 @@ def _join_symbols(rows: list[Row]) -> list[Row]:
         joined = row[:1]
         for cell in row[1:]:
             last = joined[-1]
-            opens = last.text in symbols and last.text not in _CLOSERS and last.column not in worded
+            opens = last.text in symbols and last.text not in (*_CLOSERS, ":") and last.column not in worded
             closes = cell.text in _CLOSERS and (cell.column not in worded or ")" in cell.text)
-            if (opens and is_figure(cell.text)) or (closes and is_figure(last.text)):
-                joined[-1] = last._replace(
+            if (opens and is_figure(cell.text)) or (closes and is_figure(last.text)) or cell.text == ":":
+                joined[-1] = replace(
+                    last,
                     text=last.text + cell.text,
                     columns=cell.end - last.column,
                     place=cell.place if opens else last.place,
@@ -181,7 +186,7 @@ def _column_names(header: list[Row], anchors: list[int]) -> tuple[str, ...]:
     for row in header:
         for cell in row:
             text = " ".join(cell.text.split())
-            if len(row) == 1 and len(header) > 1 and _is_scale_note(text):
+            if len(header) > 1 and (text in DASHES or (len(row) == 1 and _is_scale_note(text))):
                 continue
             for name in names[bisect_left(anchors, cell.column) : bisect_left(anchors, cell.end)]:
                 if text not in name:
@@ -195,12 +200,12 @@ def _describe(table: Table, lines: list[Line], header: list[Row]) -> list[tuple[
     # A unit in one column's name ("Debt ($m)") belongs to that column alone.
     notes = [cell.text for row in header for cell in row if cell is row[0] and (cell.column == 0 or len(row) == 1)]
     notes += [cell.text for row in header for cell in row if cell.columns > 1 and _is_scale_note(cell.text)]
-    table.scale = next((found[0].strip() for text in notes if (found := _SCALE.search(text))), "")
+    table.scale = next(filter(None, map(scale_in, notes)), "")
     for text, block in reversed(lines):
         if block.table is not None:
             break
-        if not table.scale and (found := _SCALE.search(text)):
-            table.scale = found[0].strip(" .:")
+        if not table.scale and (found := SCALE.search(text)):
+            table.scale = scale_in(text)
             spans.append((block.start, block.end) if len(text) <= _LONGEST_CAPTION else _shifted(found, block))
         if len(text) > _LONGEST_CAPTION:
             break
@@ -216,7 +221,7 @@ def _shifted(found: re.Match[str], block: Block) -> tuple[int, int]:
     return block.start + found.start(), block.start + found.end()
 
 
-def _is_row_of_units(row: Row) -> bool:
+def _is_row_of_scales(row: Row) -> bool:
     """The "(in millions)" that stands between the column names and the first figures."""
     return (
         all(cell.text.startswith("(") for cell in row[1:] or row)
@@ -227,7 +232,7 @@ def _is_row_of_units(row: Row) -> bool:
 
 def _is_scale_note(text: str) -> bool:
     """Whether the line gives the scale and little else."""
-    found = _SCALE.search(text)
+    found = SCALE.search(text)
     return found is not None and (
         text.startswith("(") or text.lower().startswith("all ") or len(text) - len(found[0]) < 4
     )

@@ -4,11 +4,17 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from citeboard.documents.readers.notation import CURRENCY
 
 _MOST_HEADER_ROWS = 6
 _LONGEST_HEADER = 120
+_LONGEST_UNIT = 12
 _SAMPLE_ROWS = 50
+DASHES = ("-", "–", "—")
 
 _UNIT = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3})"
 _FIGURE = re.compile(
@@ -30,6 +36,15 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PERIOD = re.compile(r"(?:FY|CY)\s?\d{2,4}[A-Z]?|(?:19|20)\d\d[A-Z]?")
+_MEASURE = re.compile(
+    rf"""
+    [(\[]? (?:in\s)?
+    (?: {CURRENCY} \s? (?: ['’]?000s? | k | m | mm | bn )? | % | \# | x | bps | units? | pcs
+      | [kmµ]?[gm][²³23]? | t | lbs? | m?l | [kMG]Wh? | °[CF] | h | hours | days | weeks | months | years )
+    (?: \s?/\s?\w{{1,8}} )? [)\]]?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 # What people call the second of two columns, and never put in it as a value.
 _COLUMN_WORD = re.compile(
     r"(?:value|detail|description|definition|meaning|amount|answer|response|comment|note|term|provision|summary"
@@ -38,7 +53,7 @@ _COLUMN_WORD = re.compile(
 )
 
 
-class GridCell(NamedTuple):
+class GridCell(Struct, frozen=True, gc=False):
     """A cell at its top left corner. Rows and columns count from 0 and may skip numbers."""
 
     text: str
@@ -78,6 +93,19 @@ def count_header_rows(rows: list[Row], declared: int, expect_header: bool) -> in
     return depth
 
 
+def names_units(rows: list[Row], number: int) -> bool:
+    """Whether a row gives the units of the figures below it, "$", "kg", "%", and has no label of its own."""
+    row, below = rows[number], rows[number + 1 : number + 6]
+    left = min(other[0].column for other in rows[: number + 6])
+    figures = {cell.column for lower in below for cell in lower if shape(cell.text) in ("figure", "percent")}
+    named = [cell for cell in row if cell.text not in DASHES]
+    units = [cell for cell in named if _MEASURE.fullmatch(cell.text)]
+    others = [cell for cell in named if cell not in units]
+    return any(cell.column in figures for cell in units) and all(
+        cell.column > left and len(cell.text) <= _LONGEST_UNIT and shape(cell.text) == "words" for cell in others
+    )
+
+
 def widen_groups(header: list[Row]) -> list[Row]:
     """Stretch "FY2024" over the quarters below it, where the author left blanks instead of merging cells."""
     return [_widened(row, below) for row, below in pairwise(header)] + header[-1:]
@@ -85,7 +113,7 @@ def widen_groups(header: list[Row]) -> list[Row]:
 
 def _widened(row: Row, below: Row) -> Row:
     if _has_period_at_right(row, below):
-        return [row[0], row[1]._replace(column=below[0].column, columns=row[1].end - below[0].column)]
+        return [row[0], replace(row[1], column=below[0].column, columns=row[1].end - below[0].column)]
     if any(cell.columns > 1 for cell in row):
         return row
     counts = Counter(cell.text for cell in below)
@@ -97,13 +125,16 @@ def _widened(row: Row, below: Row) -> Row:
     if labels and len(labels) == len(groups):
         pairs = list(zip(labels, groups, strict=True))
         if all(start <= cell.column < end for cell, (start, end) in pairs):
-            stretched = [cell._replace(column=start, columns=end - start) for cell, (start, end) in pairs]
+            stretched = [replace(cell, column=start, columns=end - start) for cell, (start, end) in pairs]
             return row[: -len(labels)] + stretched
     names = {cell.column: cell.text for cell in below}
     ends = [cell.column for cell in row[1:]] + [below[-1].end]
+    # Two labels or more, each with a blank after it, are groups. One may be the first line of a single name.
+    upper = [(cell, end) for cell, end in zip(row, ends, strict=True) if end - cell.column > 1 or cell is not row[0]]
+    are_groups = len(upper) > 1 and all(cell.column + 1 in names and end > cell.end for cell, end in upper)
     return [
-        cell._replace(columns=max(1, end - cell.column))
-        if cell.column in names and _heads_group(cell.text, names[cell.column], counts)
+        replace(cell, columns=max(1, end - cell.column))
+        if cell.column in names and (are_groups or _heads_group(cell.text, names[cell.column], counts))
         else cell
         for cell, end in zip(row, ends, strict=True)
     ]

@@ -5,16 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from citeboard.documents.readers.notation import PAGE_NUMBER
 from citeboard.documents.readers.plain_tables import Span, add_table, aligned_rows, piped_rows, trimmed
 from citeboard.documents.structure import headings
 from citeboard.documents.structure.markers import BULLETS, read_marker
 from citeboard.records.content import Block, Content, Kind
 
 _LINE = re.compile(r"[^\n\f]*[\n\f]?")
-_PAGE_NUMBER = re.compile(
-    r"(?:page\s+)?[-–—]?\s*(?:[a-z]{1,2}\s?-\s?)?(?:\d{1,3}|[ivx]{1,5})\s*[-–—]?(?:\s+of\s+\d{1,4})?|<page>\s*\d*",
-    re.IGNORECASE,
-)
+_PAGE_NUMBER = re.compile(rf"{PAGE_NUMBER.pattern} | <page>\s*\d*", PAGE_NUMBER.flags)  # EDGAR's page break
 _RULE = re.compile(r"[-=_*~─━ ]{3,}")
 _GAP = re.compile(r"[ \t\xa0]{2,}")
 _DIGITS = re.compile(r"\d+")

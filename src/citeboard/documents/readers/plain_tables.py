@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from citeboard.documents.passages import fold
 from citeboard.documents.readers.grid_headers import is_figure
+from citeboard.documents.readers.notation import SCALE
 from citeboard.documents.structure.markers import BULLETS, read_marker
 from citeboard.records.content import Block, Content, Kind, Table, TableCell
 
@@ -15,11 +16,6 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[-=_+|: \t]{3,}")
 _CELL = re.compile(r"(?:[$€£]\ +(?=[\d(]))?\S+(?:\ \S+)*")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\s?\(\d\))?")
-_SCALE = re.compile(
-    r"(?:(?:[$€£]|dollars|amounts|USD|EUR|GBP)\s)?\bin\s(?:thousands|millions|billions)\b[^()|\n.:]{0,60}"
-    r"|[$€£]\s?(?:['’]?000s?|m|bn|million|billion)\b",
-    re.IGNORECASE,
-)
 _WIDEST_ROW = 250
 _MOST_HEADER_ROWS = 4
 _LONGEST_CAPTION = 300
@@ -119,8 +115,8 @@ def add_table(content: Content, rows: list[Row]) -> None:
             table.caption = words.strip("#*_: ")
             table.header_spans += ((above.start, above.end),)
     for place in scale_places:
-        if scale := _SCALE.search(text, *place):
-            table.scale = scale[0].strip()
+        if scale := SCALE.search(text, *place):
+            table.scale = scale[0].strip(" ,*_")
             table.header_spans += () if place in table.header_spans else (scale.span(),)
             break
     for row in rows:
@@ -149,7 +145,7 @@ def _header_rows(text: str, rows: list[Row]) -> list[Row]:
     headers = filled[:1] if body or is_ruled else []
     for row in filled[1:body]:
         is_complete = headers[-1].cells[0].column == 0 and len(headers[-1].cells) >= len(row.cells)
-        is_scale = _SCALE.search(text, *row.line) is not None
+        is_scale = SCALE.search(text, *row.line) is not None
         # A row with a label is the first of the body, unless the header above it lacks columns that it names.
         if row.cells[0].column == 0 and not is_scale and (is_complete or not values(row)):
             break

@@ -8,6 +8,7 @@ from citeboard.documents import limits
 from citeboard.documents.builder import ContentBuilder
 from citeboard.documents.errors import Unreadable
 from citeboard.documents.progress import still_working
+from citeboard.documents.readers.comments import comment_by, signed
 from citeboard.documents.readers.drawings import body_text, paragraph_text, read_chart, read_diagram
 from citeboard.documents.readers.grid import GridCell, Line, write_grid
 from citeboard.documents.readers.numerals import numeral
@@ -142,7 +143,9 @@ class _Deck:
     def _write_notes(self) -> None:
         notes = self._package.related_xml(self._part, "notesSlide")
         for element in [] if notes is None else notes.iter(_P + "sp"):
-            if _role(element) not in _FURNITURE and (text := body_text(element)):
+            # A page number is a field alone in its box, which LibreOffice does not mark as a placeholder.
+            is_typed = any(run.findtext(A + "t") for run in element.iter(A + "r"))
+            if is_typed and _role(element) not in _FURNITURE and (text := body_text(element)):
                 self.builder.add(text, Kind.NOTE, place=f"{self._place}, notes")
 
     def _write_comments(self, first: int) -> None:
@@ -152,11 +155,10 @@ class _Deck:
             for comment in [] if root is None else root.iter("{*}cm", "{*}reply"):
                 if text := comment.findtext("{*}text", "").strip() or body_text(comment.find("{*}txBody")):
                     author = self._authors.get(comment.get("authorId", ""), "")
-                    place = f"{self._place}, comment" + (f" by {author}" if author else "")
-                    block = self.builder.add(text, Kind.COMMENT, place=place)
-                    start, end = span or (block.start, block.start)
-                    date = comment.get("dt") or comment.get("created", "")
-                    content.annotations.append(Annotation("comment", start, end, text, author, date))
+                    remark = Annotation("comment", 0, 0, text, author, comment.get("dt") or comment.get("created", ""))
+                    block = self.builder.add(signed(remark), Kind.COMMENT, place=f"{self._place}, {comment_by(author)}")
+                    remark.start, remark.end = span or (block.start, block.start)
+                    content.annotations.append(remark)
 
     def _add(self, text: str, kind: Kind = Kind.PARAGRAPH, *, level: int = 0, automatic: int = 0) -> None:
         if text:

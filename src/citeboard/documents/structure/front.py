@@ -1,8 +1,9 @@
 """The title and date that a document gives itself on its first page."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
+from citeboard.documents.passages import fold
 from citeboard.documents.structure import headings
 from citeboard.documents.structure.markers import read_marker
 from citeboard.records.content import Content, Kind, Passage
@@ -10,6 +11,7 @@ from citeboard.text.quantities import Date, find_dates
 
 _FRONT_PASSAGES = 80
 _TITLE_PASSAGES = 30
+_TITLE_ROWS = 4
 _NOT_OWN_WORDS = frozenset({Kind.CONTENTS, Kind.FURNITURE, Kind.COMMENT, Kind.QUOTED, Kind.NOTE})
 _GENRE = re.compile(
     r"""\b(?:agreement|contract|amendment|addendum|lease|licen[cs]e|deed|indenture|guarant(?:y|ee)|terms|term\ sheet
@@ -19,9 +21,10 @@ _GENRE = re.compile(
 )
 _STAMP = re.compile(
     r"""(?:execution|conformed|redacted|final)\ (?:copy|version)|(?:strictly\ )?(?:confidential|private|draft)$|source:
-    |confidential\ (?:treatment|portions|material)|ex-\d|table\ of\ contents|page\b|dated?\b|certain\ """,
+    |confidential\ (?:treatment|portions|material)|ex-\d|table\ of\ contents|page\b|sheet\ ?\d*$|dated?\b|certain\ """,
     re.IGNORECASE | re.VERBOSE,
 )
+_CELL_ADDRESS = re.compile(r"(?:^|!)[A-Z]{1,3}\d+$")
 _FILING_LABEL = re.compile(r"\A(?:Exhibit|EXHIBIT|EX-)\s*[\d(][\w.()]*\s*")
 _TITLE_END = re.compile(r"\s+(?:(?i:by and between|by and among|between|among|dated)\b|This\s|THIS\s|\((?:the|this)\s)")
 _NAMES_ITSELF = re.compile(
@@ -42,6 +45,8 @@ def front_passages(content: Content) -> list[Passage]:
 
 def find_title(content: Content, front: list[Passage]) -> str:
     text = content.text
+    if title := _title_row(content, front):
+        return title
     candidates = []
     for passage in front[:_TITLE_PASSAGES]:
         block = content.blocks[passage.block]
@@ -64,6 +69,17 @@ def find_title(content: Content, front: list[Passage]) -> str:
     return next((words for words in candidates if _GENRE.search(words)), candidates[0] if candidates else "")
 
 
+def _title_row(content: Content, front: list[Passage]) -> str:
+    """Of the lone cells that open a sheet, the one that names it. It says more than the name on the sheet's tab."""
+    blocks = (content.blocks[passage.block] for passage in front[:_TITLE_ROWS])
+    blocks = (block for block in blocks if block.kind is not Kind.HEADING)
+    lone = takewhile(lambda block: block.table is None and _CELL_ADDRESS.search(block.place), blocks)
+    lines = [fold(content.text[block.start : block.end]) for block in lone]
+    titles = [line for line in lines if len(line) <= headings.LONGEST and line[0].isalnum() and line[-1] != ":"]
+    titles = [line for line in titles if not _STAMP.match(line) and any(map(str.isalpha, line))]
+    return next((line for line in titles if _GENRE.search(line) and line[-1] != "."), titles[0] if titles else "")
+
+
 def find_date(content: Content, front: list[Passage]) -> str:
     """The day that it says it was made; failing that, a date on a line of its own, or the day it takes effect."""
     fallbacks: list[tuple[int, int, str]] = []
@@ -80,7 +96,7 @@ def find_date(content: Content, front: list[Passage]) -> str:
             if dating and dating[1] and (not is_field or dating.start() < 3 or _GENRE.search(before)):
                 if is_field or _GENRE.search(before):
                     return day
-            elif len(words) - len(quantity.text) < 4 and passage.kind is not Kind.ROW:
+            elif len(words) - len(quantity.text) < 4 and not content.blocks[passage.block].cells:
                 fallbacks.append((0, position, day))
             elif dating and (_GENRE.search(before) or dating[0].lower().startswith("effective date")):
                 fallbacks.append((1, position, day))

@@ -150,6 +150,7 @@ class _Outliner:
         return (
             previous is not None
             and previous.kind is Kind.PARAGRAPH
+            and passage.kind is not Kind.TABLE_HEADER
             and self.text[passage.start] not in '“"'
             and (self.text[previous.end - 1].isalnum() or self.text[previous.end - 1] == ",")
             and not self.text.endswith(("; and", "; or"), previous.start, previous.end)

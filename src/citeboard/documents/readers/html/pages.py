@@ -6,12 +6,10 @@ from itertools import takewhile
 
 from citeboard.documents.readers.html.items import Grid, Item, PageBreak, Paragraph
 from citeboard.documents.readers.html.tables import flattened
+from citeboard.documents.readers.notation import PAGE_NUMBER, SCALE
 from citeboard.documents.structure.markers import read_marker
 from citeboard.records.content import Kind
 
-_PAGE_NUMBER = re.compile(
-    r"(?:page )?[-–—]? ?(?:[a-z]{1,2} ?- ?)?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]?(?: of \d{1,4})?", re.IGNORECASE
-)
 _DIGITS = re.compile(r"\d+")
 _EDGE_LINES = 4
 _LONGEST_LINE = 120
@@ -54,7 +52,7 @@ def _mark_furniture(pages: list[list[Item]]) -> None:
             return False
         wording = _wording(item)
         is_running = bool(wording) and at_edges[wording] >= max(_REPEATS, 0.7 * everywhere[wording])
-        return is_running or not item.text or bool(_PAGE_NUMBER.fullmatch(item.text))
+        return is_running or not item.text or bool(PAGE_NUMBER.fullmatch(item.text))
 
     for edge_items in edges:
         for line in takewhile(is_furniture, edge_items):
@@ -66,8 +64,7 @@ def _wording(item: Item) -> str:
     """What a line would share with its like on other pages; nothing, if it cannot be a running line."""
     if not isinstance(item, Paragraph) or len(item.text) > _LONGEST_LINE or read_marker(item.text, 0, len(item.text)):
         return ""
-    is_scale = "thousands" in item.text.lower() or "illions" in item.text.lower()
-    return "" if is_scale else _DIGITS.sub("#", item.text)
+    return "" if SCALE.search(item.text) else _DIGITS.sub("#", item.text)
 
 
 def _join_across(page: list[Item], following: list[Item]) -> None:

@@ -15,6 +15,7 @@ from citeboard.documents.readers.html.items import Cell, Grid, Item, PageBreak, 
 from citeboard.documents.readers.html.lists import Numbering, whole_number
 from citeboard.documents.readers.html.styles import Style, StyleSheet
 from citeboard.documents.readers.html.tables import lay_out
+from citeboard.documents.readers.notation import superscript
 from citeboard.records.content import Annotation, Kind
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -35,7 +36,6 @@ _SPACES = re.compile(r"\s+")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _INVISIBLE = re.compile(r"[\x00-\x08\xad\u200b\u2060\ufeff]")
 _FIELD = re.compile(r"[^\W\d][\w ]{1,24}:")
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class _Context(NamedTuple):
@@ -137,7 +137,7 @@ class _Page:
         else:
             text = _SPACES.sub(" ", _INVISIBLE.sub("", text))
             if context.raised and text.replace(",", "").strip().isdigit():
-                text = text.translate(_SUPERSCRIPTS)  # or a note's number would become a figure's last digit
+                text = superscript(text)  # or a note's number would become a figure's last digit
             self._write(text.lstrip() if not self._pieces or self._pieces[-1].endswith(" ") else text)
 
     def close(self) -> None:

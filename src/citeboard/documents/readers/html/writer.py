@@ -50,7 +50,10 @@ def _write_paragraph(builder: ContentBuilder, paragraph: Paragraph, above: list[
 def _write_table(builder: ContentBuilder, grid: Grid, above: list[tuple[str, Block]]) -> None:
     cells = list(placed_cells(grid))
     offset = _end(builder.content)
-    starts = write_grid(builder, [cell for cell, _ in cells], above=above, header_rows=count_header_rows(grid))
+    places = {(cell.row, cell.column) for cell, _ in cells}
+    starts = write_grid(
+        builder, [cell for cell, _ in cells], above=above, header_rows=count_header_rows(grid), locate=places
+    )
     for cell, words in cells:
         start = starts.get((cell.row, cell.column))
         for mark in words.marks:

@@ -48,7 +48,8 @@ def _choose(choices: tuple[Section, ...], number: Decimal) -> tuple[Section, boo
         choices = choices[:-1]
     if not any(section.condition for section in choices[:2]):
         if number < 0 and len(choices) > 1:
-            return choices[1], False
+            # Where only red ink tells a loss from a gain, text needs the sign.
+            return choices[1], choices[1].coloured and _literals(choices[1]) == _literals(choices[0])
         return choices[2 if number == 0 and len(choices) > 2 else 0], True
     for index, section in enumerate(choices[:3]):
         if index == 1 and not section.condition and len(choices) > 2:
@@ -57,6 +58,10 @@ def _choose(choices: tuple[Section, ...], number: Decimal) -> tuple[Section, boo
             has_own_sign = any(token.text.strip()[:1] in ("-", "(") for token in section.tokens[:2])
             return section, not has_own_sign
     return sections("General")[0], True
+
+
+def _literals(section: Section) -> str:
+    return "".join(token.text.strip() for token in section.tokens if token.kind == "literal")
 
 
 def _general(number: Decimal) -> str:

@@ -51,7 +51,8 @@ class Section(NamedTuple):
 
     tokens: tuple[Token, ...]
     kinds: frozenset[str]
-    condition: str = ""  # ">=1000"
+    condition: str  # ">=1000"
+    coloured: bool
 
     def admits(self, number: Decimal) -> bool:
         bound = self.condition.lstrip("<>=")
@@ -62,21 +63,23 @@ class Section(NamedTuple):
 def sections(code: str) -> tuple[Section, ...]:
     found = []
     tokens: list[Token] = []
-    condition = ""
+    condition, coloured = "", False
     for match in _TOKEN.finditer(code[:_LONGEST_CODE]):
         kind = match.lastgroup or ""
         text = match[kind]
         if kind == "sign" and text == ";":
-            found.append(_section(tokens, condition))
-            tokens, condition = [], ""
+            found.append(_section(tokens, condition, coloured))
+            tokens, condition, coloured = [], "", False
         elif kind == "condition":
             condition = text
+        elif kind == "colour":
+            coloured = True
         elif kind in ("quoted", "escaped", "currency", "other"):
             tokens.append(Token("literal", text))
-        elif kind not in ("padding", "colour"):
+        elif kind != "padding":
             tokens.append(Token(text if kind == "sign" else kind, text))
-    return (*found, _section(tokens, condition))
+    return (*found, _section(tokens, condition, coloured))
 
 
-def _section(tokens: list[Token], condition: str) -> Section:
-    return Section(tuple(tokens), frozenset(token.kind for token in tokens), condition)
+def _section(tokens: list[Token], condition: str, coloured: bool) -> Section:
+    return Section(tuple(tokens), frozenset(token.kind for token in tokens), condition, coloured)

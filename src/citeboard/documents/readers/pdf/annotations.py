@@ -1,4 +1,4 @@
-"""What was added on top of a page: the values in its form fields, and reviewers' comments."""
+"""What was added on top of a page: the values in its form fields, and reviewers' comments and strikes."""
 
 import re
 from typing import Any
@@ -9,6 +9,7 @@ import pypdfium2.raw as pdfium
 
 from citeboard.documents.readers.pdf.library import string_from
 from citeboard.documents.readers.pdf.model import Comment, Face, Matrix, Page, Rectangle, Run, transform
+from citeboard.documents.readers.pdf.strikes import words_in
 
 _NOT_REMARKS = {pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP}
 _TICKED_FIELDS = {pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON}
@@ -25,6 +26,8 @@ def add_annotations(source: pypdfium2.PdfPage, to_upright: Matrix, page: Page) -
             kind = pdfium.FPDFAnnot_GetSubtype(annotation)
             if kind in _NOT_REMARKS or pdfium.FPDFAnnot_GetFlags(annotation) & pdfium.FPDF_ANNOT_FLAG_HIDDEN:
                 continue
+            if kind == pdfium.FPDF_ANNOT_STRIKEOUT:
+                page.struck |= words_in(page, _area(annotation, to_upright))
             if kind == pdfium.FPDF_ANNOT_WIDGET:
                 if value := _value(source.formenv, annotation):
                     _place(value, _area(annotation, to_upright), page)

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from citeboard.documents.builder import CellText, ContentBuilder
+from citeboard.documents.readers.comments import comment_by, signed
+from citeboard.documents.readers.notation import scale_in
 from citeboard.documents.readers.pdf.furniture import Sheet
 from citeboard.documents.readers.pdf.headings import Typography
 from citeboard.documents.readers.pdf.hyphens import Dehyphenator
 from citeboard.documents.readers.pdf.layout import lay_out
 from citeboard.documents.readers.pdf.model import Comment, Grid, Item, Paragraph, Row, line_of
 from citeboard.documents.readers.pdf.paragraphs import as_kind
-from citeboard.documents.readers.pdf.patterns import MARKER, SCALE, ends_sentence, is_scale_note
+from citeboard.documents.readers.pdf.patterns import MARKER, ends_sentence, is_scale_note
 from citeboard.records.content import Annotation, Block, Content, Kind, Table, Unread
 
 _LONGEST_CAPTION = 300
@@ -59,6 +61,8 @@ def _leaf(sheet: Sheet) -> _Leaf:
         footer.append(as_kind(line_of([run]), Kind.FURNITURE if stamped else Kind.PARAGRAPH))
     for item in (item for column in columns for item in column):  # runs would be most of the memory
         for holder in [item] if isinstance(item, Paragraph) else (cell for row in item.rows for cell in row):
+            if page.struck:
+                holder.struck = any(not page.struck.isdisjoint(run.words) for run in holder.runs)
             holder.runs.clear()
     return _Leaf(page.number, page.height, page.ocr, header, columns, footer, page.comments)
 
@@ -129,13 +133,18 @@ class _Writer:
         texts = [self._hyphens.unwrap(part.paragraph.text) for part in parts]
         for index in range(len(texts) - 1):
             texts[index] = self._hyphens.before(texts[index], texts[index + 1])
-        first, text = parts[0].paragraph, "".join(texts)
+        first = parts[0].paragraph
+        if first.kind is Kind.HEADING:
+            texts[-1] = self._hyphens.with_last_letter(texts[-1])
+        text = "".join(texts)
         level = self._type.level(first) if first.kind is Kind.HEADING else 0
         block = self._builder.add(text, first.kind, level=level, ocr=any(part.leaf.ocr for part in parts))
         offset = block.start
         for (paragraph, leaf), piece in zip(parts, texts, strict=True):
             self._mark(offset, leaf, block, paragraph.top)
             offset += len(piece)
+        if any(part.paragraph.struck for part in parts):
+            self._mark_struck(block)
         if first.kind is Kind.TITLE:
             self._content.title = text
         return text, block
@@ -146,6 +155,10 @@ class _Writer:
             pages.append((offset, leaf.number))
         if leaf.comments and block.kind not in (Kind.FURNITURE, Kind.COMMENT):
             self._anchors[leaf.number].append((top, block))
+
+    def _mark_struck(self, block: Block) -> None:
+        """The words stay: a rule that only seems to cross them must not cost the text."""
+        self._content.annotations.append(Annotation("struck", block.start, block.end, "partly struck out"))
 
     def _add_grid(self, grid: Grid, leaf: _Leaf, *, tops_page: bool) -> None:
         names = [self._hyphens.unwrap(name) for name in grid.names]
@@ -189,6 +202,8 @@ class _Writer:
             if block := self._builder.add_row(table, cells, kind, ocr=leaf.ocr):
                 self._mark(block.start, leaf, block, grid.top)
                 blocks.append(block)
+                if any(cell.struck for cell in row):
+                    self._mark_struck(block)
         return blocks
 
     def _describe(self, table: Table, grid: Grid, header: list[Block]) -> None:
@@ -197,11 +212,11 @@ class _Writer:
         own = [cell.text for row in grid.header for cell in row] + [
             row[0].text for row in grid.rows[:1] if len(row) == 1
         ]
-        table.scale = next(filter(None, map(_scale_in, own)), "")
+        table.scale = next(filter(None, map(scale_in, own)), "")
         captions: list[str] = []
         for text, block in reversed(self._above[-4:]):
             titled = block.kind in (Kind.HEADING, Kind.TITLE)
-            scale = _scale_in(text[-_LONGEST_CAPTION:])
+            scale = scale_in(text[-_LONGEST_CAPTION:])
             note = (is_scale_note(text) or text[0] == "(") and not titled and len(text) < _LONGEST_CAPTION
             introduces = not captions and (text.endswith(":") or text.lower().startswith(("table ", "the following")))
             subtitle = not captions and len(text) < 120 and not ends_sentence(text) and ": " not in text
@@ -225,12 +240,13 @@ class _Writer:
         table.header_spans = tuple(sorted(spans))
 
     def _add_comment(self, comment: Comment, leaf: _Leaf) -> None:
-        block = self._builder.add(comment.text, Kind.COMMENT, place=f"comment on page {leaf.number}")
+        note = Annotation("comment", 0, 0, comment.text, comment.author, comment.date)
+        block = self._builder.add(signed(note), Kind.COMMENT, place=f"p. {leaf.number}, {comment_by(note.author)}")
         self._mark(block.start, leaf, block, 0)
         middle = (comment.area[1] + comment.area[3]) / 2
         above = [anchor for anchor in self._anchors[leaf.number] if anchor[0] <= middle]
         _, about = max(above, key=lambda anchor: anchor[0], default=(0, block))
-        note = Annotation("comment", about.start, about.end, comment.text, comment.author, comment.date)
+        note.start, note.end = about.start, about.end
         self._content.annotations.append(note)
 
 
@@ -252,8 +268,3 @@ def _runs_on(before: _Placed, after: _Placed) -> bool:
     if second.text[0].islower():
         return first.full or first.text.endswith(".") or not ends_sentence(first.text)
     return first.full and not (ends_sentence(first.text) or second.indented or second.centred)
-
-
-def _scale_in(text: str) -> str:
-    found = SCALE.search(text.replace("\n", " "))
-    return found[0].strip(" :.,") if found else ""

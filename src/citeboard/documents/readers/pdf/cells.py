@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
+from citeboard.documents.readers.notation import CURRENCIES
 from citeboard.documents.readers.pdf.model import Cell, Line, Row, Run
-from citeboard.documents.readers.pdf.patterns import CURRENCIES, MARKER, is_amount, is_figure
+from citeboard.documents.readers.pdf.patterns import MARKER, is_amount, is_figure
 
 _SIGN = re.compile(rf"[A-Z]{{0,2}}[{CURRENCIES}] ?\(?|\(")
 _TAIL = re.compile(r"\)? ?%\)?|\)|pts?|bps|years|months|days")

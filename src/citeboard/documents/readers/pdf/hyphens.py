@@ -7,6 +7,8 @@ from string import punctuation
 
 _WORD_END = re.compile(r"[\w-]{1,40}$")
 _WORD_START = re.compile(r"[\w-]{1,40}")
+_STRAY_LETTER = re.compile(r"\b(?P<word>[A-Za-z]{3,}) (?P<letter>[a-z])\.?$")
+_LONGEST_WORD = 40
 _PUNCTUATION = punctuation + "“”‘’—–"
 _ALWAYS_HYPHENATED = frozenset({"non", "self", "quasi", "cross", "half", "well", "third", "anti", "all"})
 _PREFIXES = frozenset({"with", "there", "here", "where", "over", "under", "counter", "inter", "after", "some"})
@@ -43,6 +45,13 @@ class Dehyphenator:
         if tail[0] in ("and", "or", "to") and f"{head[0]}{tail[0]}".lower() not in self._words:
             return line if f"{head[0]}-{tail[0]}".lower() in self._words else f"{line} "  # "short- and long-term"
         return line if self._keeps_hyphen(head[0], tail[0]) else line[:-1]
+
+    def with_last_letter(self, heading: str) -> str:
+        """A link's anchor can push a heading's last letter a whole space away: "Busines s"."""
+        stray = _STRAY_LETTER.search(heading[-_LONGEST_WORD:])
+        if not stray or (stray["word"] + stray["letter"]).lower() not in self._words:
+            return heading
+        return heading.removesuffix(stray[0]) + stray[0].replace(" ", "")
 
     def _keeps_hyphen(self, head: str, tail: str) -> bool:
         start, end = head.rpartition("-")[2], tail.partition("-")[0]

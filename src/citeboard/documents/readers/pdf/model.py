@@ -62,6 +62,7 @@ class Page(Struct):
     sideways: list[Run] = []  # stamps, watermarks and labels that do not run with the rest
     rules: Rules | None = None
     comments: list[Comment] = []
+    struck: set[int] = set()  # the words with a line through them
     leaders: bool = False  # it has rows of dots
     ocr: bool = False
     fault: str = ""  # why it was not read, with the remedy
@@ -98,6 +99,7 @@ class Paragraph(Struct, gc=False):
     isolated: bool = False  # there is space above it
     indented: bool = False  # its first line is
     full: bool = False  # its last line reaches the margin
+    struck: bool = False  # some of its words are
 
 
 class Cell(Struct, gc=False):
@@ -106,6 +108,7 @@ class Cell(Struct, gc=False):
     left: float
     right: float
     column: int = 0
+    struck: bool = False
 
     @property
     def bold(self) -> bool:

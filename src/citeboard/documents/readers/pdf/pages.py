@@ -19,10 +19,13 @@ from citeboard.documents.readers.pdf.drawing import picture_share, rules_of
 from citeboard.documents.readers.pdf.library import PdfFile
 from citeboard.documents.readers.pdf.model import Page, Run, turned
 from citeboard.documents.readers.pdf.runs import runs_of
+from citeboard.documents.readers.pdf.strikes import words_under_rules
 from citeboard.documents.readers.pdf.text_layer import TextLayer
 
+_IMAGE_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 _MOST_WORDS_IN_A_STAMP = 60
 _MOST_WORDS_IN_FURNITURE = 10
+_MOST_OBJECTS_IN_PROSE = 800  # with more, letters are drawn one by one, and looking for strikes is slow
 _DAMAGED = "It is damaged. Print the file to a new PDF, or get another copy."
 _ILLEGIBLE = "It is a picture in which OCR found no legible text. If it has text, scan it again at 300 dpi."
 
@@ -65,7 +68,7 @@ def _may_hide_text(words: int, pictured: float, objects: int) -> bool:
 def image_pages(data: bytes, only: int | None = None) -> Iterator[Page]:
     """The pages of an image file, or one of them. Only a TIFF has more than one."""
     try:
-        image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF"))
+        image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
         length = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     except Image.DecompressionBombError as error:
         raise Unreadable("The image has too many pixels. Save it at 300 dpi, and add that.") from error
@@ -96,13 +99,18 @@ def _on_paper(image: Image.Image) -> Image.Image:
 def _typeset(source: pypdfium2.PdfPage, layer: TextLayer, number: int) -> Page:
     page = Page(number, layer.width, layer.height, layer.turns, leaders=layer.leaders)
     page.runs = runs_of(layer.words, layer.boxes, layer.style)
+    rules = None
     if _may_have_table(page.runs):
-        page.rules = rules_of(source, layer.to_upright)
+        page.rules = rules = rules_of(source, layer.to_upright)
         if len(page.rules.vertical):
             page.runs = runs_of(layer.words, layer.boxes, layer.style, page.rules.vertical)
+    elif pdfium.FPDFPage_CountObjects(source.raw) <= _MOST_OBJECTS_IN_PROSE:
+        rules = rules_of(source, layer.to_upright)
     sideways, page.sideways = layer.sideways_runs(len(layer.words))
     page.words = layer.words + sideways
     page.boxes = np.vstack([layer.boxes, *(box for _, box in layer.sideways)])
+    if rules is not None:
+        page.struck = words_under_rules(page, rules.horizontal)
     add_annotations(source, layer.to_upright, page)
     return page
 

@@ -2,13 +2,13 @@
 
 import re
 
-CURRENCIES = "$€£¥₹"
-_CODES = "USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|AED|SEK|NOK|DKK|ZAR|BRL|MXN"
+from citeboard.documents.readers.notation import CURRENCIES, CURRENCY_CODES, SCALE
+
 BULLETS = "•●○◦▪■□◆◇►▸➢✓·‣⁃∙"
 
 FIGURE = re.compile(
     rf"""
-    [(+\-−–~<>]? \ ? (?: [A-Z]{{0,3}}[{CURRENCIES}] | (?:{_CODES})\ ? )? \ ? [(+\-−–]? \ ?
+    [(+\-−–~<>]? \ ? (?: [A-Z]{{0,3}}[{CURRENCIES}] | (?:{CURRENCY_CODES})\ ? )? \ ? [(+\-−–]? \ ?
     (?: \.?\d (?: [\d,.'’] | (?<=\d)\ \d{{3}}(?!\d) ){{0,30}} | [—–-]{{1,3}} )
     (?: \ ? (?: [)%x×*¢{CURRENCIES}] | bps? | pts? | bn | [mkMKB] ) ){{0,3}}
     (?: \ ? (?: \(\w{{1,2}}\) | [⁰¹²³⁴-⁹]{{1,2}} ) ){{0,3}}    # footnote marks
@@ -20,15 +20,6 @@ PERIOD = re.compile(
     r"""\b(?: (?:19|20)\d\d | FY\ ?\d+ | Q[1-4]
     | years? | quarters? | months | weeks | ended | ending | fiscal | as\ (?:of|at)
     | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?\ \d\d? )\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-SCALE = re.compile(
-    rf"""
-    (?: (?: [{CURRENCIES}] | \b(?:dollars|amounts|shares|euros|{_CODES}) ) \ (?: and\ \w{{1,12}}\  )? )?
-    (?: \bin\ (?: \S{{1,4}}\  )? | (?<=\() | ^ | [{CURRENCIES}]\ ? )
-    (?: thousands | millions | billions ) \b [^()]{{0,120}}
-    | (?: [{CURRENCIES}] | \b(?:{_CODES}) ) \ ? (?: in\ )? (?: ['’]?000s? | m | mn | bn | [mb]illion ) \b
-    """,
     re.VERBOSE | re.IGNORECASE,
 )
 MARKER = re.compile(

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from citeboard.documents.readers.notation import CURRENCIES
 from citeboard.documents.readers.pdf.model import Face, Floats, Run
-from citeboard.documents.readers.pdf.patterns import CURRENCIES
 
 # Gaps, as shares of the height of a line.
 _WIDE = 0.8

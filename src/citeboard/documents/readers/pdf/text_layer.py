@@ -17,6 +17,7 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from citeboard.documents.readers.notation import superscript
 from citeboard.documents.readers.pdf.drawing import with_successors
 from citeboard.documents.readers.pdf.library import measured, unchecked
 from citeboard.documents.readers.pdf.model import Face, Floats, Matrix, Run, transform
@@ -26,7 +27,6 @@ _LEADER = re.compile(r"\.(?: ?\.){4,}")
 _UNUSUAL = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u2010\u2011\ud800-\uf8ff\ufb00-\ufb06\ufeff\ufffd-\uffff]")
 _SPACES = re.compile("[\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]")
 _KERNED_SPACE = re.compile("A(?<=[A-Z][FLPTVWY]A)[A-Z]")  # pdfium can miss the narrow space in "TOTAL ASSETS"
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,]bd", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|obli|cmti|-it\b", re.IGNORECASE)
 _PLAIN_FORMS = {
@@ -213,7 +213,7 @@ class TextLayer:
                 cuts.append(at)
         pieces = []
         for begin, end in pairwise([*cuts, len(glyphs)]):
-            piece = text[begin:end].translate(_SUPERSCRIPTS) if begin in raised else text[begin:end]
+            piece = superscript(text[begin:end]) if begin in raised else text[begin:end]
             sides = [side for glyph in glyphs[begin:end] for side in glyph[::2]]
             pieces.append((start + begin, piece, [min(sides), glyphs[begin][1], max(sides), glyphs[begin][3]]))
         return pieces

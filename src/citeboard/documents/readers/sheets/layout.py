@@ -2,38 +2,46 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import groupby, pairwise
 
 from citeboard.documents.builder import ContentBuilder
-from citeboard.documents.readers.grid import GridCell, Line, Starts, write_grid
+from citeboard.documents.readers.grid import GridCell, Line, Starts, rows_of, write_grid
 from citeboard.documents.readers.grid_headers import Row, all_bold, shape
-from citeboard.documents.readers.sheets.addresses import address
+from citeboard.documents.readers.sheets.addresses import Position, address
 
 _RECENT_ROWS = 8
 _DEEPEST_SPLIT = 4
 
 
-def write_sheet(builder: ContentBuilder, cells: list[GridCell], prefix: str, *, expect_header: bool) -> Starts:
-    """Write the cells that hold text, and return the offset of each. `prefix` stands before addresses."""
+def write_sheet(
+    builder: ContentBuilder,
+    cells: Iterable[GridCell],
+    prefix: str,
+    *,
+    expect_header: bool,
+    locate: Container[Position] = (),
+) -> Starts:
+    """Write the cells that hold text, and return the offsets of those in `locate`. `prefix` stands before addresses."""
 
     def place(row: Row) -> str:
         number = max(cell.row for cell in row)
         first, last = address(number, row[0].column), address(number, row[-1].end - 1)
         return prefix + (first if first == last else f"{first}:{last}")
 
-    ordered = sorted(cells, key=lambda cell: (cell.row, cell.column))
-    rows = [list(row) for _, row in groupby(ordered, key=lambda cell: cell.row)]
     starts: Starts = {}
     above: list[Line] = []
-    for region in _regions(rows, _DEEPEST_SPLIT):
+    for region in _regions(rows_of(cells), _DEEPEST_SPLIT):
         if len(region) == len(region[0]) == 1:
             cell = region[0][0]
             above.append((cell.text, builder.add(cell.text, place=cell.place)))
-            starts[cell.row, cell.column] = above[-1][1].start
+            if (at := (cell.row, cell.column)) in locate:
+                starts[at] = above[-1][1].start
         else:
             region_cells = (cell for row in region for cell in row)
-            starts |= write_grid(builder, region_cells, above=above, expect_header=expect_header, place=place)
+            starts |= write_grid(
+                builder, region_cells, above=above, expect_header=expect_header, place=place, locate=locate
+            )
             above = []
     return starts
 

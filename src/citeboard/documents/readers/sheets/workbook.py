@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from citeboard.documents.builder import ContentBuilder
+from citeboard.documents.readers.comments import comment_by, signed
 from citeboard.documents.readers.drawings import body_text, read_chart
 from citeboard.documents.readers.grid import Starts, write_grid
 from citeboard.documents.readers.ooxml import Package, R, integer
@@ -35,12 +36,15 @@ def read_workbook(data: bytes) -> Content:
         sheet = SheetReader(workbook, sheet_part, prefix).read()
         heading = builder.add(name, Kind.HEADING, level=1, place=prefix[:-1])
         headings += 1
-        starts = write_sheet(builder, list(sheet.cells.values()), prefix, expect_header=False)
+        comments = list(_comments(package, sheet_part, people))
+        remarked = {*sheet.formulas, *sheet.hidden, *filter(None, (position(reference) for reference, _ in comments))}
+        starts = write_sheet(builder, sheet.cells.values(), prefix, expect_header=False, locate=remarked)
         builder.content.annotations += _cell_annotations(sheet, starts)
         _write_drawings(builder, package, sheet_part, prefix[:-1], with_data=not sheet.cells)
-        for reference, comment in _comments(package, sheet_part, people):
-            by = f" by {comment.author}" if comment.author else ""
-            block = builder.add(comment.text, Kind.COMMENT, place=f"{prefix}{reference}, comment{by}")
+        for reference, comment in comments:
+            block = builder.add(
+                signed(comment), Kind.COMMENT, place=f"{prefix}{reference}, {comment_by(comment.author)}"
+            )
             comment.start = comment.end = block.start
             if (at := position(reference)) is not None and at in starts:
                 comment.start, comment.end = starts[at], starts[at] + len(sheet.cells[at].text)

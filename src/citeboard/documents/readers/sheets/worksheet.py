@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from citeboard.documents.progress import still_working
-from citeboard.documents.readers.drawings import superscript
 from citeboard.documents.readers.grid import GridCell, check_cell_count
+from citeboard.documents.readers.notation import STRUCK_OUT, struck_out, superscript
 from citeboard.documents.readers.number_formats import display, display_text
 from citeboard.documents.readers.number_formats.codes import BUILT_IN
 from citeboard.documents.readers.ooxml import Element, Package, attribute, children, integer, is_true, local_name
@@ -26,6 +28,7 @@ _ROWS_BETWEEN_SIGNS_OF_LIFE = 10_000
 class CellStyle(NamedTuple):
     code: str | None = None
     bold: bool = False
+    struck: bool = False
 
 
 class Workbook:
@@ -86,7 +89,7 @@ class SheetReader:
             # Programs that write formulas without working them out store a zero for each.
             for (row, column), formula in self._sheet.formulas.items():
                 cell = self._sheet.cells.get((row, column)) or self._cell_at(row, column, "", bold=False)
-                self._sheet.cells[row, column] = cell._replace(text=f"{formula} {NOT_COMPUTED}")
+                self._sheet.cells[row, column] = replace(cell, text=f"{formula} {NOT_COMPUTED}")
         return self._sheet
 
     def _columns(self, element: Element) -> None:
@@ -128,6 +131,8 @@ class SheetReader:
             self._has_results |= stored not in (None, "", "0")
             if stored is None or (not stored and kind != "str"):
                 text = f"{formula} {NOT_COMPUTED}"
+        if style.struck and STRUCK_OUT not in text:  # runs with fonts of their own have been marked already
+            text = struck_out(text)
         self._workbook.cell_count += 1
         if text:
             self._sheet.cells[row, column] = self._cell_at(row, column, text, style.bold)
@@ -175,8 +180,8 @@ class SheetReader:
     def _merge(self, area: str) -> None:
         if (found := corners(area)) and (cell := self._sheet.cells.get(found[0])):
             last_row, last_column = found[1]
-            self._sheet.cells[found[0]] = cell._replace(
-                rows=last_row - cell.row + 1, columns=last_column - cell.column + 1
+            self._sheet.cells[found[0]] = replace(
+                cell, rows=last_row - cell.row + 1, columns=last_column - cell.column + 1
             )
 
     def _mark_declared_headers(self) -> None:
@@ -188,7 +193,7 @@ class SheetReader:
                 (row, first), (_, last) = found
                 for column in range(first, last + 1):
                     if (row, column) in cells:
-                        cells[row, column] = cells[row, column]._replace(bold=True)
+                        cells[row, column] = replace(cells[row, column], bold=True)
 
 
 def rich_text(item: Element | None) -> str:
@@ -199,7 +204,9 @@ def rich_text(item: Element | None) -> str:
             text += child.text or ""
         elif name == "r":
             piece = child.findtext("{*}t", "")
-            text += superscript(piece) if attribute(child, "{*}rPr/{*}vertAlign", "val") == "superscript" else piece
+            if attribute(child, "{*}rPr/{*}vertAlign", "val") == "superscript":
+                piece = superscript(piece)
+            text += struck_out(piece) if _is_on(child, "{*}rPr/{*}strike") else piece
     return _unescaped(text)
 
 
@@ -227,12 +234,15 @@ def _cell_styles(root: Element | None) -> dict[int, CellStyle]:
         integer(custom.get("numFmtId")): custom.get("formatCode", "")
         for custom in root.iterfind("{*}numFmts/{*}numFmt")
     }
-    bold_fonts = {
-        number
-        for number, font in enumerate(root.iterfind("{*}fonts/{*}font"))
-        if (bold := font.find("{*}b")) is not None and is_true(bold.get("val", "1"))
-    }
-    return {
-        number: CellStyle(codes.get(integer(style.get("numFmtId"))), integer(style.get("fontId")) in bold_fonts)
-        for number, style in enumerate(root.iterfind("{*}cellXfs/{*}xf"))
-    }
+    fonts = dict(enumerate(root.iterfind("{*}fonts/{*}font")))
+    styles = {}
+    for number, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
+        font = fonts.get(integer(style.get("fontId")))
+        code = codes.get(integer(style.get("numFmtId")))
+        styles[number] = CellStyle(code, _is_on(font, "{*}b"), _is_on(font, "{*}strike"))
+    return styles
+
+
+def _is_on(font: Element | None, path: str) -> bool:
+    switch = None if font is None else font.find(path)
+    return switch is not None and is_true(switch.get("val", "1"))

@@ -45,11 +45,14 @@ class Paragraph:
         for mark in self.marks:
             mark.start, mark.end = (min(max(offset - lead, 0), len(self.text)) for offset in (mark.start, mark.end))
 
+    def prefix(self, words: str) -> None:
+        self.text = words + self.text
+        self.marks = shifted(self.marks, len(words))
+
     def number(self, label: str) -> None:
-        prefix = f"{label} " if self.text else label
-        self.text = prefix + self.text
-        self.marks = shifted(self.marks, len(prefix))
-        self.automatic = len(prefix)
+        words = f"{label} " if self.text else label
+        self.prefix(words)
+        self.automatic = len(words)
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from citeboard.documents.readers.comments import comment_by, signed
 from citeboard.documents.readers.numerals import numeral
 from citeboard.documents.readers.ooxml import Element, Package, children, integer, is_true, local_name
 from citeboard.documents.readers.word.items import Item, Paragraph, flatten
@@ -37,8 +38,9 @@ class Notes:
         note = flatten(read(part, element))
         if kind == "comment":
             author = element.get(W + "author", "")
-            note.kind, note.place = Kind.COMMENT, f"comment by {author}" if author else "comment"
+            note.kind, note.place = Kind.COMMENT, comment_by(author)
             self.comments[note_id] = Annotation("comment", 0, 0, note.text, author, element.get(W + "date", ""))
+            note.prefix(signed(self.comments[note_id]).removesuffix(note.text))
             paragraph.mark(COMMENT_REFERENCE, note_id)
         else:
             numbered = not is_true(reference.get(W + "customMarkFollows"))

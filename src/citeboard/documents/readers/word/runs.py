@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from citeboard.documents.readers.drawings import superscript
+from citeboard.documents.readers.notation import superscript
 from citeboard.documents.readers.ooxml import MC, Element, alternative, attribute, children, is_true, local_name
 from citeboard.documents.readers.word.equations import M, linear
 from citeboard.documents.readers.word.fields import Fields
@@ -137,6 +137,8 @@ class Runs:
             return
         elif style.hidden:
             self._annotate(Annotation("hidden", start, start, text))
+        elif style.struck:  # comparison programs, and people, delete this way
+            self._annotate(Annotation("deletion", start, start, text))
         else:
             paragraph.text += superscript(text) if style.raised else text
             if any(map(str.isalnum, text)):

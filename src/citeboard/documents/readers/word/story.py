@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Literal
 
+from msgspec.structs import replace
+
 from citeboard.documents.progress import still_working
 from citeboard.documents.readers.drawings import read_chart, read_diagram
 from citeboard.documents.readers.grid import GridCell
@@ -133,9 +135,9 @@ class Story:
                 flow = self.read(cell, revision)
                 if not flow and column in merging and _continues(layout, "vMerge"):
                     above = cells[merging[column]]
-                    cells[merging[column]] = above._replace(rows=number - above.row + 1)
+                    cells[merging[column]] = replace(above, rows=number - above.row + 1)
                 elif not flow and cells and cells[-1].row == number and _continues(layout, "hMerge"):
-                    cells[-1] = cells[-1]._replace(columns=cells[-1].columns + span)
+                    cells[-1] = replace(cells[-1], columns=cells[-1].columns + span)
                 else:
                     merging[column] = len(cells)
                     cells.append(GridCell("", number, column, 1, span, bold=_is_shaded(layout)))
@@ -145,7 +147,7 @@ class Story:
             return [item for flow in flows for item in flow] + struck
         contents = {(cell.row, cell.column): flatten(flow) for cell, flow in zip(cells, flows, strict=True)}
         filled = [
-            cell._replace(text=content.text, bold=content.bold or (cell.bold and cell.row == 0))
+            replace(cell, text=content.text, bold=content.bold or (cell.bold and cell.row == 0))
             for cell, content in zip(cells, contents.values(), strict=True)
         ]
         if not header_rows and _has_styled_header(table, filled):

@@ -8,6 +8,7 @@ from citeboard.documents.readers.word.names import W, switch, value
 
 _HEADING_NAME = re.compile(r"heading ?([1-9])")
 _DEEPEST_INHERITANCE = 50
+_FONT_PROPERTIES = ("bold", "hidden", "raised", "struck")
 
 
 class Style(NamedTuple):
@@ -21,6 +22,7 @@ class Style(NamedTuple):
     bold: bool | None = None
     hidden: bool | None = None
     raised: bool | None = None
+    struck: bool | None = None
 
     def with_paragraph(self, properties: Element | None) -> "Style":
         if properties is None:
@@ -39,17 +41,18 @@ class Style(NamedTuple):
         if properties is None:
             return self
         position = value(properties, "vertAlign")
-        raised = None if position is None else position == "superscript"
-        return self.with_font(Style(bold=switch(properties, "b"), hidden=switch(properties, "vanish"), raised=raised))
+        return self.with_font(
+            Style(
+                bold=switch(properties, "b"),
+                hidden=switch(properties, "vanish"),
+                raised=None if position is None else position == "superscript",
+                struck=switch(properties, "dstrike") or switch(properties, "strike"),
+            )
+        )
 
     def with_font(self, other: "Style") -> "Style":
-        if other.bold is None and other.hidden is None and other.raised is None:
-            return self
-        return self._replace(
-            bold=self.bold if other.bold is None else other.bold,
-            hidden=self.hidden if other.hidden is None else other.hidden,
-            raised=self.raised if other.raised is None else other.raised,
-        )
+        stated = {name: setting for name in _FONT_PROPERTIES if (setting := getattr(other, name)) is not None}
+        return self._replace(**stated) if stated else self
 
 
 class Styles:

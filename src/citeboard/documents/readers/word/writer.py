@@ -50,7 +50,9 @@ class _Writer:
 
     def _grid(self, grid: Grid) -> None:
         offset = self._end()
-        starts = write_grid(self.builder, grid.cells, above=self._above, header_rows=grid.header_rows)
+        starts = write_grid(
+            self.builder, grid.cells, above=self._above, header_rows=grid.header_rows, locate=grid.contents
+        )
         self._above = []
         for position, content in grid.contents.items():
             if position in starts:
