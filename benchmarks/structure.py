@@ -1,14 +1,19 @@
 """Structure found in real agreements: parties, cross-references, and how little an edit disturbs the windows."""
 
+import io
 import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from statistics import mean
 from time import process_time
+from xml.sax.saxutils import escape
+
+import docx
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from benchmarks.figures import Figure, read_rows
-from citeboard.documents.builder import ContentBuilder
 from citeboard.documents.readers.plain import read_plain
 from citeboard.documents.readers.word import read_word
 from citeboard.documents.structure import find_structure
@@ -20,6 +25,12 @@ _Blocks = list[tuple[str, Kind]]
 _PLAIN_PARTY = re.compile(r"((?:[A-Z][\w&.-]*,?\s+){1,6}(?i:inc|llc|ltd|corp|corporation|limited|l\.p)\b)")
 _PLAIN_ALIAS = re.compile(r'\([^()"“]*["“]([^"”]+)["”]')
 _CLAUSE = re.compile(r"(?i:section)\s(\d+)\.(\d+)\s+(?=[A-Z\[])")
+_ARTICLE = re.compile(r"ARTICLE [IVX]+\s+")
+_NUMBERING_ID = 90
+_NUMBERING = f"""<w:abstractNum {nsdecls("w")} w:abstractNumId="{_NUMBERING_ID}">
+<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="upperRoman"/><w:lvlText w:val="ARTICLE %1"/></w:lvl>
+<w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:isLgl/><w:lvlText w:val="SECTION %1.%2"/></w:lvl>
+</w:abstractNum>"""
 _FRONT = 3000
 _EDITS = 20
 _ADDED = "The parties shall review this provision together once in every year."
@@ -88,38 +99,54 @@ def _word(data: bytes) -> Content:
 
 
 def _window_keys(data: Path) -> Iterator[Figure]:
-    """Edits spread over the first half of the longest Word agreement.
+    """Edits spread over the first half of the longest Word agreement, each saved as a Word file and read again.
 
-    Its numbers are typed, so it is measured as it is, and again with them marked as automatic.
+    Its numbers are typed. It is measured so, and again with its articles and sections numbered by Word.
     """
     path = max((data / "word_agreements").glob("*.docx"), key=lambda path: path.stat().st_size)
     source = _word(path.read_bytes())
-    blocks = [(source.text[block.start : block.end], block.kind) for block in source.blocks]
-    early = [index for index, block in enumerate(source.blocks) if block.end < len(source.text) // 2]
+    body = [block for block in source.blocks if block.kind is not Kind.FURNITURE]
+    blocks = [(source.text[block.start : block.end], block.kind) for block in body]
+    early = [index for index, block in enumerate(body) if block.end < len(source.text) // 2]
     prose = [index for index in early if len(blocks[index][0]) > 200]
     clauses = [index for index in early if _CLAUSE.match(blocks[index][0]) and blocks[index][1] is not Kind.CONTENTS]
     for name, edit, places, is_automatic in (
         ("a paragraph lengthened", _lengthened, prose, False),
-        ("an automatically numbered clause inserted", _inserted, clauses, True),
+        ("a clause inserted that Word numbers", _inserted, clauses, True),
         ("a clause inserted and later numbers retyped", _inserted, clauses, False),
     ):
-        before = _built(blocks, is_automatic)
+        before = _saved_and_read(blocks, is_automatic)
         old_keys, old_chunks = {window.key for window in windows(before)}, set(_chunks(before.text))
         ours, plain = [], []
         for place in places[:: max(1, len(places) // _EDITS)]:
-            after = _built(edit(blocks, place), is_automatic)
+            after = _saved_and_read(edit(blocks, place), is_automatic)
             ours.append(mean(window.key not in old_keys for window in windows(after)))
             plain.append(mean(chunk not in old_chunks for chunk in _chunks(after.text)))
         yield Figure(f"window keys changed by {name}: mean", mean(ours), mean(plain), "fixed-size chunks")
         yield Figure(f"window keys changed by {name}: worst", max(ours), max(plain), "fixed-size chunks")
 
 
-def _built(blocks: _Blocks, is_automatic: bool) -> Content:
-    builder = ContentBuilder("docx")
+def _saved_and_read(blocks: _Blocks, is_automatic: bool) -> Content:
+    """Where numbering is automatic, the file holds no clause numbers, and the reader must give back the same ones."""
+    document = docx.Document()
+    numbering = document.part.numbering_part.element
+    numbering.insert(0, parse_xml(_NUMBERING))
+    list_id = numbering.add_num(_NUMBERING_ID).numId
+    paragraphs, numbers = [], []
     for words, kind in blocks:
-        number = _CLAUSE.match(words) if is_automatic else None
-        builder.add(words, kind, automatic=number.end() if number else 0)
-    return find_structure(builder.finish())
+        style = '<w:pStyle w:val="TOC1"/>' if kind is Kind.CONTENTS else ""
+        if is_automatic and not style and (number := _ARTICLE.match(words) or _CLAUSE.match(words)):
+            style = f'<w:numPr><w:ilvl w:val="{int(number.re is _CLAUSE)}"/><w:numId w:val="{list_id}"/></w:numPr>'
+            words = words[number.end() :]
+            numbers.append(number[0].split())
+        bold = "<w:rPr><w:b/></w:rPr>" if kind is Kind.HEADING else ""
+        paragraphs.append(f"<w:p><w:pPr>{style}</w:pPr><w:r>{bold}<w:t>{escape(words)}</w:t></w:r></w:p>")
+    document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{''.join(paragraphs)}</w:body>"))
+    document.save(file := io.BytesIO())
+    content = _word(file.getvalue())
+    shown = [content.text[block.start : block.start + block.automatic] for block in content.blocks if block.automatic]
+    assert [number.split() for number in shown] == numbers
+    return content
 
 
 def _lengthened(blocks: _Blocks, place: int) -> _Blocks:
