@@ -13,8 +13,8 @@ from citeboard.workers.comparing import AskedTerm, SweepRequest, TermsRequest
 from citeboard.workers.sources import Sources, number_passages
 
 # In characters, of which about four make a token.
-_WHOLE_DRAFT, _WHOLE_BASELINE, _WINDOW = 100_000, 24_000, 60_000
-_FOR_EACH_TERM, _WINDOW_DEFINITIONS, _LONGEST_SUPPORT = 4500, 6000, 900
+_WINDOW, _WHOLE_BASELINE = 100_000, 24_000
+_FOR_EACH_TERM, _WINDOW_DEFINITIONS, _LONGEST_SUPPORT = 3800, 4000, 900
 _TERMS_IN_A_JOB, _TERMS_IN_A_SWEEP = 20, 80
 _SUGGESTED = 4
 
@@ -39,7 +39,7 @@ class Briefs:
 
     def judging(self, numbers: Sequence[int], *, again: bool = False) -> Iterator[tuple[Job, Sent]]:
         """A draft that fits is shown whole, the first time: search can only lose against that."""
-        whole = not again and len(self._draft.content.text) <= _WHOLE_DRAFT
+        whole = not again and len(self._draft.content.text) <= _WINDOW
         for batch in _batches(numbers, _TERMS_IN_A_JOB):
             near = (index for number in batch for index in self._candidates(self._leads[number]))
             sources, spans = self._sources(range(len(self._draft.content.passages)) if whole else near, batch)
@@ -49,7 +49,7 @@ class Briefs:
     def sweeping(self, numbers: Sequence[int]) -> Iterator[tuple[Job, Sent]]:
         """Every passage of the draft meets every one of these terms."""
         content = self._draft.content
-        for window in windows(content, _WHOLE_DRAFT if len(content.text) <= _WHOLE_DRAFT else _WINDOW):
+        for window in windows(content, _WINDOW):
             supports = (span for role, *span in leans_on(content, window.start, window.end))
             shown = [
                 *window.passages,

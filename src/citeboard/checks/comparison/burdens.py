@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from citeboard.checks.comparison.clauses import Clause, clauses_of
 from citeboard.checks.comparison.excerpts import clipped
-from citeboard.checks.comparison.placing import Placement
+from citeboard.checks.comparison.placing import FAINT, Placement
 from citeboard.checks.comparison.values import is_firm, spelled
 from citeboard.records.documents import Document, Span
 from citeboard.records.entries import Sought
@@ -15,6 +15,7 @@ from citeboard.search import terms
 
 _MOST = 6
 _PAYMENT = re.compile(r"\b(?:fees?|charges?|surcharges?|penalt(?:y|ies)|pay|reimburse|forfeit)\b", re.IGNORECASE)
+_DEFINES = re.compile(r"""[”"] (?:means|shall mean)\b""")
 _PROHIBITION = r"(?: (?:shall|will|may|must|agrees) \s+ (?:\w+\s+){0,3}? not | not\ to ) \b [^.]{0,300}? \b"
 _BURDENS = {
     what: re.compile(rf"\b(?:{pattern})\b", re.VERBOSE)
@@ -44,7 +45,7 @@ def added_burdens(baseline: Document, draft: Document, placements: Sequence[Plac
         candidate.clause.index
         for placement in placements
         for rank, candidate in enumerate(placement.candidates[:3])
-        if rank == 0 or candidate.commonness
+        if (rank == 0 and candidate.fit >= FAINT) or candidate.commonness
     }
     mentioned = set(terms(baseline.content.text))
     found: dict[object, _Burden] = {}
@@ -68,8 +69,9 @@ def added_burdens(baseline: Document, draft: Document, placements: Sequence[Plac
 
 
 def _burdens_in(clause: Clause, mentioned: set[str], novelty: float) -> Iterator[str]:
-    for what, pattern in _BURDENS.items():
-        match = pattern.search(f"{clause.lead_in} {clause.words}")
+    sentence = f"{clause.lead_in} {clause.words}"
+    for what, pattern in _BURDENS.items() if not _DEFINES.search(sentence) else ():
+        match = pattern.search(sentence)
         if match and match.end() > len(clause.lead_in) and not mentioned.issuperset(terms(match["key"])):
             yield what
     for value in clause.values:

@@ -35,6 +35,8 @@ _DENIAL = re.compile(
         (?! \s+ (?: \w+\s+than | (?:to\s+)? exceed | limit ) )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FORBIDS = re.compile(r"\b(?:shall|will|may|must|need|is|are)\s+not\s+(?!exceed|permit|be\s+\w+\s+than)", re.IGNORECASE)
+_LIMIT = re.compile(r"\b(?:cap|capped|max|maximum|min|minimum|limit|limited|floor|up to|at least)\b", re.IGNORECASE)
 # "State of" and "City of" only introduce a name.
 _CAPITALISED = re.compile(r"(?<=[a-z,] |.\()(?![A-Z][a-z]+ of [A-Z])[A-Z][a-z]+(?: [A-Z][a-z]+)*\b")
 
@@ -77,6 +79,8 @@ def qualification(ours: str, theirs: str) -> str:
     """Why the draft may give less than the same figures suggest; empty if nothing shows."""
     if (exception := _EXCEPTION.search(theirs)) and not _EXCEPTION.search(ours):
         return f"the draft qualifies it (“{exception[0]}…”)"
+    if _FORBIDS.search(theirs) and not _DENIAL.search(ours) and not _LIMIT.search(ours):
+        return "the draft denies something that the term does not"
     if bool(_MUTUAL.search(ours)) != bool(_MUTUAL.search(theirs)):
         return "only one of the two applies to both parties"
     return ""

@@ -44,7 +44,7 @@ class Effects:
             "baseline": "; ".join(spelled(one.was) for one in differences),
             "draft": "; ".join(spelled(one.now) for one in differences),
             "difference": "; ".join(one.size for one in differences if one.size),
-            "amount": "; ".join(filter(None, map(self.amount, differences))),
+            "amount": "; ".join(filter(None, map(self._amount, differences))),
         }
         if facts["amount"]:
             sentences.append(f"That is {facts['amount']}.")
@@ -57,7 +57,13 @@ class Effects:
             sentences.append(f"This {'favours' if winner else 'burdens'} {name}.")
         return " ".join(sentences), {name: fact for name, fact in facts.items() if fact}
 
-    def amount(self, change: Difference) -> str:
+    def actor(self, words: str) -> str:
+        """The one party that these words say shall or may do something; empty if there is none, or several."""
+        subjects = (fold(subject["party"]).casefold() for subject in self._subject.finditer(words))
+        parties = {_called(self._parties[subject]) for subject in subjects if subject in self._parties}
+        return parties.pop() if len(parties) == 1 else ""
+
+    def _amount(self, change: Difference) -> str:
         """What a changed rate comes to, if it is a rate of a sum that the draft defines, or of a stated quantity."""
         draft, (was, now) = self._draft, change
         if change.rose is None or (was.kind, was.unit) != (now.kind, now.unit):

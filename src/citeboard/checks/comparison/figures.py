@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from citeboard.checks.comparison.values import Difference, Value, agree, alike, is_firm, nearness, spelled
+from citeboard.documents.passages import passages_in
 from citeboard.records.content import Content
 from citeboard.search import terms
 
@@ -49,11 +50,18 @@ def tally(
     free = [other for other in free if not any(alike(one, other) and agree(one, other) for one in spoken_for)]
     different, unmet = [], []
     for value in unequal:
-        rivals = [other for other in free if _could_replace(value, other)]
-        rival = max(rivals, key=lambda one: _kinship(baseline, value, draft, one) + nearness(value, one), default=None)
+        # A bare year is met by any date in it, so it has no hold on that date.
+        loose = [other for ours, other in same if ours.kind == "date" and not is_firm(ours)]
+        anchor = min(same, key=lambda pair: abs(pair[0].start - value.start), default=None)
+        rivals = {
+            other: _kinship(baseline, value, draft, other) + nearness(value, other) + _closeness(draft, other, anchor)
+            for other in (*free, *loose)
+            if _could_replace(value, other)
+        }
+        rival = max(rivals, key=rivals.__getitem__, default=None)
         if rival and agree(value, rival) is False:
             different.append(Difference(value, rival))
-            free.remove(rival)
+            free = [other for other in free if other != rival]
         else:
             unmet.append(value)
     return Tally(same, different, unmet, free)
@@ -82,6 +90,11 @@ def period_until(end: Value, draft: Content) -> Value | None:
 def _could_replace(value: Value, other: Value) -> bool:
     is_vague = value.kind == "date" and not (is_firm(value) and is_firm(other))
     return alike(value, other) and not is_vague and nearness(value, other) >= _SAME_ORDER
+
+
+def _closeness(draft: Content, other: Value, anchor: tuple[Value, Value] | None) -> float:
+    """Figures that stand together in the term, as a rate and its date do, share a sentence or row in the draft."""
+    return float(anchor is not None and len(passages_in(draft, *sorted((other.start, anchor[1].start)))) == 1)
 
 
 def _kinship(baseline: Content, ours: Value, draft: Content, theirs: Value) -> float:

@@ -13,6 +13,8 @@ from citeboard.records.content import Content, Kind, Passage
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+|\S")
 _PLAIN = str.maketrans("‐‑‒–—−‘’ʼ“”„", "------'''\"\"\"")
 _LIGATURES = str.maketrans({"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"})
+_LONGEST = 6000  # a longer block has lost its line breaks, and is taken sentence by sentence
+_DASHED = re.compile(r"[-–*+]\s+(?!\d)")
 _DECORATION = frozenset(f"{BULLETS}|\ufeff\u00ad\u200b")
 _MARKDOWN = _DECORATION | frozenset("*_#`\\")
 
@@ -40,6 +42,8 @@ def paragraphs(content: Content) -> list[Paragraph]:
         block = [passage for passage in grouped if passage.kind not in UNSPOKEN]
         if block and after_break and runs and _carries_on(content, runs[-1][-1], block[0]):
             runs[-1] += block
+        elif block and block[-1].end - block[0].start > _LONGEST:
+            runs += ([passage] for passage in block)
         elif block:
             runs.append(block)
         after_break = not block
@@ -63,10 +67,11 @@ def _after_number(content: Content, passage: Passage) -> int:
     start = words_start(content, passage)
     marker = read_marker(content.text, passage.start, passage.end) if start == passage.start else None
     if marker is None:
-        return start
-    # "30 days…" and "2.5 | per cent" open with a figure, unless the outline says that a clause starts there.
+        bullet = _DASHED.match(content.text, start, passage.end)
+        return bullet.end() if bullet else start
+    # "(30) days" and "2.5 | per cent" open with a figure, unless the outline says that a clause starts there.
     is_clause = passage.section is not None and content.sections[passage.section].start >= passage.start
-    return marker.end if is_clause or marker.form not in ("bare", "decimal") else start
+    return marker.end if is_clause or marker.word or not marker.label[0].isdigit() else start
 
 
 def _carries_on(content: Content, before: Passage, after: Passage) -> bool:

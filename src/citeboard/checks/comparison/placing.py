@@ -16,7 +16,9 @@ from citeboard.checks.comparison.wording import Scores, Wording, plain_words
 from citeboard.records.content import Content
 from citeboard.search import Models
 
-CANDIDATES = 24
+# Degrees of fit. A clause that is surely on the subject has about 2, and the best of unrelated ones about 0.7.
+PLAIN, FAIR, FAINT = 1.45, 1.15, 0.9
+_CANDIDATES = 24
 _POOL = 80  # clauses whose values are read for a term
 _MOST_EMBEDDED = 2500
 _RERANKED, _MOST_PAIRS = 12, 1500
@@ -40,6 +42,7 @@ class Candidate(NamedTuple):
 class Placement(NamedTuple):
     term: Term
     candidates: list[Candidate]  # best first
+    reworded: str  # the term, with the draft's names for the parties
     strange: list[str]  # the term's words that the draft has nowhere
 
 
@@ -48,7 +51,7 @@ def place(
 ) -> list[Placement]:
     clauses = list(clauses_of(draft))
     if not (clauses and terms):
-        return [Placement(term, [], []) for term in terms]
+        return [Placement(term, [], term.words, []) for term in terms]
     ranker = _Ranker(terms, Glossary(baseline, draft), clauses, models)
     placements = []
     for number in range(len(terms)):
@@ -102,7 +105,7 @@ class _Ranker:
                 + _OUTCLAIMED * self._outclaimed(number, position)
             )
             score[position] = fit[position] + _SAME_FIGURE * equal
-        best = sorted(score, key=lambda position: -score[position])[:CANDIDATES]
+        best = sorted(score, key=lambda position: -score[position])[:_CANDIDATES]
         asked = self._words[number][1]
         coverage = self._wording.coverage(asked)
         candidates = [
@@ -119,7 +122,7 @@ class _Ranker:
         ]
         candidates.sort(key=lambda candidate: -candidate.score)
         strange = [word for word in asked if not self._wording.is_known(word)]
-        return Placement(term, candidates, strange)
+        return Placement(term, candidates, self._queries[number], strange)
 
     def _outclaimed(self, number: int, position: int) -> float:
         """How much better the clause suits a term on another subject."""

@@ -22,11 +22,11 @@ _LABEL = re.compile(r"[-*•_ ]{0,4}(?P<label>[^\W\d_][^:.;\n|]{1,45}?)[*_]{0,2}
 _ITEM_LINE = re.compile(r"\n\s*(?=\(?\w{1,3}[.)]\s|[-•*]\s)")
 _SEMICOLON = re.compile(r";\s+")
 _ADDRESSING = re.compile(
-    r"""[*_\s]* (?: (?: from | to | cc | bcc | date | dated | sent | subject | re | attention | attn | by | name | title
+    r"""[*_\s]* (?: (?: from | to | cc | bcc | date | dated | sent | subject | re | attention | attn | by
                       | signed | signature | e-?mail | tel | phone ) [*_]* \s* :
                   | dear \b | hi \b | hello \b | ladies\ and | (?: very\ truly\ )? yours \b | sincerely
                   | (?: kind\ | best\ )? regards
-                  | (?: accepted | agreed | acknowledged ) (?: \ and\ \w+ )? \ (?: on | by | for ) \b
+                  | (?: accepted | agreed | acknowledged | signed ) (?: \ and\ \w+ )? \ (?: on | by | for ) \b
                 ) | .*? (?: /s/ | _{6} )""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
@@ -87,7 +87,12 @@ def _terms(content: Content, passage: Passage) -> Iterator[Term]:
         setting += [] if _ADDRESSING.match(text, lead_in.start, lead_in.end) else [text[lead_in.start : lead_in.end]]
     if (table := content.blocks[passage.block].table) is not None and len(content.tables[table].columns) > 2:
         setting += content.tables[table].columns
-    if _ADDRESSING.match(text, passage.start, passage.end) and not _UNDERTAKING.search(text, start, passage.end):
+    is_addressing = _ADDRESSING.match(text, passage.start, passage.end)
+    if (
+        is_addressing
+        and not _UNDERTAKING.search(text, start, passage.end)
+        and not _has_amount(content, start, passage.end)
+    ):
         return
     for first, last in _parts(content, start, passage.end):
         words, values = fold(text[first:last]), tuple(values_in(content, first, last))
@@ -102,12 +107,16 @@ def _label(content: Content, passage: Passage) -> tuple[str, int]:
     worded = [cell for cell in block.cells if any(map(str.isalpha, content.text[cell.start : cell.end]))]
     if worded and worded[0] is not block.cells[-1] and worded[0].end - worded[0].start <= _LONGEST_LABEL:
         name, body = content.text[worded[0].start : worded[0].end], block.cells[block.cells.index(worded[0]) + 1]
-        if not any(value.kind in ("money", "percent") for value in values_in(content, worded[0].start, worded[0].end)):
+        if not _has_amount(content, worded[0].start, worded[0].end):
             return fold(name).strip("*_:. "), max(start, body.start)
     match = _LABEL.match(content.text, block.start + block.automatic, block.end)
     if match and len(match["label"].split()) <= 5 and not _UNDERTAKING.search(match["label"]):
         return fold(match["label"]), max(start, match.end())
     return "", start
+
+
+def _has_amount(content: Content, start: int, end: int) -> bool:
+    return any(value.kind in ("money", "percent") for value in values_in(content, start, end))
 
 
 def _is_own_heading(content: Content, passage: Passage) -> bool:

@@ -8,9 +8,9 @@ from citeboard.checks.comparison.clauses import Clause
 from citeboard.checks.comparison.effects import Effects
 from citeboard.checks.comparison.excerpts import joined, overlap
 from citeboard.checks.comparison.figures import Tally, is_total, period_until, tally
-from citeboard.checks.comparison.placing import Candidate, Placement
+from citeboard.checks.comparison.placing import FAINT, FAIR, PLAIN, Candidate, Placement
 from citeboard.checks.comparison.terms import Term
-from citeboard.checks.comparison.values import Value, alike, bounds_clash, is_firm, spelled
+from citeboard.checks.comparison.values import Difference, Value, alike, bounds_clash, is_firm, nearness, spelled
 from citeboard.documents.passages import passages_in
 from citeboard.records.content import Content, Kind
 from citeboard.records.documents import Document, Span
@@ -18,8 +18,6 @@ from citeboard.records.entries import Severity, Sought
 from citeboard.records.findings import Spotted
 from citeboard.search.analysis import words
 
-# Scores of `placing`: a clause that is plainly on the subject has about 2, and the best of unrelated ones about 0.7.
-_PLAIN, _FAIR, _FAINT = 1.45, 1.15, 0.9
 _SLIGHT_LEAD, _LEAD, _LONG_LEAD = 0.05, 0.12, 0.4
 _VERBATIM = 0.8
 _BRIEF = 10  # words; a longer term settles more than the name in it
@@ -28,7 +26,7 @@ _LIKELY = 3
 
 class Judge:
     def __init__(self, baseline: Document, draft: Document, placements: Sequence[Placement]) -> None:
-        self._baseline, self._draft, self._placements = baseline, draft, placements
+        self._baseline, self._draft = baseline, draft
         self._effects = Effects(draft.content)
         self._all_values = [value for placement in placements for value in placement.term.values]
         self._claims: dict[int, list[tuple[Term, float]]] = defaultdict(list)
@@ -47,11 +45,9 @@ class Judge:
     def finding(self, placement: Placement) -> Spotted:
         term = placement.term
         if self._is_absent(placement):
-            message = "No clause of the draft was found for this term, and the draft never uses the words "
-            message += (
-                ", ".join(f"“{word}”" for word in placement.strange[:3]) + ". This rests on a search, not a reading."
-            )
-            return Spotted("omitted", term.topic, message, "high", (self.span(term),), Sought((self._draft.id,), ""))
+            unused = ", ".join(f"“{word}”" for word in placement.strange[:3])
+            message = f"A search found no clause for this term, and the draft never uses its words {unused}."
+            return Spotted("omitted", term.topic, message, "high", (self._span(term),), Sought((self._draft.id,), ""))
         if not placement.candidates:
             return self.review(placement, "The draft has no clause to set beside it.")
         best = placement.candidates[0]
@@ -70,9 +66,9 @@ class Judge:
                 whole = Span(self._draft.id, *candidate.clause.extent())
                 likely.append(own if any(overlap(whole, span) for span in likely) else whole)
         severity = severity or ("medium" if any(map(is_firm, term.values)) else "low")
-        return Spotted("review", term.topic, why, severity, (self.span(term), *likely))
+        return Spotted("review", term.topic, why, severity, (self._span(term), *likely))
 
-    def span(self, term: Term) -> Span:
+    def _span(self, term: Term) -> Span:
         return Span(self._baseline.id, term.start, term.end)
 
     def tally(self, placement: Placement, theirs: Sequence[Value]) -> Tally:
@@ -95,7 +91,7 @@ class Judge:
         term, best = placement.term, placement.candidates[:1]
         has_sum = any(value.kind in ("money", "percent") for value in term.values)
         is_unnamed = any(word in placement.strange for word in words(term.label)) or len(placement.strange) >= 3
-        return has_sum and is_unnamed and all(one.fit < _FAINT and not one.commonness for one in best)
+        return has_sum and is_unnamed and all(one.fit < FAINT and not one.commonness for one in best)
 
     def _by_figures(self, placement: Placement) -> Spotted:
         term, best = placement.term, placement.candidates[0]
@@ -104,7 +100,7 @@ class Judge:
         if counted.different:
             # A letter has dates of its own, and the draft's own date stands all through the draft.
             is_own_date = all(_is_date_of(self._draft.content, change.now) for change in firm)
-            if is_own_date or not _is_placed(placement):
+            if is_own_date or not _is_placed(placement) or all(self._is_anothers(term, change) for change in firm):
                 return self.review(placement, f"If the first clause is the right one, {counted.described()}.", "high")
             message, facts = self._effects.told(firm)
             cited = self._cited(term, best, [change.now for change in firm])
@@ -118,6 +114,14 @@ class Judge:
             "conforming", term.topic, message, "low", self._cited(term, best, [now for _, now in counted.same])
         )
 
+    def _is_anothers(self, term: Term, change: Difference) -> bool:
+        """Whether another term placed in the clause has a figure much nearer to the draft's."""
+        claims = self._claims[passages_in(self._draft.content, change.now.start, change.now.end)[0]]
+        rivals = (value for other, _ in claims if other is not term for value in other.values)
+        return any(
+            alike(value, change.now) and nearness(value, change.now) > nearness(*change) + 0.2 for value in rivals
+        )
+
     def _values_at(self, placement: Placement, best: Candidate) -> list[Value]:
         """The clause's figures; and, for a term that it does not meet alone, those of likely clauses beside it."""
         term, values = placement.term, list(best.clause.values)
@@ -129,7 +133,7 @@ class Judge:
                     values += other.clause.values
         for other in placement.candidates[1:_LIKELY]:  # one sentence of a summary may sum up two clauses
             counted, wider = self.tally(placement, values), self.tally(placement, [*values, *other.clause.values])
-            if counted.same and len(wider.same) > len(counted.same) and other.fit >= max(best.fit - _LONG_LEAD, _PLAIN):
+            if counted.same and len(wider.same) > len(counted.same) and other.fit >= max(best.fit - _LONG_LEAD, PLAIN):
                 values += other.clause.values if not counted.different else []
         if any(one.kind == "duration" and one.unit in ("month", "year") for one in self.tally(placement, values).unmet):
             periods = (period_until(value, self._draft.content) for value in values)
@@ -149,7 +153,7 @@ class Judge:
         own = [value for value in counted.extra if _adds(self._draft.content, value, best.clause)]
         if extra := [one for one in own if one.kind in ("money", "percent") or any(alike(one, v) for v in term.values)]:
             return f"the draft also has {spelled(extra[0])}"
-        return self._doubt_in_words(term, best.clause)
+        return self._doubt_in_words(placement)
 
     def _is_no_coincidence(self, placement: Placement, counted: Tally) -> bool:
         """A rare figure all but names its clause. One like "30 days" is everywhere, so the subject alone must."""
@@ -158,37 +162,36 @@ class Judge:
         differing = (other.fit for other in rivals if self.tally(placement, other.clause.values).different)
         lead = best.fit - max(differing, default=0)
         if best.commonness <= 2 or sum(is_firm(ours) for ours, _ in counted.same) > 1:
-            return best.fit >= _FAINT and lead >= -_LEAD
-        return best.fit >= _FAIR and lead >= (_SLIGHT_LEAD if best.outclaimed < _LEAD else _LONG_LEAD)
+            return best.fit >= FAINT and lead >= -_LEAD
+        return best.fit >= FAIR and lead >= (_SLIGHT_LEAD if best.outclaimed < _LEAD else _LONG_LEAD)
 
-    def _doubt_in_words(self, term: Term, clause: Clause) -> str:
+    def _doubt_in_words(self, placement: Placement) -> str:
+        term, clause = placement.term, placement.candidates[0].clause
+        ours, theirs = map(self._effects.actor, (placement.reworded, clause.words))
+        if ours and theirs and ours != theirs:
+            return f"the term speaks of {ours} and the clause of {theirs}"
         if pair := contrasts.opposites(term.words, clause.words):
             return f"the draft has “{pair[1]}” for “{pair[0]}”"
         around = self._draft.content.text[slice(*clause.extent())]
-        if lost := [
-            name for name in contrasts.names_in(term.words, self._familiar) if not contrasts.mentions(around, name)
-        ]:
+        names = contrasts.names_in(term.words, self._familiar)
+        if lost := [name for name in names if not contrasts.mentions(around, name)]:
             return f"it does not name {lost[0]}"
         return contrasts.qualification(term.words, clause.words)
 
     def _by_words(self, placement: Placement) -> Spotted:
         term, best = placement.term, placement.candidates[0]
         names, counted = contrasts.names_in(term.words, self._familiar), self.tally(placement, best.clause.values)
-        if counted.different and best.fit >= _PLAIN and _is_placed(placement):
+        if counted.different and best.fit >= PLAIN and _is_placed(placement):
             message, facts = self._effects.told(counted.different)
             return Spotted("changed", term.topic, message, "high", self._cited(term, best, ()), facts=facts)
-        if best.fit < _FAINT:
+        if best.fit < FAINT:
             return self.review(placement, "No clause is close to this term, so the draft may leave it out.", "medium")
-        if doubt := self._doubt_in_words(term, best.clause):
+        if doubt := self._doubt_in_words(placement):
             return self.review(placement, f"The first clause may be the one, but {doubt}.")
         is_plain = not (counted.different or counted.unmet or any(map(is_firm, counted.extra)))
         is_verbatim = best.coverage >= _VERBATIM and not contrasts.one_denies(term.words, best.clause.words)
-        if (
-            is_plain
-            and (is_verbatim or (names and len(words(term.words)) <= _BRIEF))
-            and best.fit >= _FAIR
-            and _is_placed(placement)
-        ):
+        is_named = bool(names) and len(words(term.words)) <= _BRIEF
+        if is_plain and (is_verbatim or is_named) and best.fit >= FAIR and _is_placed(placement):
             said = f"names {' and '.join(names)} too" if names else "has nearly all of the term's words"
             message = f"The clause {said}, and no rule found a difference."
             return Spotted("conforming", term.topic, message, "low", self._cited(term, best, ()))
@@ -209,14 +212,14 @@ class Judge:
         indexes = [passages_in(content, value.start, value.end)[0] for value in values]
         indexes += [clause.index for clause in (best.clause, best.via) if clause]
         passages = (content.passages[index] for index in dict.fromkeys(indexes))
-        return self.span(term), *joined(Span(self._draft.id, one.start, one.end) for one in passages)
+        return self._span(term), *joined(Span(self._draft.id, one.start, one.end) for one in passages)
 
 
 def _is_placed(placement: Placement) -> bool:
     """Whether the best clause is on the term's subject, and clear of every clause elsewhere."""
     best, *others = placement.candidates
     rivals = (other.score for other in others if not _are_neighbours(best.clause, other.clause))
-    return best.fit >= _FAINT and best.score - max(rivals, default=0) >= (_SLIGHT_LEAD if best.fit >= _PLAIN else _LEAD)
+    return best.fit >= FAINT and best.score - max(rivals, default=0) >= (_SLIGHT_LEAD if best.fit >= PLAIN else _LEAD)
 
 
 def _adds(draft: Content, value: Value, clause: Clause) -> bool:

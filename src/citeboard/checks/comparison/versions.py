@@ -24,13 +24,16 @@ _ITEM_LETTER = re.compile(rf"{LETTERS}|\d{{1,2}}")
 _ENDS_OF_ITEMS = frozenset({";", ",", ".", ":", "and", "or"})
 _TURNING_WORDS = frozenset({"not", "no", "non", "never", "shall", "must", "may", "except", "unless", "without", "only"})
 _MOST_SPELLED_OUT = 3
+_MANY_PHRASES = 500
 
 
 def are_versions(baseline: Content, draft: Content) -> bool:
     """Whether much of each text is the other's very wording."""
     ours, theirs = (_phrases(content) for content in (baseline, draft))
-    shared = len(ours & theirs)
-    return shared >= 0.5 * min(len(ours), len(theirs)) and shared >= 0.3 * max(len(ours), len(theirs), 1)
+    shared, (fewer, more) = len(ours & theirs), sorted((len(ours), len(theirs)))
+    # Two short texts on one subject share many phrases by chance. Two long ones of a size do not.
+    is_rewrite = shared >= max(_MANY_PHRASES, 0.2 * more) and 2 * fewer >= more
+    return is_rewrite or shared >= max(0.5 * fewer, 0.3 * more, 1)
 
 
 def _phrases(content: Content) -> set[tuple[str, ...]]:

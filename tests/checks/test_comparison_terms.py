@@ -1,0 +1,122 @@
+import pytest
+
+from citeboard.checks.comparison.glossary import Glossary
+from citeboard.checks.comparison.placing import place
+from citeboard.checks.comparison.terms import split_terms
+from citeboard.checks.comparison.verdicts import Judge
+from citeboard.records.documents import Document
+from citeboard.search import Models
+from tests.support.drafts import CLAUSES, DRAFT, TERM_SHEET, agreement
+from tests.support.structured import markdown, plain
+
+KEYWORDS = Models(None, print, enabled=False)
+
+
+def verdict(term, clause, date=""):
+    """On one term, against an agreement that has the clause among others."""
+    baseline, draft = plain(term), plain(date + agreement([CLAUSES[0], clause, *CLAUSES[2:]]))
+    placements = place(split_terms(baseline), baseline, draft, KEYWORDS, lambda *_: None)
+    return Judge(Document(1, "terms", baseline), Document(2, "draft", draft), placements).finding(placements[0])
+
+
+def test_a_row_may_hold_several_terms_and_pleasantries_are_none():
+    terms = split_terms(markdown(TERM_SHEET))
+    assert [term.label for term in terms[1:]] == [
+        *("Handling fee", "Invoices", "Invoices", "Inspection", "Insurance", "Loyalty rebate", "Staff")
+    ]
+    assert terms[0].words.startswith("Tidewater")
+
+
+def test_limbs_with_figures_of_their_own_are_terms_of_their_own():
+    terms = split_terms(plain("The deposit is $500; the rent is $90 a week; both in cash."))
+    assert [term.words for term in terms] == ["The deposit is $500", "the rent is $90 a week; both in cash."]
+
+
+def test_a_courtesy_with_a_figure_is_a_term():
+    assert len(split_terms(plain("We are pleased to offer a salary of $90,000."))) == 1
+
+
+def test_abbreviations_and_parties_are_put_in_the_drafts_words():
+    glossary = Glossary(markdown(TERM_SHEET + "\nThe SV is fixed.\n"), plain(DRAFT))
+    assert (
+        glossary.reworded("KF pays the Operator on the SV") == "Customer pays the Warehouseman on the stock value (SV)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "kind"),
+    [
+        ("$1.5MM", "$1,500,000", "conforming"),
+        ("75 bps", "0.75%", "conforming"),
+        ("2 years", "twenty-four (24) months", "conforming"),
+        ("$1.5MM", "$1,050,000", "changed"),
+        ("$900", "EUR 900", "changed"),
+        ("10 business days", "10 days", "changed"),
+        ("$900 per month", "$900 per week", "changed"),
+        ("1 month", "30 days", "review"),
+        ("at least $900", "at most $900", "review"),
+        ("$900", "$900 plus $200", "review"),
+        ("$900", "$900, unless the Seller decides against it", "review"),
+        ("$900", "nine hundred dollars ($990)", "changed"),
+        ("$990", "nine hundred dollars ($990)", "review"),
+        ("$900", "[***]", "review"),
+        ("$900 in advance", "$900 in arrears", "changed"),
+        ("$900 and refundable", "$900 and non-refundable", "changed"),
+        ("held in Lisbon", "held in Geneva", "changed"),
+    ],
+)
+def test_values_are_compared_by_code(ours, theirs, kind):
+    assert verdict(f"Retainer: the retainer is {ours}.", f"Retainer. The retainer shall be {theirs}.").kind == kind
+
+
+def test_an_equal_figure_on_another_subject_is_not_conforming():
+    assert verdict("Samples are kept frozen for 30 days.", CLAUSES[1]).kind == "review"
+
+
+def test_the_same_figure_on_the_other_party_is_not_conforming():
+    term = "Freight: the Seller shall pay freight of $900."
+    assert verdict(term, "Freight. The Seller shall pay freight of $900.").kind == "conforming"
+    assert verdict(term, "Freight. The Buyer shall pay freight of $900.").kind == "review"
+
+
+def test_the_same_figure_denied_is_not_conforming():
+    term = "Freight: the Seller shall refund freight of $900."
+    assert verdict(term, "Freight. The Seller shall not refund freight of $900.").kind == "review"
+
+
+def test_a_period_is_set_against_the_date_on_which_it_ends():
+    term, date = "Expiry: the supply expires after three years.", "Dated 1 March 2024\n\n"
+    assert verdict(term, "Expiry. The supply expires on 1 March 2027.", date).kind == "conforming"
+    assert verdict(term, "Expiry. The supply expires on 1 March 2026.", date).facts["difference"] == "1 year shorter"
+
+
+@pytest.mark.parametrize(
+    ("term", "clause", "favours"),
+    [
+        ("Levy: a levy of $500.", "Levy. The Buyer shall pay a levy of $600.", "Seller"),
+        ("Levy: a levy of $500.", "Levy. The Buyer shall pay a levy of $400.", "Buyer"),
+        ("Returns: returns of 5%.", "Returns. The Buyer may make returns of up to 8%.", "Buyer"),
+        ("Liability: liability of $500.", "Liability. The Seller's liability shall not exceed $900.", "Buyer"),
+        ("Levy: a levy above $500.", "Levy. The Buyer shall pay a levy if its orders pass $600.", None),
+        ("Levy: a levy of $500.", "Levy. The levy is $600.", None),
+    ],
+)
+def test_who_gains_is_said_only_where_the_clause_shows_it(term, clause, favours):
+    finding = verdict(term, clause)
+    assert (finding.kind, finding.facts.get("favours")) == ("changed", favours)
+
+
+def test_a_unit_price_is_worked_out_on_the_quantity():
+    finding = verdict("Grain: grain at $200 per tonne.", "Grain. The Buyer takes 50 tonnes of grain at $210 per tonne.")
+    assert finding.facts["amount"] == "USD 500 higher on 50 tonnes"
+
+
+def test_a_date_is_set_against_the_one_that_goes_with_its_figure():
+    term = "Discount: a discount of 5% in 2024, and a discount of 8% from 1 March 2026."
+    clause = "Discount. The discount is 5% from 1 May 2023. The discount is 8% from 1 June 2024."
+    assert verdict(term, clause).facts["draft"] == "1 June 2024"
+
+
+def test_a_figure_that_is_plainly_another_terms_is_no_change_to_this_one():
+    terms = "Surcharge: a surcharge of 1% on fuel.\n\nSurcharge: a surcharge of 9% in all."
+    assert verdict(terms, "Surcharge. The surcharge is 10%.").kind == "review"
