@@ -49,7 +49,7 @@ def test_findings_are_ranked_cited_and_open_signals(board, room):
     assert (result.outcome, result.usage.calls) == ("completed", 0)
     assert kinds(result) == ["conflict", "words_vs_figures", "missing_document"]
     assert [one.quote for one in result.findings[0].citations] == [RENT, "The monthly rent is $4,500."]
-    assert board.status().signals >= 3
+    assert len(board.status().signals) == 3
 
 
 def test_a_finding_keeps_its_id_through_an_edit_elsewhere_and_goes_when_mended(board, room):
@@ -117,13 +117,3 @@ def test_in_a_large_matter_the_judge_sees_the_whole_clause(board, room, server, 
     assert kinds(board.check([room], model=MODEL)) == ["words_vs_figures"]
     assert "once the mezzanine is let" in server.prompts[0]
     assert "law of Ohio" not in server.prompts[0]
-
-
-def test_an_empty_board_has_no_findings(tmp_path, server):
-    import citeboard
-
-    with citeboard.open(tmp_path / "empty") as empty:
-        try:
-            print(empty.check(model=MODEL))
-        except citeboard.Error as e:
-            print(e)

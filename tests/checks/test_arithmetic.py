@@ -39,6 +39,7 @@ TABLES = [
     (table("Team;Men;Women;All", "A;12;14;26", "B;31;9;{}", "C;22;20;42", "D;17;18;35"), "40", "41"),
     (table("Item;Qty;Unit price;Amount", "Desk;4;$250.00;{}"), "$1,000.00", "$1,100.00"),
     (table("Work;Hours;Rate;Fee", "Draft;10;300;3,000", "Review;4;450;{}", "File;2;120;240"), "1,800", "1,880"),
+    (table("Sale;Price;Area;Per unit", "A;3,900;45;86.67", "B;5,280;60;{}", "C;4,100;50;82.00"), "88.00", "98.00"),
     (table("Line;Budget;Spent;Left", "A;900;400;500", "B;750;125;{}", "C;640;200;440"), "625", "675"),
     (table("Event;Group (N=80)", "Cough;20 (25.0)", "Rash;8 ({})", "Fever;4 (5.0)"), "10.0", "12.0"),
     (table("Holder;Shares;Stake", "Ann;5,000;50%", "Bo;3,000;{}", "Cy;2,000;20%", "Total;10,000;100%"), "30%", "33%"),

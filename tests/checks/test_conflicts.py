@@ -7,6 +7,11 @@ from tests.support.checking import documents, quotes, table
 RENT = "The monthly rent for the warehouse is {}."
 
 
+def lease(tenant, rent):
+    opening = f'This lease is between Harbour Estates Ltd (the "Landlord") and {tenant} (the "Tenant").'
+    return f"{opening}\n\n{RENT.format(rent)}"
+
+
 def conflicts(*texts, rulings=()):
     return find_conflicts(iter(documents(*texts)), rulings)
 
@@ -24,6 +29,7 @@ def conflicts(*texts, rulings=()):
         ("Pets allowed: Yes", "Pets allowed: No"),
         ("Revenue for 2023 was $5.2 million.", table("Item;2022;2023", "Revenue;$4,100,000;$5,900,000")),
         ("Ms Ada Okafor was born on 2 May 1980.", table("Name;Date of birth", "Ada Okafor;1983-05-02")),
+        ("# Invoice 1\n\nPay to account 4410-2291-07.", "# Invoice 2\n\nPay to account 7781-0034-52."),
         ("The pump is rated at 45 kW.", "We installed the 55 kW pump."),
         ("The warehouse was built in 1998.", "Year built: 1989"),
     ],
@@ -38,6 +44,7 @@ def test_another_value_for_the_same_thing(first, second):
     [
         ("Revenue for 2023 was $5.2 million.", "Revenue for 2024 was $6.1 million."),
         ("Revenue for Q1 2024 was $1.2 million.", "Revenue for 2024 was $6.1 million."),
+        ("Revenue was $5 million and $6 million in 2022 and 2023, respectively.", "Revenue for 2023 was $6 million."),
         ("Ada Okafor is CFO of Brill Ltd.", "Ada Okafor runs Brill Ltd's payroll."),
         ("Ms Ada Okafor has a salary of $90,000.", "Mr Ben Lindgren has a salary of $80,000."),
         ("The rent for Unit 4 is $4,000.", "The rent for Unit 7 is $4,500."),
@@ -89,17 +96,11 @@ def test_rulings():
 
 
 def test_contracts_with_other_parties_never_meet():
-    def lease(tenant, rent):
-        return f'This lease is between Harbour Estates Ltd (the "Landlord") and {tenant} (the "Tenant").\n\n{RENT.format(rent)}'
-
     assert conflicts(lease("Quill Press LLC", "$4,000"), lease("Norvane Paper GmbH", "$4,500")) == []
     assert len(conflicts(lease("Quill Press LLC", "$4,000"), lease("Quill Press LLC", "$4,500"))) == 1
 
 
 def test_a_letter_meets_only_the_contract_that_it_is_about():
-    def lease(tenant, rent):
-        return f'This lease is between Harbour Estates Ltd (the "Landlord") and {tenant} (the "Tenant").\n\n{RENT.format(rent)}'
-
     letter = f"To Norvane Paper GmbH, from Harbour Estates Ltd\n\n{RENT.format('$4,600')}"
     (conflict,) = conflicts(lease("Quill Press LLC", "$4,000"), lease("Norvane Paper GmbH", "$4,500"), letter)
     assert {span.document for span in conflict.citations} == {2, 3}

@@ -29,8 +29,10 @@ _LEGISLATION = re.compile(
 _AMENDING = re.compile(
     r"\b(?:amendment|addendum|variation|supplement|side letter|change order|endorsement|waiver)\b", re.IGNORECASE
 )
+_IN_A_SENTENCE = re.compile(r"(?:[a-z,(]|\d-)\s*\Z")
 _FLOAT = re.compile(r"\b(Table|Figure)\s([0-9]{1,2}(?:[.-][0-9]{1,2})?)(?![\w]|\.\d)")
 _MOST_UNRESOLVED = 0.15
+_MOST_LOST = 300
 _OVERRUN = 200
 
 
@@ -48,11 +50,16 @@ class Pointer(NamedTuple):
 def pointers_in(scan: Scan) -> list[Pointer]:
     references = scan.content.references
     internal = [one for one in references if not one.external]
-    lost = {
-        one.label for one in internal if one.section is None and clause_key(one.label) and not ANNEX.match(one.label)
+    lost = {one.label: one for one in internal if one.section is None}
+    clauses = [label for label in lost if clause_key(label) and not ANNEX.match(label)]
+    is_trusted = len(clauses) <= max(3, _MOST_UNRESOLVED * len({one.label for one in internal}))
+    absent = {
+        label
+        for label, reference in list(lost.items())[:_MOST_LOST]
+        if (_has_annexes_like(scan, label) if ANNEX.match(label) else is_trusted and _has_numbers_like(scan, label))
+        and not _is_there_after_all(scan, reference)
     }
-    is_trusted = len(lost) <= max(3, _MOST_UNRESOLVED * len({one.label for one in internal}))
-    pointers = [_pointer(scan, one, is_trusted) for one in references if one.section is None]
+    pointers = [_pointer(scan, one, one.label in absent) for one in references if one.section is None]
     return [*filter(None, pointers), *_lost_floats(scan)]
 
 
@@ -69,7 +76,7 @@ def find_broken_references(pointers: Sequence[Pointer], own: Outline, others: Se
     return [_finding(repeats, target) for (_, target), repeats in broken.items()]
 
 
-def _pointer(scan: Scan, reference: Reference, is_trusted: bool) -> Pointer | None:
+def _pointer(scan: Scan, reference: Reference, is_absent: bool) -> Pointer | None:
     place, words = scan.around(reference.start, reference.end), scan.words(reference.start, reference.end)
     annex = annex_key(reference.label) if ANNEX.match(reference.label) else ""
     clause = "" if annex else clause_key(reference.label)
@@ -86,9 +93,7 @@ def _pointer(scan: Scan, reference: Reference, is_trusted: bool) -> Pointer | No
         return None
     if not is_own and _AMENDING.search(scan.content.title):
         return None
-    if not (_has_annexes_like(scan, annex) if annex else is_trusted and _has_numbers_like(scan, reference)):
-        return None
-    return None if _is_there_after_all(scan, reference) else Pointer(place, words, clause, annex, frozenset(), is_own)
+    return Pointer(place, words, clause, annex, frozenset(), is_own) if is_absent else None
 
 
 def _document_name(words: str) -> frozenset[str]:
@@ -97,17 +102,17 @@ def _document_name(words: str) -> frozenset[str]:
     return frozenset(terms(capitalised[0] if capitalised else words.split()[0]))
 
 
-def _has_annexes_like(scan: Scan, annex: str) -> bool:
+def _has_annexes_like(scan: Scan, label: str) -> bool:
     """If it has most of its annexes of that sort, or refers to no other. Contracts are often filed without theirs."""
-    word = annex.partition(" ")[0]
+    word = label.partition(" ")[0].lower()
     cited = {annex_key(one.label): one.section for one in scan.content.references if one.label.lower().startswith(word)}
     held = sum(one.number.lower().startswith(word) for one in scan.content.sections)
     lacking = sum(section is None for section in cited.values())
     return lacking <= min(2, held) or (lacking == 1 and len(scan.text) < 20_000)
 
 
-def _has_numbers_like(scan: Scan, reference: Reference) -> bool:
-    word, _, number = reference.label.rpartition(" ")
+def _has_numbers_like(scan: Scan, label: str) -> bool:
+    word, _, number = label.rpartition(" ")
     numbers = [one.number for one in scan.content.sections if not one.annex and one.number]
     if word and word != "Article":
         return sum(one.startswith(word) for one in numbers) >= 2
@@ -141,7 +146,9 @@ def _is_there_after_all(scan: Scan, reference: Reference) -> bool:
         return re.search(rf"{word.upper()}\s+{re.escape(base)}\b(?![,;]|\s[a-z])", text) is not None
     opening = r"(?<![\w.$§(])" if "." in base else r"(?:^|\s\s|[.:]\s|ARTICLE\s|SECTION\s)"
     found = re.finditer(rf"{opening}{re.escape(base)}(?:\.0?)?[\s|]+[\[“\"A-Z]", text, re.MULTILINE)
-    cited = {one.end for one in scan.content.references if not scan.words(one.start, one.end)[:3].isupper()}
+    cited = {
+        one.end for one in scan.content.references if _IN_A_SENTENCE.search(text, max(0, one.start - 12), one.start)
+    }
     return any(cited.isdisjoint(range(match.start(), match.end())) for match in found)
 
 

@@ -23,6 +23,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d(?:[-_ ]?(?:Q\d|\d\d))?|Q\d")
 _NUMERALS = re.compile(r"[\W\d_]+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*", re.IGNORECASE)
 _SHORTEST_IDENTIFIER = 6
 _SHORT_DOCUMENT = 12_000  # is about all that it names; a longer one, about what it opens with
+_FULL_CONTRACT = 20_000
 _OPENING = 2500
 _COMMONEST = 60  # a name in more documents than this is the user's own, and tells no matter from another
 _LARGEST_MATTER = 200
@@ -37,6 +38,7 @@ class Profile(NamedTuple):
     title: str
     date: str
     characters: int
+    is_mail: bool
     parties: frozenset[str]  # the leading word of each party that it declares
     subjects: frozenset[str]  # keys of the names and identifiers that it is about
     mentions: frozenset[str]  # those, and its other proper words
@@ -53,9 +55,17 @@ def profile(scan: Scan) -> Profile:
     subjects |= parties | {_leading_word(name.text) for name in names if name.kind == "organisation"}
     subjects.discard("")
     mentions = subjects | {word.lower() for word in _CAPITALISED.findall(opening) if not is_ordinary(word.lower())}
-    document = scan.document
-    about = (frozenset(subjects), frozenset(mentions))
-    return Profile(document.id, document.name, content.title, content.date, len(scan.text), parties, *about)
+    return Profile(
+        scan.document.id,
+        scan.document.name,
+        content.title,
+        content.date,
+        len(scan.text),
+        scan.is_mail,
+        parties,
+        frozenset(subjects),
+        frozenset(mentions),
+    )
 
 
 def find_matters(profiles: Sequence[Profile], rulings: Sequence[Ruling] = ()) -> list[list[Profile]]:
@@ -90,9 +100,16 @@ def have_other_parties(a: Profile, b: Profile) -> bool:
     return bool(a.parties - b.mentions and b.parties - a.mentions)
 
 
+def are_separate_contracts(a: Profile, b: Profile) -> bool:
+    """Two full agreements between the same parties each have terms of their own."""
+    return bool(a.parties and b.parties) and a.title != b.title and min(a.characters, b.characters) > _FULL_CONTRACT
+
+
 def are_of_a_series(a: Profile, b: Profile) -> bool:
     """Whether their titles differ only in a number or date, or their names only in a year."""
-    if _without(_YEAR, a.name) == _without(_YEAR, b.name) and not a.name.endswith((".eml", ".msg")):
+    if a.is_mail or b.is_mail:
+        return False
+    if _without(_YEAR, a.name) == _without(_YEAR, b.name):
         return True
     is_other_issue = a.title != b.title or (a.date != b.date and not (a.parties or b.parties))
     return is_other_issue and _without(_NUMERALS, a.title) == _without(_NUMERALS, b.title) != ""
@@ -123,6 +140,8 @@ def _links(profiles: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:
 def _is_bond(key: str, a: Profile, b: Profile) -> bool:
     if have_other_parties(a, b):
         return False
+    if min(a.characters, b.characters) > _SHORT_DOCUMENT and not key.startswith("#"):
+        return key in a.parties & b.parties or len(a.subjects & b.subjects) > 1
     if key in a.subjects and key in b.subjects:
         return True
     about, other = (a, b) if key in a.subjects else (b, a)

@@ -46,7 +46,7 @@ def spellings_in(scan: Scan) -> list[Spelling]:
     parties = {name_key(party.name) for party in scan.content.parties}
     for start, end, is_marked in mentions:
         text = scan.words(start, end)
-        if name_key(text) in terms and not is_marked:
+        if name_key(text) in terms and not take_apart(text).forms and not (is_marked and name_key(text) in parties):
             continue
         spelling = found.setdefault(name_key(text), Spelling(text, is_marked, is_declared=name_key(text) in parties))
         spelling.count += 1
@@ -110,9 +110,11 @@ def _is_variant(usual: Spelling, other: Spelling) -> bool:
         is_of_another_shape and len(set(ours.words) & set(theirs.words)) < min(len(ours.words), len(theirs.words)) - 1
     ):
         return False
-    if not (usual.is_marked and other.is_marked):
+    is_institution = ours.is_organisation and not (ours.forms or theirs.forms)
+    if is_institution or not (usual.is_marked and other.is_marked):
         # A bare phrase may be no name at all: "Retail Pharmacies", "South African", "Assignee Group".
         slips = [(a, b) for a, b in respelt if stem(a) != stem(b) and not (is_ordinary(a) or is_ordinary(b))]
+        slips = [(a, b) for a, b in slips if abs(len(a) - len(b)) <= 2]
         if not (usual.is_marked or other.is_marked):
             slips = [(a, b) for a, b in slips if not (a.startswith(b) or b.startswith(a) or a[:-2] == b[:-2])]
         if is_of_another_shape or not slips or set(ours.words).isdisjoint(theirs.words):

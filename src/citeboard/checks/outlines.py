@@ -34,7 +34,7 @@ def outline(scan: Scan) -> Outline:
     content = scan.content
     first = [scan.words(one.start, one.end) for one, _ in scan.passages() if one.end - one.start <= _LONGEST_HEADING]
     titles = [content.title, PurePosixPath(scan.document.name).stem]
-    if content.format not in ("eml", "msg"):
+    if not scan.is_mail:
         titles += first[:_FIRST_LINES]
     headings = [scan.words(one.start, one.end) for one in content.blocks if one.kind in (Kind.TITLE, Kind.HEADING)]
     headings += _annex_headings(scan.text)

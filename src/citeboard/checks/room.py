@@ -6,8 +6,9 @@ from typing import NamedTuple
 from citeboard.checks.arithmetic import find_arithmetic_slips
 from citeboard.checks.broken_references import Pointer, find_broken_references, pointers_in
 from citeboard.checks.conflicts import Candidate, Facts, candidates_among, facts_in
+from citeboard.checks.enclosures import Enclosure, enclosures_in
 from citeboard.checks.matters import Profile, find_matters, profile
-from citeboard.checks.missing_documents import Enclosure, enclosures_in, find_missing_documents
+from citeboard.checks.missing_documents import find_missing_documents
 from citeboard.checks.name_variants import Spelling, find_name_variants, spellings_in
 from citeboard.checks.outlines import Outline, outline
 from citeboard.checks.packing import Packed

@@ -24,6 +24,7 @@ _UNIT_OF_TIME = re.compile(r"\([^)]*(?:day|week|month|year|hour)s\b|\b(?:days|ho
 class Scan:
     def __init__(self, document: Document) -> None:
         self.document, self.content, self.text = document, document.content, document.content.text
+        self.is_mail = self.content.format in ("eml", "msg")
 
     def passages(self) -> Iterator[tuple[Passage, list[Quantity]]]:
         """The document's own statements, each with its figures. Offsets are those of the whole text."""

@@ -86,6 +86,10 @@ def _is_bare(scan: Scan, use: re.Match[str]) -> bool:
     if set(terms(words[-1])) <= set(terms(defined)):
         return False
     phrase = r"\s+".join(map(re.escape, words)).removesuffix("s") + r"(?:s|\(s\))?"
-    explained = rf"""["“'‘(]{phrase} | (?:^|[.:|)]\s|\d\s|\s\s)[*_]{{0,2}}{phrase}
-        | {phrase}["”]?\s*(?:[:|]|\(?as\sdefined|\(defined|\(["“]|means|(?:shall|will)\s(?:mean|be)\b|is\b|of\s\W?\d|(?:as\s)?(?:set\s(?:out|forth)|specified|described|stated))"""
+    explained = rf"""
+          ["“'‘(] {phrase}                                      # quoted
+        | (?: ^ | [.:|)]\s | \d\s | \s\s ) [*_]{{0,2}} {phrase}   # a heading or label
+        | {phrase} ["”]? \s* (?: [:|] | \(?as\sdefined | \(defined | \(["“] | means | (?:shall|will)\s(?:mean|be)\b
+                              | is\b | of\s\W?\d | (?:as\s)? (?:set\s(?:out|forth)|specified|described|stated) )
+    """
     return not re.search(explained, scan.text, re.VERBOSE | re.MULTILINE | re.IGNORECASE)

@@ -41,7 +41,7 @@ def wrong_cells(ledger: Ledger) -> Iterator[Slip]:
     rules = [rule for rule in _rules(columns) if _is_followed(rule, lines[:_SAMPLE])] or _named_rules(ledger, columns)
     trials = {rule: _trials(rule, lines) for rule in rules}
     # Of two rules for one column, the one that explains more rows is the table's.
-    rules.sort(key=lambda rule: (-sum(trial.holds for trial in trials[rule]), rule.operation == "−", -rule.result))
+    rules.sort(key=lambda rule: (-sum(trial.holds for trial in trials[rule]), rule.operation in "−÷", -rule.result))
     sound = {(id(trial.line), rule.result) for rule in rules for trial in trials[rule] if trial.holds}
     reported: set[int] = set()
     for rule in rules:
@@ -122,9 +122,9 @@ def _try(rule: _Rule, line: Line) -> _Trial | None:
             computed *= one.value / 100 if one.kind == "percent" else one.value
         slack = product_slack(stated, computed, operands)
     else:
-        if stated.kind != "percent" or min(values) <= 0:
+        if min(values) <= 0:
             return None
-        computed = values[0] / values[1] * 100
+        computed = values[0] / values[1] * (100 if stated.kind == "percent" else 1)
         slack = stated.precision + computed * sum(rounding(one) / one.value for one in operands)
     holds = abs(abs(computed) - abs(stated.value)) <= slack  # accounts show a fall, or a cost, with either sign
     is_trivial = sum(value not in (0, 1) for value in values) < 2 or abs(stated.value) <= 8 * slack

@@ -23,7 +23,8 @@ _PIECES = {
     "few": r"[^A-Z;(),]{0,30}?",
     "gives": r"""(?: = | \b(?: is | are | was | being | giving | gives | equals? | equal\ to | makes | making | namely
                  | i\.e\.,? | that\ is,? | or | (?:comes?|came|coming|amount(?:s|ed|ing)?)\ to | total(?:s|l?ing|l?ed)?
-                 | (?:for\ )?a\ total(?:\ [a-z]+)?\ of ) | \( | : ) [ ]? (?:an?\ [a-z ]{1,24}\ of\ | about\ | approximately\ )?""",
+                 | (?:for\ )?a\ total(?:\ [a-z]+)?\ of ) | \( | : )
+                 [ ]? (?:an?\ [a-z ]{1,24}\ of\ | about\ | approximately\ )?""",
     "being": r"(?: ,?\ (?:being|representing|which\ is|equal\ to|or|i\.e\.,?)\ | \ ?\( | \ =\  )",
     "times": r"(?: at | @ | x | × | \* | times | multiplied\ by | of(?=\ M\ each) )",
 }

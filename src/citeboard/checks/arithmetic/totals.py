@@ -5,9 +5,10 @@ gives it. What the other columns add up decides which reading the message shows.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from citeboard.checks.arithmetic.ledgers import Ledger, Line
@@ -24,7 +25,8 @@ _NOT_ADDITIVE = re.compile(
     re.IGNORECASE,
 )
 _MOST_SIGNS = 12  # rows among which one or two may be deductions that do not say so
-_MOST_OPEN = 5000
+_LONGEST_STATEMENT = 300
+_FURTHEST = 5000
 
 
 class _Reading(NamedTuple):
@@ -32,36 +34,47 @@ class _Reading(NamedTuple):
     deducted: tuple[int, ...] = ()
 
 
+_Readings = dict[_Reading, set[int]]  # each with the columns in which it gives the total
+
+
 def wrong_totals(ledger: Ledger) -> Iterator[Slip]:
     lines = ledger.lines
-    open_lines: list[int] = []  # those that no total has taken in yet
+    above: list[int] = []  # the rows that no total has taken in yet
     group = 0  # where the rows under the last heading or total begin
     for index, line in enumerate(lines):
         if not line.amounts:
             group = index
             continue
-        above = open_lines[-_MOST_OPEN:]
-        is_total = line.is_total or _is_result(lines, index, above)
-        # A subtotal need not be called one, but then all its columns must agree.
-        readings = _runs(lines, line, above if is_total else above[-_MOST_SIGNS:])
-        if is_total and not readings:
-            readings = _signed(lines, line, above)
-        reading, agreeing = max(readings.items(), key=lambda pair: len(pair[1]), default=(None, set()))
-        is_result = reading and _OUTCOME.search(line.label) and len(agreeing) == len(line.amounts) - 1
-        if above and (is_total or (is_result and _is_telling(line, agreeing))):
-            unexplained = sorted(line.amounts.keys() - set().union(*readings.values()))
-            slips = [slip for column in unexplained if (slip := _slip(ledger, index, column, reading, above, group))]
-            # A slip is in one column, and perhaps in the total beside it. More is a table that was not understood.
-            if len({slip.gap for slip in slips}) == 1 and len(set(unexplained) & _summable(ledger, line)) <= 2:
-                yield slips[0]
-        if reading and (is_total or (len(agreeing) * 2 > len(line.amounts) and _is_telling(line, agreeing))):
-            del open_lines[open_lines.index(min(reading.added + reading.deducted)) :]
-        elif is_total:
-            open_lines = [one for one in open_lines if one < group]
-        if is_total:
+        if line.is_total or _is_result(lines, index, above):
+            readings = _runs(lines, line, above) or _signed(lines, line, above)
+            yield from _slips(ledger, index, readings, above, group)
+            first = min(chain(*_best(readings))) if readings else group
             group = index + 1
+        else:
+            # A subtotal need not be called one, but then most of its columns must agree.
+            readings = _runs(lines, line, above[-_MOST_SIGNS:]) if len(lines) <= _LONGEST_STATEMENT else {}
+            agreeing = readings[_best(readings)] if readings else set()
+            is_sum = _is_telling(line, agreeing)
+            if is_sum and _OUTCOME.search(line.label) and len(agreeing) == len(line.amounts) - 1:
+                yield from _slips(ledger, index, readings, above, group)
+            first = min(chain(*_best(readings))) if is_sum and len(agreeing) * 2 > len(line.amounts) else index
+        del above[bisect_left(above, first) :]
         if not _MEMO.match(line.label):
-            open_lines.append(index)
+            above.append(index)
+
+
+def _best(readings: _Readings) -> _Reading:
+    return max(readings, key=lambda reading: len(readings[reading]))
+
+
+def _slips(ledger: Ledger, index: int, readings: _Readings, above: Sequence[int], group: int) -> list[Slip]:
+    """A slip is in one column, and perhaps in the total beside it. More is a table that was not understood."""
+    line, proven = ledger.lines[index], _best(readings) if readings else None
+    unexplained = line.amounts.keys() - set().union(*readings.values())
+    if not above or len(unexplained & _summable(ledger, line)) > 2:
+        return []
+    slips = [slip for column in sorted(unexplained) if (slip := _slip(ledger, index, column, proven, above, group))]
+    return slips[:1] if len({slip.gap for slip in slips}) == 1 else []
 
 
 def _is_result(lines: Sequence[Line], index: int, above: Sequence[int]) -> bool:
@@ -93,8 +106,8 @@ def _gives(lines: Sequence[Line], reading: _Reading, column: int, stated: Quanti
     return abs(abs(_sum(lines, reading, column)) - abs(stated.value)) <= sum_slack(stated, parts)
 
 
-def _runs(lines: Sequence[Line], total: Line, above: Sequence[int]) -> dict[_Reading, set[int]]:
-    """Each run of rows that ends at the total, with the columns in which it gives the total."""
+def _runs(lines: Sequence[Line], total: Line, above: Sequence[int]) -> _Readings:
+    """The runs of rows that end at the total and give it."""
     found: dict[int, set[int]] = {}
     for column, stated in total.amounts.items():
         running, slack = Fraction(0), sum_slack(stated, [])
@@ -107,7 +120,7 @@ def _runs(lines: Sequence[Line], total: Line, above: Sequence[int]) -> dict[_Rea
     return {_Reading(tuple(above[-count:])): columns for count, columns in sorted(found.items())}
 
 
-def _signed(lines: Sequence[Line], total: Line, above: Sequence[int]) -> dict[_Reading, set[int]]:
+def _signed(lines: Sequence[Line], total: Line, above: Sequence[int]) -> _Readings:
     """The readings in which a row or two are deductions, or one is only for information."""
     found = {}
     for reading in _variations(above[-_MOST_SIGNS:]):
@@ -171,7 +184,7 @@ def _adds_up(header: str, stated: Quantity, parts: Sequence[Quantity]) -> bool:
 
 def _is_explained(lines: Sequence[Line], index: int, column: int) -> bool:
     """Whether it is the sum of all the plain rows above, of the earlier totals, or of the rows below it."""
-    earlier = range(max(0, index - _MOST_OPEN), index)
+    earlier = range(max(0, index - _FURTHEST), index)
     readings = [tuple(row for row in earlier if lines[row].is_total == wanted) for wanted in (False, True)]
     readings += [tuple(range(index + 1, end + 1)) for end in range(index + 2, min(len(lines), index + _MOST_SIGNS))]
     return any(_gives(lines, _Reading(rows), column, lines[index].amounts[column]) for rows in readings if rows)

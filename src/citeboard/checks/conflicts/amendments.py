@@ -24,7 +24,7 @@ class Amendments:
         self, profiles: Sequence[Profile], facts: Sequence[Fact], pairs: Sequence[Pair], rulings: Sequence[Ruling]
     ) -> None:
         self._dates = {one.id: one.date for one in profiles}
-        self._amending = {one.id for one in profiles if _AMENDING_TITLE.search(one.title) and not _is_mail(one)}
+        self._amending = {one.id for one in profiles if _AMENDING_TITLE.search(one.title) and not one.is_mail}
         self._rulings = [one for one in rulings if one.verb == "amends"]
         self._replaced = {fact.value.key: fact for fact in facts if fact.is_replaced}
         self._spelt_out = {fact.place for fact in facts if fact.is_replaced}
@@ -64,7 +64,3 @@ class Amendments:
 
     def _is_after(self, a: Fact, b: Fact) -> bool:
         return self._dates[a.place.document] > self._dates[b.place.document] > ""
-
-
-def _is_mail(profile: Profile) -> bool:
-    return profile.name.lower().endswith((".eml", ".msg"))

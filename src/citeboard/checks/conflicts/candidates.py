@@ -37,7 +37,7 @@ def candidates_among(profiles: Sequence[Profile], found: Sequence[Facts], ruling
         return []
     pairs = pair_up(profiles, found)
     amendments = Amendments(profiles, [fact for one in found for fact in one.facts], pairs, rulings)
-    repeats: dict[frozenset[object], list[list[Pair]]] = defaultdict(list)
+    repeats: dict[object, list[list[Pair]]] = defaultdict(list)
     rivals: dict[int, set[object]] = defaultdict(set)
     groups: list[list[Pair]] = []
     for pair in pairs:
@@ -92,7 +92,12 @@ def _finding(group: Sequence[Pair], names: dict[int, str]) -> Spotted:
     places: dict[Span, None] = dict.fromkeys(fact.place for pair in group for fact in pair.sides)
     facts = {"first": a.value.text, "second": b.value.text} | ({"difference": gap} if gap else {})
     return Spotted(
-        "conflict", topic, message, "high" if score >= _CLEAR else "medium", tuple(places)[:MOST_CITATIONS], facts=facts
+        "conflict",
+        topic,
+        message,
+        "high" if score >= _CLEAR or a.value.kind in ("money", "code") else "medium",
+        tuple(places)[:MOST_CITATIONS],
+        facts=facts,
     )
 
 

@@ -21,9 +21,10 @@ _BREAK = re.compile(r"[;|]|,\s(?:and|but|while|whereas|with)\s|\s(?:but|while|wh
 _JOINED = re.compile(r"\s(?:to|instead of)\s")  # such values share their words
 _WEAK_BREAK = re.compile(r",\s|\sand\s|\)")
 _CHANGE = re.compile(
-    r"""\b(?: amended | amends | revised | replac(?:ed|es) | supersed(?:ed|es) | instead\ of | in\ place\ of | substitut\w+
+    r"""\b(?: amended | amends | revised | replac(?:ed|es) | supersed(?:ed|es) | substitut\w+
+        | instead\ of | in\ place\ of | now | previously | formerly | originally | no\ longer
         | (?:extend|increas|reduc|decreas|rais|lower|chang|mov|postpon|correct|vari|shorten|updat|reschedul)\w{0,3}
-          \b[^.;]{0,80}?\bto | now | previously | formerly | originally | no\ longer )\b""",
+          \b[^.;]{0,80}?\bto )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _PAST = re.compile(

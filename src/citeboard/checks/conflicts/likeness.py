@@ -1,7 +1,7 @@
 """How likely it is that two facts give the same attribute of the same thing.
 
-Words that stand near both values speak for it. A word near only one speaks against it a little, since people word things
-differently, and a lot if the other document keeps that word for another value.
+Words that stand near both values speak for it. A word near only one speaks against it a little, since people word
+things differently, and a lot if the other document keeps that word for another value.
 """
 
 import math
@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from citeboard.checks.conflicts.facts import NEAR, Fact
 from citeboard.checks.conflicts.values import Value
-from citeboard.checks.conflicts.vocabulary import are_contrasted
+from citeboard.checks.conflicts.vocabulary import are_contrasted, generic_words
 from citeboard.records.documents import Span
 from citeboard.text.quantities import Date
 
@@ -51,7 +51,7 @@ class Likeness:
         )
         if not shared:
             return 0.0
-        if a.near.isdisjoint(b.near):
+        if a.near & b.near <= generic_words() and a.near != b.near:
             shared /= 2
         shared += min(shared, sum(0.3 if family in _NAMES else 0.8 for family, _ in a.subjects & b.subjects))
         doubt = _DOUBT.get(a.value.kind, _OTHER_DOUBT) + self._against(a, b) + self._against(b, a)
@@ -86,10 +86,11 @@ def _is_same_period(a: Date, b: Date) -> bool:
 
 
 def _in_step(a: Fact, b: Fact) -> float:
-    """Less if only one is tied to a period, a numbered thing or the past: the other may be about the whole, or today."""
+    """Less if only one is tied to a period, a numbered thing or the past: the other may mean the whole, or today."""
     ours, theirs = ({kind for kind, _ in one.subjects if kind.isalpha() and kind not in _NAMES} for one in (a, b))
     uneven = (bool(a.periods) != bool(b.periods), ours != theirs)
-    return 0.55 ** sum(uneven) * (0.3 if a.is_past != b.is_past else 1.0)
+    is_plan_and_outcome = a.value.is_intended != b.value.is_intended
+    return 0.55 ** sum(uneven) * 0.7**is_plan_and_outcome * (0.3 if a.is_past != b.is_past else 1.0)
 
 
 def _plausibility(a: Value, b: Value) -> float:
@@ -106,8 +107,7 @@ def _plausibility(a: Value, b: Value) -> float:
             return 3.0
         years = [one.dates[0].year for one in (ours, theirs)]
         is_far = all(years) and abs(years[0] - years[1]) > 1
-        is_deadline_and_event = a.is_deadline != b.is_deadline
-        return (0.3 if is_far else 1.2 if differing == 1 else 0.8) * (0.7 if is_deadline_and_event else 1.0)
+        return 0.3 if is_far else 1.2 if differing == 1 else 0.8
     factor = 1.5 if ours.per and theirs.per else 0.8 if ours.per or theirs.per else 1.0
     if ours.kind == "number" and max(a.size, b.size) < _FEW:
         factor *= 0.5

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from citeboard.checks.conflicts.facts import Fact, Facts
 from citeboard.checks.conflicts.likeness import Likeness
 from citeboard.checks.conflicts.values import agree
-from citeboard.checks.matters import Profile, are_of_a_series, have_other_parties, with_implied_parties
+from citeboard.checks.matters import (
+    Profile,
+    are_of_a_series,
+    are_separate_contracts,
+    have_other_parties,
+    with_implied_parties,
+)
 
 POSSIBLE = 0.25  # worth a judge's look
 _COMMONEST_WORD = 150
@@ -25,7 +31,7 @@ class Pair(NamedTuple):
     is_mutual: bool  # each is the other's best match in its document
 
     @property
-    def values(self) -> frozenset[object]:
+    def values(self) -> frozenset[tuple[str, str]]:
         return frozenset(side.value.key for side in self.sides)
 
 
@@ -60,6 +66,7 @@ def pair_up(profiles: Sequence[Profile], found: Sequence[Facts]) -> list[Pair]:
         rivals = matches[i, b.place.document], matches[j, a.place.document]
         odds = score / (1 - score) * _against_rivals(score, rivals[0]) * _against_rivals(score, rivals[1])
         odds *= _ECHOED ** (theirs.echoes(a) + ours.echoes(b))
+        odds *= 0.4 if are_separate_contracts(ours.profile, theirs.profile) else 1
         # The more figures two documents have, the more of them look alike by chance.
         odds *= min(1.0, (_FEW_FACTS**2 / (ours.size * theirs.size)) ** 0.25)
         if (weighed := odds / (1 + odds)) >= POSSIBLE:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from citeboard.checks.conflicts.vocabulary import telling_words
@@ -13,7 +14,8 @@ from citeboard.text.quantities.units import in_base_unit
 _CODE = re.compile(r"(?<![\w/.,$€£+-])(?=(?:[A-Z/-]{0,12}\d){4})[A-Z0-9]++(?:[/-][A-Z0-9]++){0,6}+(?![\w%]|[.,]\d)")
 _NUMBER_OF = re.compile(r"(?:\bno\.?|number|\#|account|reg\.|code|\bID|ref\.?)[\s:|]{0,4}$", re.IGNORECASE)
 _DEADLINE = re.compile(r"\b(?:by|until|before|later than)\s$")
-_LARGEST = 10**30
+_PLAN = re.compile(r"\b(?:will|to be|plan(?:s|ned)|target|expect\w*|aims?|forecast|projected)\b")
+_LARGEST = Fraction(10**30)
 _PROPER = r"[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+){0,3}"
 _NAME_IN_FIELD = re.compile(
     rf"(?:[^,;.]{{0,40}}?\b(?:from|at|in|to|of|by)\s(?:the\s)?)?(?P<name>{_PROPER})(?=\s?[,;.(]|\s*$|\s(?:law|and)\b)"
@@ -45,7 +47,7 @@ class Value(NamedTuple):
     figure: Quantity | None = None
     size: float = 0.0  # roughly, and with every length of time in days
     of_what: str = ""  # the words that introduce a name
-    is_deadline: bool = False
+    is_intended: bool = False  # a deadline or a planned number, not what came about
 
 
 def figure_value(figure: Quantity, text: str) -> Value:
@@ -60,7 +62,7 @@ def figure_value(figure: Quantity, text: str) -> Value:
         (unit or figure.kind, str(size)),
         figure,
         float(min(size, _LARGEST)) * (30 if unit == "month" else 1),
-        is_deadline=_DEADLINE.search(text, max(0, figure.start - 12), figure.start) is not None,
+        is_intended=_is_intended(figure, text),
     )
 
 
@@ -121,6 +123,12 @@ def named_value(text: str, start: int, end: int, label: str) -> Value | None:
     ):
         return None
     return _name(match, "name", label)
+
+
+def _is_intended(figure: Quantity, text: str) -> bool:
+    if figure.kind == "date":
+        return _DEADLINE.search(text, max(0, figure.start - 12), figure.start) is not None
+    return figure.kind == "number" and _PLAN.search(text, max(0, figure.start - 60), figure.end + 30) is not None
 
 
 def _name(match: re.Match[str], group: str, of_what: str) -> Value:
