@@ -7,7 +7,8 @@ import pptx
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from tests.support.office import xlsx
+from tests.support.office import docx as word_file
+from tests.support.office import paragraph, run, xlsx
 from tests.support.pdfs import Pdf, needs_tesseract
 from tests.support.reading import content_of, saved
 
@@ -57,8 +58,8 @@ def test_a_field_alone_on_a_notes_page_is_no_note():
     slide = deck.slides.add_slide(deck.slide_layouts[0])
     slide.shapes.title.text = "Plan"
     slide.notes_slide.notes_text_frame.text = "<number>"
-    run = slide.notes_slide.notes_text_frame.paragraphs[0].runs[0]._r
-    run.tag = run.tag.removesuffix("r") + "fld"
+    field = slide.notes_slide.notes_text_frame.paragraphs[0].runs[0]._r
+    field.tag = field.tag.removesuffix("r") + "fld"
     assert content_of("a.pptx", saved(deck)).text == "Plan"
 
 
@@ -130,3 +131,42 @@ def test_every_kind_of_picture_is_read_by_ocr(find, format):
     ImageDraw.Draw(image).text((50, 70), "The rent is 4,500 dollars.", "black", ImageFont.load_default(48))
     image.save(file := io.BytesIO(), format)
     assert find(f"a.{format}", file.getvalue(), "rent") == ("The rent is 4,500 dollars.", "p. 1 (OCR)")
+
+
+def test_an_unquoted_comma_in_a_row_is_reported(board, room):
+    (room / "a.csv").write_text("Name,Amount\nSmith,200\nJones,1,300\nLee,5,\nKim,6\nRoe,7\n")
+    (document,) = board.add([room]).documents
+    assert document.state == "partial"
+    assert "row 3" in document.reason
+    assert "row 4" not in document.reason
+
+
+def test_one_column_of_decimal_commas_is_not_two_columns():
+    assert content_of("a.csv", b"Amount\n1,5\n2\n1.002,75\n").text.split() == ["Amount", "1,5", "2", "1.002,75"]
+
+
+def test_a_note_mark_raised_by_hand_does_not_join_a_figure():
+    mark = run("2", '<w:position w:val="6"/><w:sz w:val="12"/>')
+    assert (
+        content_of("a.docx", word_file(paragraph("The fee is 1", mark, " per cent."))).text == "The fee is 1² per cent."
+    )
+
+
+def test_a_row_outside_any_clause_is_cited_by_its_table(find):
+    table = b"<table><tr><th>Item<th>Fee<tr><td>Agency<td>5<tr><td>Rebate<td>7</table>"
+    assert find("a.html", table, "rebate")[1] == "table 1, row 3"
+
+
+def test_a_typeset_fraction_keeps_its_value():
+    line = paragraph(
+        "Rate 7",
+        run("3", '<w:vertAlign w:val="superscript"/>'),
+        "/",
+        "8",
+        "% on $5",
+        run("2", '<w:vertAlign w:val="superscript"/>'),
+        "/share",
+    )
+    page = b"<p>Rate 7<sup>3</sup>/<sub>8</sub>% on $5<sup>2</sup>/share</p>"
+    for name, data in (("a.docx", word_file(line)), ("a.html", page)):
+        assert content_of(name, data).text == "Rate 7 3/8% on $5²/share"

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from citeboard.documents import limits
 from citeboard.documents.errors import Unreadable
-from citeboard.records.content import Block, Content, Kind, Table, TableCell
+from citeboard.records.content import Annotation, Block, Content, Kind, Table, TableCell
 
 CELL_SEPARATOR = " | "
 
@@ -28,6 +30,11 @@ class ContentBuilder:
         self.content = Content("", format)
         self._pieces: list[str] = []
         self._length = 0
+
+    @property
+    def length(self) -> int:
+        """Where the text has reached."""
+        return self._length
 
     def add(
         self,
@@ -81,3 +88,7 @@ class ContentBuilder:
         if self._length > limits.CHARACTERS:
             raise Unreadable(f"It holds more than {limits.CHARACTERS:,} characters. Split it into smaller files.")
         return start
+
+
+def shifted(marks: list[Annotation], by: int) -> list[Annotation]:
+    return [replace(mark, start=mark.start + by, end=mark.end + by) for mark in marks]

@@ -148,4 +148,7 @@ def _position(content: Content, offset: int, passage: Passage | None) -> str:
     if passage is None or content.format in _LINE_FORMATS:
         line = content.text.count("\n", 0, offset) + 1
         return f"line {line}"
+    if (table := content.blocks[passage.block].table) is not None:
+        row = sum(block.table == table for block in content.blocks[: passage.block + 1])
+        return f"table {table + 1}, row {row}"
     return f"¶ {passage.block + 1}"

@@ -30,6 +30,8 @@ PAGE_NUMBER = re.compile(
 )
 STRUCK_OUT = "[struck out: "
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = {raised: digit for digit, raised in _RAISED.items()}
+_RAISED_NUMERATOR = re.compile(r"(?<![^\W0-9])([⁰¹²³⁴-⁹]{1,2})(?=[/\u2044][0-9])")
 
 
 def scale_in(text: str) -> str:
@@ -41,6 +43,16 @@ def scale_in(text: str) -> str:
 def superscript(text: str) -> str:
     """Raised digits as characters of their own, so that 5,000 with a note mark never reads as 5,0001."""
     return text.translate(_RAISED)
+
+
+def with_fractions(text: str) -> str:
+    """Spell out each fraction that is made of a raised digit and a slash: 7³/8% is 7 3/8%, and must not read as 8%."""
+
+    def lowered(found: re.Match[str]) -> str:
+        follows_digit = text[found.start() - 1 : found.start()].isdigit()
+        return " " * follows_digit + found[1].translate(_LOWERED)
+
+    return text if text.isascii() else _RAISED_NUMERATOR.sub(lowered, text)
 
 
 def struck_out(text: str) -> str:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
+from citeboard.documents.builder import shifted
 from citeboard.records.content import Annotation, Kind
 
 
@@ -45,7 +44,3 @@ class PageBreak:
 
 
 Item = Paragraph | Grid | PageBreak
-
-
-def shifted(marks: list[Annotation], by: int) -> list[Annotation]:
-    return [replace(mark, start=mark.start + by, end=mark.end + by) for mark in marks]

@@ -15,7 +15,7 @@ from citeboard.documents.readers.html.items import Cell, Grid, Item, PageBreak, 
 from citeboard.documents.readers.html.lists import Numbering, whole_number
 from citeboard.documents.readers.html.styles import Style, StyleSheet
 from citeboard.documents.readers.html.tables import lay_out
-from citeboard.documents.readers.notation import superscript
+from citeboard.documents.readers.notation import superscript, with_fractions
 from citeboard.records.content import Annotation, Kind
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -212,9 +212,11 @@ class _Page:
         broken, self._broken = self._broken, None
         if not self._pieces and not self._marks:
             return
-        text = "".join(self._pieces).rstrip()
+        written = "".join(self._pieces).rstrip()
+        text = with_fractions(written)
         for mark in self._marks:
-            mark.start = mark.end = min(mark.start, len(text))
+            start = mark.start if len(text) == len(written) else len(with_fractions(written[: mark.start]))
+            mark.start = mark.end = min(start, len(text))
         paragraph = Paragraph(text, quoted=context.quoted, emphasised=self._emphasised, marks=self._marks)
         self._pieces, self._length, self._marks, self._emphasised = [], 0, [], True
         if broken and text and (context.heading or _runs_on(broken.text, text)):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from citeboard.documents.builder import shifted
 from citeboard.documents.readers.grid import GridCell, check_cell_count
-from citeboard.documents.readers.html.items import Cell, Grid, Item, Paragraph, shifted
+from citeboard.documents.readers.html.items import Cell, Grid, Item, Paragraph
 from citeboard.records.content import Kind
 
 _MOST_PARAGRAPHS_IN_CELL = 12

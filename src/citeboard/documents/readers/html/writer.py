@@ -1,12 +1,12 @@
 """Lays a page's items out as canonical text."""
 
-from citeboard.documents.builder import ContentBuilder
+from citeboard.documents.builder import ContentBuilder, shifted
 from citeboard.documents.readers.grid import write_grid
-from citeboard.documents.readers.html.items import Grid, Item, Paragraph, shifted
+from citeboard.documents.readers.html.items import Grid, Item, Paragraph
 from citeboard.documents.readers.html.pages import split_pages
 from citeboard.documents.readers.html.tables import count_header_rows, placed_cells
 from citeboard.documents.structure.markers import BULLETS, read_marker
-from citeboard.records.content import Block, Content, Kind
+from citeboard.records.content import Block, Kind
 
 _LONGEST_HEADING = 160
 
@@ -37,7 +37,7 @@ def write(builder: ContentBuilder, items: list[Item], *, is_mail: bool = False) 
 
 
 def _write_paragraph(builder: ContentBuilder, paragraph: Paragraph, above: list[tuple[str, Block]]) -> None:
-    start = _end(builder.content)
+    start = builder.length
     if paragraph.text:
         kind = Kind.HEADING if _is_styled_heading(paragraph) else paragraph.kind
         block = builder.add(paragraph.text, kind, level=paragraph.level, automatic=paragraph.automatic)
@@ -49,7 +49,7 @@ def _write_paragraph(builder: ContentBuilder, paragraph: Paragraph, above: list[
 
 def _write_table(builder: ContentBuilder, grid: Grid, above: list[tuple[str, Block]]) -> None:
     cells = list(placed_cells(grid))
-    offset = _end(builder.content)
+    offset = builder.length
     places = {(cell.row, cell.column) for cell, _ in cells}
     starts = write_grid(
         builder, [cell for cell, _ in cells], above=above, header_rows=count_header_rows(grid), locate=places
@@ -73,7 +73,3 @@ def _is_styled_heading(paragraph: Paragraph) -> bool:
     if read_marker(text, 0, len(text)):
         return not text.endswith(".") or len(text.split()) < 8
     return not text.endswith(".") and (text[0].isupper() or text[0].isdigit())
-
-
-def _end(content: Content) -> int:
-    return content.blocks[-1].end if content.blocks else 0

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
+from citeboard.documents.builder import shifted
 from citeboard.documents.readers.grid import GridCell
 from citeboard.records.content import Annotation, Kind
 
@@ -65,10 +64,6 @@ class Grid:
 
 
 Item = Paragraph | Grid
-
-
-def shifted(marks: list[Annotation], by: int) -> list[Annotation]:
-    return [replace(mark, start=mark.start + by, end=mark.end + by) for mark in marks]
 
 
 def flatten(items: list[Item]) -> Paragraph:

@@ -1,9 +1,10 @@
 """The text inside one paragraph, with its tracked changes accepted."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from citeboard.documents.readers.notation import superscript
+from citeboard.documents.readers.notation import superscript, with_fractions
 from citeboard.documents.readers.ooxml import MC, Element, alternative, attribute, children, is_true, local_name
 from citeboard.documents.readers.word.equations import M, linear
 from citeboard.documents.readers.word.fields import Fields
@@ -20,6 +21,7 @@ COMMENT_REFERENCE = "commentReference"
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _ANCHORS = frozenset({"footnoteReference", "endnoteReference", COMMENT_REFERENCE, "drawing", "pict", "object"})
 _NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "rt"})
+_SLASH_AND_DIGIT = re.compile(r"[/\u2044][0-9]")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u200b\ufeff")
 
 
@@ -141,11 +143,15 @@ class Runs:
             self._annotate(Annotation("deletion", start, start, text))
         else:
             paragraph.text += superscript(text) if style.raised else text
+            if _SLASH_AND_DIGIT.search(paragraph.text, max(start - 1, 0)):
+                paragraph.text = with_fractions(paragraph.text)
             if any(map(str.isalnum, text)):
                 paragraph.has_bold |= bool(style.bold)
                 paragraph.has_plain |= not style.bold
             if revision is not None:
-                self._annotate(Annotation("insertion", start, start + len(text), text, revision.author, revision.date))
+                self._annotate(
+                    Annotation("insertion", start, len(paragraph.text), text, revision.author, revision.date)
+                )
 
     def _annotate(self, new: Annotation) -> None:
         """Word cuts one change into a run for each change of font: join them again."""

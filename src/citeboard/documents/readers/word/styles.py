@@ -8,6 +8,7 @@ from citeboard.documents.readers.word.names import W, switch, value
 
 _HEADING_NAME = re.compile(r"heading ?([1-9])")
 _DEEPEST_INHERITANCE = 50
+_LEAST_RISE, _SMALL_TYPE = 5, 16  # in half points
 _FONT_PROPERTIES = ("bold", "hidden", "raised", "struck")
 
 
@@ -41,6 +42,11 @@ class Style(NamedTuple):
         if properties is None:
             return self
         position = value(properties, "vertAlign")
+        if (
+            integer(value(properties, "position")) >= _LEAST_RISE
+            and 0 < integer(value(properties, "sz")) <= _SMALL_TYPE
+        ):
+            position = "superscript"  # made by hand, as converters from PDF do
         return self.with_font(
             Style(
                 bold=switch(properties, "b"),

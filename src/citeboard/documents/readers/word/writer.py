@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from citeboard.documents.builder import ContentBuilder
+from citeboard.documents.builder import ContentBuilder, shifted
 from citeboard.documents.readers.grid import write_grid
-from citeboard.documents.readers.word.items import Grid, Item, Paragraph, shifted
+from citeboard.documents.readers.word.items import Grid, Item, Paragraph
 from citeboard.documents.readers.word.runs import COMMENT_END, COMMENT_REFERENCE, COMMENT_START
 from citeboard.records.content import Annotation, Block, Content, Kind
 
@@ -33,7 +33,7 @@ class _Writer:
                 self._paragraph(item)
 
     def _paragraph(self, paragraph: Paragraph) -> None:
-        start = self._end()
+        start = self.builder.length
         if paragraph.text:
             block = self.builder.add(
                 paragraph.text,
@@ -49,7 +49,7 @@ class _Writer:
         self.write(paragraph.asides)
 
     def _grid(self, grid: Grid) -> None:
-        offset = self._end()
+        offset = self.builder.length
         starts = write_grid(
             self.builder, grid.cells, above=self._above, header_rows=grid.header_rows, locate=grid.contents
         )
@@ -64,10 +64,6 @@ class _Writer:
                 offset += len(content.text)
         for content in grid.contents.values():
             self.write(content.asides)
-
-    def _end(self) -> int:
-        blocks = self.builder.content.blocks
-        return blocks[-1].end if blocks else 0
 
 
 def _with_comment_ranges(marks: list[Annotation], comments: dict[str, Annotation]) -> list[Annotation]:
