@@ -15,6 +15,7 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("CITEBOARD_EMBEDDINGS", "off")
     monkeypatch.setenv("CITEBOARD_USER", "Ada")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each subprocess compiles the package anew
     monkeypatch.chdir(home)
 
 

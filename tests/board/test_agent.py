@@ -97,3 +97,37 @@ def test_a_job_is_checked_again_on_its_way_out(board, waiting, room):
     board.add([room], local_only=True)
     taken = board.next_job()
     assert (taken.job, taken.run.outcome, taken.run.reason) == (None, "failed", "local_only")
+
+
+def local_only(board):
+    return {document.name for document in board.status().documents if document.local_only}
+
+
+@pytest.mark.parametrize("inner_first", [False, True])
+def test_a_local_only_folder_marks_what_comes_into_it_later(board, room, inner_first):
+    write(room, "lease.txt", LEASE), write(room, "private/a.txt", "First secret.")
+    for folder in [room / "private", room][:: 1 if inner_first else -1]:
+        board.add([folder], local_only=folder != room or None)
+    write(room, "private/b.txt", "Second secret."), write(room, "open.txt", "No secret.")
+    assert {name.rpartition("/")[2] for name in local_only(board)} == {"a.txt", "b.txt"}
+
+
+def test_a_local_only_mark_survives_absence_a_move_and_a_restore(board, room, tmp_path):
+    secret = write(room, "secret.txt", "First secret.")
+    board.add([room])
+    board.backup(tmp_path / "unmarked.db")
+    board.add([room], local_only=True)
+    board.restore(tmp_path / "unmarked.db")
+    secret.unlink()
+    assert local_only(board) == set()
+    secret.write_text("First secret.")
+    assert local_only(board) == {"secret.txt"}
+    board.add([moved := room.rename(tmp_path / "moved")])
+    write(moved, "later.txt", "Second secret.")
+    assert local_only(board) == {"secret.txt", "later.txt"}
+
+
+def test_a_removed_document_is_handed_to_nobody(board, waiting):
+    board.remove("lease.txt")
+    taken = board.next_job()
+    assert (taken.job, taken.run.reason) == (None, "removed")

@@ -98,3 +98,21 @@ def test_rulings_cannot_go_round_in_a_circle(board, room):
     board.rule("a.txt", "governs", "b.txt"), board.rule("b.txt", "governs", "c.txt")
     with pytest.raises(citeboard.Error, match="through other rulings"):
         board.rule("c.txt", "governs", "a.txt")
+
+
+def test_a_correction_holds_however_the_question_is_typed_or_scoped(board, lease):
+    board.decide(board.ask(RENT).claims[0].id, "correct", value="$4,000, before tax.")
+    for answer in (board.ask("what is the monthly rent"), board.ask(RENT, documents=["lease.txt"])):
+        assert answer.claims[0].text == "$4,000, before tax."
+
+
+def test_a_rejected_conflict_stays_rejected_through_a_rename_and_a_third_document(board, lease, room):
+    letter = (
+        "Letter {}\n\nHarbour Estates Ltd writes to Quill Press LLC on 14 Dock Street.\n\nThe monthly rent is $4,600."
+    )
+    first = write(room, "a.txt", letter.format("one"))
+    board.decide(board.check().findings[0].id, "reject")
+    first.rename(room / "z.txt")
+    assert board.check().findings == []
+    write(room, "y.txt", letter.format("two"))
+    assert board.check().findings == []

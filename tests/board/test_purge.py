@@ -89,3 +89,36 @@ def test_an_attachment_goes_from_its_message_too(board, room, tmp_path):
     (room / "mail.eml").write_bytes(bytes(message).replace(b"See the", b"See this"))
     assert states(board.add([room])) == {"mail.eml": "changed", "pack.zip/lease.txt": "unchanged"}
     assert traces(tmp_path / "board") == []
+
+
+def test_a_purge_takes_nothing_that_it_was_not_exactly_given(board, room):
+    write(room, "draft.txt", PRIVILEGED), write(room, "signed/draft.txt", LEASE)
+    board.add([room])
+    board.remove("draft.txt", purge=True)
+    for name, cause in [("draft.txt", "Did you mean"), (room.parent, "lies above")]:
+        with pytest.raises(citeboard.Error, match=cause):
+            board.remove(name, purge=True)
+    assert board.text("signed/draft.txt").text == LEASE
+
+
+def test_deleted_copies_and_questions_that_never_saw_it_go_too(board, memo, room, tmp_path):
+    copy = write(room, "copy.txt", PRIVILEGED)
+    asked = board.ask(f"Who is {WORD}?", documents=["lease.txt"])
+    copy.unlink()
+    board.add([room])
+    assert board.remove(memo.name, purge=True).erased_runs == [asked.run]
+    assert traces(tmp_path / "board") == []
+
+
+def test_a_purged_folder_leaves_not_even_its_name(board, tmp_path):
+    board.add([write(tmp_path, f"{WORD}/memo.txt", "Nothing much.").parent])
+    board.remove(tmp_path / WORD, purge=True)
+    assert traces(tmp_path / "board") == []
+
+
+def test_another_file_in_a_purged_ones_place_is_read(board, memo):
+    board.remove(memo.name, purge=True)
+    memo.unlink()
+    board.status()
+    memo.write_text("A new memo.")
+    assert memo.name in [document.name for document in board.status().documents]

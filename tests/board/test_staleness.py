@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.model_server import MODEL, number_of
+from tests.support.model_server import MODEL, claiming, number_of
 from tests.support.rooms import LEASE, RENT, SUPPLY, edit, write
 
 REPAINT = "How often must the Tenant repaint the Premises?"
@@ -133,3 +133,45 @@ def test_a_person_can_settle_a_dispute(board, lease, room, settled_by):
     else:
         board.remove("letter.txt", purge=True)
     assert (board.show(rent.run).claims[0].disputed, board.verify().problems) == (False, [])
+
+
+def test_a_definition_that_grows_marks_what_uses_it(board, lease):
+    answer = board.ask(REPAINT)
+    edit(lease, "14 Dock Street.", "14 Dock Street. From 2027 it includes the roof.")
+    assert "the roof" in board.show(answer.run).claims[0].changes[0].new
+
+
+def test_a_document_that_joins_a_folder_joins_the_questions_put_to_it(board, lease, room):
+    write(room, "rules/noise.txt", "No music after ten.")
+    board.ask(PETS, documents=["rules"])
+    write(room, "rules/pets.txt", "Parrots are allowed.")
+    assert [run.state for run in board.refresh().runs] == ["found"]
+    assert board.status().stale == []
+
+
+def test_a_ruling_marks_the_answers_that_it_displaces(board, lease, room):
+    first = board.ask(RENT)
+    board.add([write(room, "letter.txt", LETTER)])
+    board.rule("letter.txt", "governs", "lease.txt")
+    assert [change.what for change in board.show(first.run).claims[0].changes] == ["ruling"]
+    (second,) = board.refresh().runs
+    assert ("$4,600" in second.claims[0].text, second.claims[0].standing) == (True, "current")
+    board.rule("letter.txt", "unrelated", "lease.txt")
+    assert (board.show(second.run).stale, board.verify().problems) == (True, [])
+
+
+def test_a_run_that_has_not_seen_new_text_says_so(board, lease, room):
+    checked = board.check()
+    write(room, "supply.txt", SUPPLY)
+    shown = board.show(checked.run)
+    assert (checked.outdated, shown.outdated, shown.stale) == (False, True, False)
+    assert "`citeboard check` again" in " ".join(board.status().next_steps)
+
+
+def test_a_task_that_cannot_be_redone_does_not_hold_up_the_others(board, lease, server, monkeypatch):
+    server.script(claiming("Rent is $4,000.", "monthly rent"))
+    board.ask(RENT, model="anthropic"), board.ask(RENT)
+    edit(lease, "$4,000", "$4,500")
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    refreshed = board.refresh()
+    assert ([run.model for run in refreshed.runs], "ANTHROPIC_API_KEY" in refreshed.problems[0]) == (["local"], True)

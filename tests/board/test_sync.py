@@ -3,6 +3,7 @@ import shutil
 import time
 import zipfile
 from email.message import EmailMessage
+from pathlib import Path
 
 import pytest
 
@@ -172,3 +173,25 @@ def test_a_wrong_path_or_name_says_what_to_do(board, room):
     board.add([shutil.copy(write(room, "x/lease.txt", LEASE), room)])
     with pytest.raises(citeboard.Error, match=r"Did you mean lease\.txt"):
         board.text("leese.txt")
+
+
+def test_a_removed_document_stays_off_when_it_is_moved(board, room):
+    write(room, "old/lease.txt", LEASE), write(room, "supply.txt", SUPPLY)
+    board.add([room])
+    board.remove("old/lease.txt")
+    (room / "old").rename(room / "new")
+    assert [document.name for document in board.status().documents] == ["supply.txt"]
+
+
+def test_a_file_is_compared_even_if_another_document_has_its_name(board, room):
+    write(room, "lease.txt", LEASE), write(room, "draft.txt", LEASE)
+    board.add([room])
+    write(Path.cwd(), "draft.txt", LEASE.replace("$4,000", "$9,500"))
+    assert "$9,500" in board.compare("lease.txt", "draft.txt").findings[0].citations[1].quote
+
+
+@pytest.mark.parametrize("path", ["~nobody-at-all/a", "x" * 300, "a\0b"])
+def test_an_impossible_path_is_an_error_and_no_crash(board, path):
+    for attempt in (board.add, citeboard.open, board.text, lambda path: board.compare(path, "b.txt")):
+        with pytest.raises(citeboard.Error):
+            attempt(path)

@@ -10,7 +10,7 @@ from citeboard.records import results
 from citeboard.records.entries import Verdict
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
-from citeboard.records.runs import Task
+from citeboard.records.runs import Task, run_name
 from citeboard.records.tables import Table
 from citeboard.runtimes import control
 from citeboard.store import runs
@@ -109,11 +109,13 @@ class Board:
         from citeboard.runtimes.refresh import stale_tasks
 
         synced(self._wiring)
-        redone = [
-            self._wiring.perform(task, terms, refreshes)
-            for task, terms, refreshes in stale_tasks(self._store, self._wiring.settings.concurrency)
-        ]
-        return results.Refreshed(runs=redone)
+        refreshed = results.Refreshed(runs=[], problems=[])
+        for task, terms, run in stale_tasks(self._store, self._wiring.settings.concurrency):
+            try:
+                refreshed.runs.append(self._wiring.perform(task, terms, run))
+            except Error as failure:  # such as a missing key, which the other tasks may not need
+                refreshed.problems.append(f"Run {run_name(run)} was not redone. {failure}")
+        return refreshed
 
     # Runs
 
@@ -144,6 +146,7 @@ class Board:
 
     def next_job(self, run: str | None = None) -> results.NextJob:
         """A job for an outside agent, from this run or from any that waits."""
+        self._sync_if_possible()
         id, job = self._wiring.coordinator.next_job(run)
         return results.NextJob(job=job, run=None if id is None else shown.summary_of(self._store, id))
 

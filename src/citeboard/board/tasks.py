@@ -4,8 +4,11 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from citeboard.board.wiring import Location, Wiring
 from citeboard.ingest import sync
+from citeboard.ingest.survey import display_name
 from citeboard.records.errors import Error
 from citeboard.records.results import Added, DocumentReport
 from citeboard.records.runs import Task
@@ -20,7 +23,7 @@ def as_paths(paths: Paths) -> list[Path]:
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if "" in listed:
         raise Error("A path is empty. Name a file or a folder.")
-    return [Path(path).expanduser() for path in listed]
+    return [Path(os.path.expanduser(path)) for path in listed]  # noqa: PTH111 (this one leaves an unknown ~name be)
 
 
 def as_list(names: Names) -> list[str]:
@@ -47,17 +50,20 @@ class Tasks:
     def ask(self, question: str, paths: Paths = (), documents: Names = ()) -> Task:
         question = checked_question(question)
         self._catch_up(as_paths(paths))
-        return Task("ask", question, self.scope(documents))
+        return self._scoped(Task("ask", question), documents)
 
     def check(self, paths: Paths = (), documents: Names = ()) -> Task:
         self._catch_up(as_paths(paths))
-        return Task("check", documents=self.scope(documents))
+        return self._scoped(Task("check"), documents)
 
     def compare(self, baseline: Location, draft: Location) -> Task:
-        self._catch_up([path for path in as_paths([baseline, draft]) if path.is_file()])
+        files = {side: path for side in (baseline, draft) if os.path.isfile(path := as_paths(side)[0])}  # noqa: PTH113
+        self._catch_up(list(files.values()))
         with self._wiring.store.read() as db:
             filed = documents.filed(db)
-        pair = [documents.named(filed, os.fspath(side)) for side in (baseline, draft)]
+        # A file is meant even if another document has its name.
+        meant = [os.fspath(files[side].absolute() if side in files else side) for side in (baseline, draft)]
+        pair = [documents.named(filed, side) for side in meant]
         for side in pair:
             if side.version is None:
                 raise Error(f"{side.name} was not read, so it cannot be compared. {side.reason}")
@@ -80,21 +86,26 @@ class Tasks:
         if sample is not None and sample < 1:
             raise Error(f"A sample cannot have {sample} rows. Give a number from 1 up.")
         self._catch_up(as_paths(paths))
-        scope = self.scope(documents)
+        task = self._scoped(Task("table", columns=asked, sample=sample), documents)
         with self._wiring.store.read() as db:
             amending = [ruling for ruling in decisions.rulings(db) if ruling.verb == "amends"]
         # A row without its amendments would give terms that no longer hold.
-        amended = set(scope).union(*(decisions.prevailing_over(id, amending) for id in scope))
-        return Task("table", documents=tuple(sorted(amended)), columns=asked, sample=sample)
+        amended = set(task.documents).union(*(decisions.prevailing_over(id, amending) for id in task.documents))
+        return replace(task, documents=tuple(sorted(amended)))
 
     def scope(self, names: Names) -> tuple[int, ...]:
         """The documents with these names, or in folders and archives of these names."""
-        wanted = as_list(names)
+        return self._scoped(Task("ask"), names).documents
+
+    def _scoped(self, task: Task, names: Names) -> Task:
+        wanted = [os.fspath(name) for name in as_list(names)]
         with self._wiring.store.read() as db:
             if not (wanted or documents.any_ever(db)):
                 raise Error("The board has no documents. Name a folder or a file, or run `citeboard add PATH`.")
             filed = documents.filed(db) if wanted else []
-        return tuple(sorted({one.id for name in wanted for one in documents.meant(filed, os.fspath(name))}))
+        folders = {name: held for name in wanted if (held := documents.inside(filed, name))}
+        ids = {one.id for name in wanted for one in folders.get(name) or [documents.named(filed, name)]}
+        return replace(task, documents=tuple(sorted(ids)), folders=tuple(sorted(map(display_name, folders))))
 
     def _catch_up(self, paths: Sequence[Path]) -> None:
         store, observer = self._wiring.store, self._wiring.observer

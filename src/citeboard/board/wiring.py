@@ -44,7 +44,12 @@ def board_settings(path: Location | None) -> settings.Settings:
 def folder_of(chosen: settings.Settings) -> Path:
     if "://" in chosen.board:
         raise Error("This release keeps a board in a folder, not on a database server. Name a folder with --board.")
-    return Path(chosen.board).expanduser().resolve()
+    try:
+        folder = Path(chosen.board).expanduser().resolve()
+        folder.exists()
+    except (OSError, RuntimeError, ValueError) as failure:
+        raise Error(f"No board can be kept at {chosen.board} ({failure}). Name another folder.") from failure
+    return folder
 
 
 def models_of(chosen: settings.Settings, observer: Observer) -> Models:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from citeboard.records import results
+from citeboard.store.purge import UNSWEPT
 
 
 def needs_attention(result: results.Result) -> bool:
@@ -12,7 +13,9 @@ def needs_attention(result: results.Result) -> bool:
         case results.Run():
             return result.outcome in ("incomplete", "failed", "paused") or _any_unread(result.synced)
         case results.Refreshed():
-            return any(map(needs_attention, result.runs))
+            return bool(result.problems) or any(map(needs_attention, result.runs))
+        case results.Removed():
+            return UNSWEPT in result.out_of_reach
         case results.Verification() | results.Health():
             return not result.ok
         case results.Submitted():

@@ -44,6 +44,7 @@ def file_parsed(
         present = [document for document in earlier.values() if document.state != "removed"]
         file_name = _file_name(present[0]) if present else _free_name(tx.db, seen, seen.path)
         withdrawals = Withdrawals(tx.db)
+        local_only = seen.local_only or any(document.local_only for document in earlier.values())
         arriving = {parsed.member for parsed in members} - {document.member for document in present}
         kept_off = {one.member for one in members if one.member in arriving and _is_withdrawn(withdrawals, seen, one)}
         holders = {holder for member in kept_off for holder in lineage(member)}
@@ -63,7 +64,7 @@ def file_parsed(
                 version=None,
                 state="partial" if parsed.content and parsed.content.unread else parsed.state,
                 reason=_reason(parsed),
-                local_only=seen.root.local_only or any(document.local_only for document in present),
+                local_only=local_only,
             )
             outcomes.append(_put(tx, old, new, draft))
         outcomes += [(document, "removed") for document in remove(tx, earlier.values())]
@@ -74,11 +75,13 @@ def move(store: Store, origin: Path, seen: Seen) -> list[tuple[Filed, DocumentSt
     """Let the documents of a file follow it to its new path."""
     outcomes: list[tuple[Filed, DocumentState]] = []
     with store.write() as tx:
-        file_name = _free_name(tx.db, seen, origin)
+        file_name, withdrawals = _free_name(tx.db, seen, origin), Withdrawals(tx.db)
         for old in documents.in_file(tx.db, origin):
-            local_only = old.local_only or seen.root.local_only
+            local_only = old.local_only or seen.local_only
             new = replace(old, path=seen.path, name=_joined(file_name, old.member), local_only=local_only)
             documents.put(tx, "renamed", new)
+            if withdrawals.holds(origin, old.member):
+                withdrawals.add(tx, new, ())
             if old.state != "removed":
                 outcomes.append((new, "unchanged" if new.name == old.name else "renamed"))
     return outcomes

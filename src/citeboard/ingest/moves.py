@@ -6,25 +6,27 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from citeboard.ingest.survey import Seen, Survey, see
 from citeboard.store.documents import Filed
 from citeboard.store.roots import Look, Root
 
 
-def find_renamed_siblings(survey: Survey, roots: Sequence[Root], looks: Mapping[Path, Look]) -> list[Seen]:
+def find_renamed_siblings(survey: Survey, gone: Sequence[Root], looks: Mapping[Path, Look]) -> list[Seen]:
     """Files that may be single files under a new name: beside where one was, and of its size if that is known."""
+    sizes: dict[tuple[Path, str], dict[str, Root]] = defaultdict(dict)
+    for root in gone:
+        if root.path in looks:
+            sizes[root.path.parent, root.path.suffix][looks[root.path].stamp.partition(" ")[0]] = root
     found = []
-    for root in roots:
-        if root.folder or root.path in survey.files or root.path not in looks:
-            continue
-        size = looks[root.path].stamp.partition(" ")[0]
+    for (folder, suffix), by_size in sizes.items():
         with suppress(OSError):
-            for path in sorted(root.path.parent.iterdir()):
-                if path.suffix == root.path.suffix and path not in survey.files and path not in looks:
-                    seen = see(path, path.name, Root(path, False, root.device, root.local_only))
-                    if not seen.problem and size in ("", str(path.stat().st_size)):
-                        found.append(seen)
-    return found
+            for path in sorted(folder.iterdir()):
+                is_new = path.suffix == suffix and path not in survey.files and path not in looks and path.is_file()
+                if is_new and (was := by_size.get(str(path.stat().st_size)) or by_size.get("")):
+                    found.append(see(path, path.name, replace(was, path=path)))
+    return [seen for seen in found if not seen.problem]
 
 
 def find_moves(

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from citeboard.documents.places import reading
-from citeboard.records.content import Content, Kind, Passage
+from citeboard.records.content import Content, Definition, Kind, Passage
 from citeboard.search import terms
 from citeboard.store import documents, entries, schema
 from citeboard.store.documents import Filed
-from citeboard.store.entries import NEW_TEXT, WHOLE_BOARD, Ground
+from citeboard.store.entries import NEW_TEXT, RULING, WHOLE_BOARD, Ground
 from citeboard.store.journal import Transaction
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _grounds = schema.grounds
 def follow_document(tx: Transaction, document: Filed, content: Content | None = None) -> None:
     """Call when a document has a new version or has lost its text. A change that is undone clears its marks."""
     revision = _Revision(tx, document, content)
-    resting = entries.grounds(tx.db, _grounds.c.document == document.id)
+    resting = entries.grounds(tx.db, _grounds.c.document == document.id, _grounds.c.role != RULING)
     wanted = [revision.carried(ground) for ground in resting if ground.role != NEW_TEXT]
     wanted += revision.overturnings()
     before, after = set(resting), set(wanted)
@@ -55,6 +55,8 @@ class _Revision:
         if version == ground.version:
             return replace(stale, stale=False)
         if span := self._from(ground.version).follow(ground.start, ground.end):
+            if ground.role == "definition" and (longer := self._lengthened(*span)):
+                return replace(stale, new_version=version, new_start=longer.start, new_end=longer.end)
             return self._ground(ground.entry, ground.number, ground.role, *span, stale=False)
         if span := self._from(ground.version).successor(ground.start, ground.end):
             return replace(stale, new_version=version, new_start=span[0], new_end=span[1])
@@ -81,6 +83,11 @@ class _Revision:
                 # Cited grounds count up from 0, so minus the document's id is a number that none has.
                 found.append(self._ground(entry, -self._document.id, NEW_TEXT, best.start, best.end, stale=True))
         return found
+
+    def _lengthened(self, start: int, end: int) -> Definition | None:
+        """The definition that starts with these words, if it now goes on beyond them."""
+        starting = [definition for definition in self._current().definitions if definition.start == start]
+        return None if any(one.end == end for one in starting) else next((d for d in starting if d.end > end), None)
 
     def _ground(self, entry: int, number: int, role: str, start: int, end: int, *, stale: bool) -> Ground:
         quoted = entries.quote_hash(self._current(), start, end)

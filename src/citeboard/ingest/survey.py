@@ -27,6 +27,7 @@ class Seen(Struct, frozen=True):
     stamp: str = ""  # differs after any write; empty when in doubt
     problem: str = ""  # why it cannot be read
     skipped: bool = False  # the problem is no fault
+    local_only: bool = False
 
 
 class Survey(Struct):

@@ -40,10 +40,8 @@ def add(store: Store, paths: Sequence[Path], observer: Observer, local_only: boo
         for root in dict.fromkeys(wanted):
             if root not in followed:
                 roots.follow(tx, root)
-        if local_only is not None:
-            for document in documents.filed(tx.db):
-                if document.local_only != local_only and _is_under(document.path, wanted):
-                    documents.put(tx, "marked", replace(document, local_only=local_only))
+            if local_only is not None:
+                roots.mark(tx, root.path, local_only)
     return _Sync(store, observer, wanted, retry=True, reread=lifted).run()
 
 
@@ -55,19 +53,18 @@ def sync(store: Store, observer: Observer) -> Added:
 
 
 def _root_for(given: Path, followed: Sequence[Root], local_only: bool | None) -> Root:
+    path = documents.real_path(given) or given
     try:
-        # A link to a file keeps the name by which the user knows it.
-        path = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
         known = next((root for root in followed if root.path == path), None)
         if known and not path.exists():
-            return known
+            return known if local_only is None else replace(known, local_only=local_only)
         device = str(path.stat().st_dev)
     except FileNotFoundError:
         raise Error(f"There is no file or folder {given}. Check the path.") from None
-    except (OSError, RuntimeError, ValueError) as failure:
+    except (OSError, ValueError) as failure:
         raise Error(f"{given} cannot be opened ({failure}). Check the path and its permissions.") from None
     if local_only is None:
-        local_only = any(root.local_only and path.is_relative_to(root.path) for root in followed)
+        local_only = roots.is_local_only(followed, path)
     return Root(path, path.is_dir(), device, local_only)
 
 
@@ -105,8 +102,14 @@ class _Sync:
 
     def run(self) -> Added:
         self._follow_moves_and_deletions()
+        with self._store.read() as db:
+            self._followed, self._withdrawals = roots.followed(db), Withdrawals(db)
         files = sorted(self._survey.files.values(), key=lambda seen: seen.name)
-        self._read([seen for seen in files if self._needs_reading(seen)])
+        self._read([self._marked(seen) for seen in files if self._needs_reading(seen)])
+        if not self._retry and not self._survey.missing and self._withdrawals.has_lapsed(self._survey.files):
+            with self._store.write() as tx:
+                tx.record("readmitted")
+                Withdrawals(tx.db).forget_all_but(self._survey.files)
         self._keep_looks()
         cross_check(self._store, self._observer)
         with self._store.read() as db:
@@ -118,7 +121,8 @@ class _Sync:
     def _follow_moves_and_deletions(self) -> None:
         files = self._survey.files
         arrivals = [seen for path, seen in files.items() if path not in self._known and not seen.problem]
-        siblings = moves.find_renamed_siblings(self._survey, self._scope, self._stored_looks)
+        gone = [root for root in self._scope if not root.folder and root.path not in files and self._present(root.path)]
+        siblings = moves.find_renamed_siblings(self._survey, gone, self._stored_looks)
         moved = moves.find_moves([*arrivals, *siblings], self._known, self._hash_of)
         abandoned = self._folders_moved(moved) if moved else []
         singles = {root.path for root in self._scope if not root.folder}
@@ -135,7 +139,7 @@ class _Sync:
             with self._store.write() as tx:
                 self._note((gone, "removed") for gone in filing.remove(tx, documents.in_file(tx.db, path)))
         for origin, seen in moved.items():
-            self._note(filing.move(self._store, origin, seen))
+            self._note(filing.move(self._store, origin, self._marked(seen)))
             with self._store.write() as tx:
                 self._known[seen.path] = documents.in_file(tx.db, seen.path)
                 if seen.path not in files:
@@ -155,6 +159,9 @@ class _Sync:
             paths = [path for path in self._known if path.is_relative_to(root.path) and self._present(path)]
             if place := moves.moved_folder(root, paths, moved):
                 found.append(root)
+                if root.local_only:
+                    with self._store.write() as tx:
+                        roots.follow(tx, replace(root, path=place))
                 taken = {seen.path for seen in moved.values()}
                 for path in paths:
                     there = self._survey.files.get(place / path.relative_to(root.path))
@@ -162,6 +169,10 @@ class _Sync:
                         moved.setdefault(path, there)
         self._survey.missing[:] = [path for path in self._survey.missing if not _is_under(path, found)]
         return found
+
+    def _marked(self, seen: Seen) -> Seen:
+        is_any_marked = any(root.local_only for root in self._followed)
+        return replace(seen, local_only=is_any_marked and roots.is_local_only(self._followed, seen.path))
 
     def _present(self, path: Path) -> list[Filed]:
         return [document for document in self._known.get(path, ()) if document.state != "removed"]

@@ -15,7 +15,7 @@ from citeboard.records.runs import Task, run_name
 from citeboard.store import decisions, documents, entries, schema
 from citeboard.store.decisions import Word
 from citeboard.store.documents import Filed
-from citeboard.store.entries import NEW_TEXT, Entry, Ground
+from citeboard.store.entries import NEW_TEXT, RULING, Entry, Ground
 
 
 def place_in(name: str, version: int, content: Content, start: int, end: int) -> dict[str, Any]:
@@ -138,6 +138,8 @@ class Presenter:
         new = None
         if ground.role == NEW_TEXT:
             old, new = None, then.quote
+        elif ground.role == RULING:
+            old = None
         elif ground.new_version is not None:
             new = self.content(ground.new_version).text[ground.new_start : ground.new_end]
         return results.Change(document=then.document, locator=then.locator, what=ground.role, old=old, new=new)

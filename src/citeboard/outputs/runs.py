@@ -34,6 +34,7 @@ def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, A
         "usage": usage,
         "coverage": _coverage(presenter, run),
         "stale": stale,
+        "outdated": documents.changed_since(presenter.db, run.admission.task.gist.documents, run.position),
     }
 
 

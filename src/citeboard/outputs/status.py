@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from citeboard.outputs.activity import activity
 from citeboard.outputs.citing import Presenter
 from citeboard.outputs.wording import counted
 from citeboard.records.entries import Severity
 from citeboard.records.results import BoardStatus, DocumentStatus, Ruling, Rulings, Signal
-from citeboard.store import decisions, entries, journal, moments, runs, schema
+from citeboard.store import decisions, documents, entries, journal, moments, runs, schema
 from citeboard.store.database import Store
 
 _RECENT = 8
@@ -37,7 +37,7 @@ def status_of(store: Store, missing: Sequence[str], moment: str | None) -> Board
             next_steps=[],
         )
         if at is None:
-            status.next_steps = list(_next_steps(status, runs.listed(db)))
+            status.next_steps = list(_next_steps(status, runs.listed(db), _outdated(db, status)))
     return status
 
 
@@ -85,13 +85,31 @@ def _signals(presenter: Presenter) -> list[Signal]:
     return sorted(unanswered, key=lambda signal: -get_args(Severity).index(signal.priority))
 
 
-def _next_steps(status: BoardStatus, all_runs: Sequence[runs.StoredRun]) -> Iterator[str]:
+def _outdated(db: Connection, status: BoardStatus) -> list[runs.StoredRun]:
+    """The latest checks, comparisons and tables that `refresh` would pass over, though their documents changed."""
+    latest = {(run.admission.task.gist, run.admission.crew): run for run in runs.listed(db)}
+    stale = {entry.run for entry in status.stale}
+    return [
+        run
+        for (task, _), run in latest.items()
+        if task.command != "ask"
+        and run.state == "completed"
+        and run.name not in stale
+        and documents.changed_since(db, task.documents, run.position)
+    ]
+
+
+def _next_steps(
+    status: BoardStatus, all_runs: Sequence[runs.StoredRun], outdated: Sequence[runs.StoredRun]
+) -> Iterator[str]:
     for folder in status.missing:
         yield f"Reconnect {folder}, or drop its documents with `citeboard remove` and that path."
     if not status.documents:
         yield "Add documents: `citeboard add FOLDER`."
     if status.stale:
         yield f"Redo {counted(len(status.stale), 'stale entry', 'stale entries')}: `citeboard refresh`."
+    for run in outdated:
+        yield f"Give `citeboard {run.admission.task.command}` again: the documents of run {run.name} have changed."
     for run in all_runs:
         if run.state == "waiting":
             yield f"Have your agent take the jobs of run {run.name}: `citeboard jobs next --run {run.name}`."

@@ -4,7 +4,7 @@ from citeboard.outputs.citing import Presenter
 from citeboard.records.results import Entry, Support, Trace
 from citeboard.store import entries, schema
 from citeboard.store.database import Store
-from citeboard.store.entries import CITED, NEW_TEXT
+from citeboard.store.entries import CITED, NEW_TEXT, RULING
 
 
 def entry_of(store: Store, serial: int) -> Entry:
@@ -20,7 +20,7 @@ def trace(store: Store, id: str) -> Trace:
             leans_on=[
                 Support(**dict(presenter.cite(ground)), role=ground.role)
                 for ground in entry.grounds
-                if ground.role not in (CITED, NEW_TEXT)
+                if ground.role not in (CITED, NEW_TEXT, RULING)
             ],
             contradicted_by=[presenter.entry(other) for other in presenter.contradicting.get(entry.serial, ())],
             derived_from=sorted(map(presenter.name, entries.exposed(db, entry.serial))),

@@ -12,6 +12,7 @@ _STATES = {
 _REASONS = {
     "budget": "The budget ran out. Raise --budget to go on: finished work is kept.",
     "deadline": "The deadline passed. Give the command again to go on: finished work is kept.",
+    "removed": "A document that it needed has been removed. Give the command again.",
     "undone": "It was undone: its entries are retracted.",
     "stalled": "Some jobs got no usable reply. Give the command again to retry them.",
     "unreadable": "The model's replies could not be read. Try again, or try another model.",
@@ -96,6 +97,8 @@ def marks(item: Item) -> list[str]:
 
 def change_line(change: Change) -> str:
     where = f"{change.document}, {change.locator}"
+    if change.what == "ruling":
+        return f"It has since been ruled otherwise which document prevails ({where})."
     if change.old is None:
         return f"New text may bear on it ({where})."
     return f"{_CHANGED.get(change.what, 'Its lead-in')} {'changed' if change.new else 'is gone'} ({where})."

@@ -68,7 +68,7 @@ class Change(Result):
 
     document: str
     locator: str
-    what: str  # cited, definition, header, lead_in; or new_text, which may overturn a "not there"
+    what: str  # cited, definition, header, lead_in; new_text, which may overturn a "not there"; or ruling
     old: str | None
     new: str | None
 
@@ -148,6 +148,7 @@ class Run(Result):
     usage: Usage
     coverage: Coverage
     stale: bool
+    outdated: bool  # text in its scope has come, changed or gone since, though maybe none that it cites
     synced: list[DocumentReport] = []  # the files that this command found new, changed, gone or unreadable
 
 
@@ -171,6 +172,7 @@ class Runs(Result):
 
 class Refreshed(Result):
     runs: list[SerializeAsAny[Run]]  # each with its whole result
+    problems: list[str]  # why others could not be redone
 
 
 class Estimate(Result):
@@ -277,6 +279,8 @@ class Removed(Result):
     purged: bool
     stale: int  # entries that rested on them, and are now stale
     erased: int  # entries that were derived from them, and are gone
+    erased_runs: list[str]
+    erased_decisions: int
     out_of_reach: list[str]  # where a purged text may still be
 
 

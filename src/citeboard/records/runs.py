@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Outcome = Literal["completed", "incomplete", "failed", "cancelled"]
 RunState = Literal["running", "waiting", "paused"]
@@ -19,13 +20,20 @@ class Column(Struct, frozen=True, omit_defaults=True):
 
 
 class Task(Struct, frozen=True, omit_defaults=True):
-    """One question or job of work. Runs of equal tasks belong to one inquiry."""
+    """One question or job of work."""
 
     command: Literal["ask", "check", "compare", "table"]
     question: str = ""
     documents: tuple[int, ...] = ()  # its scope, empty for the whole board; a comparison's baseline and draft
     columns: tuple[Column, ...] = ()
     sample: int | None = None  # how many of a table's rows to fill
+    folders: tuple[str, ...] = ()  # those named in its scope, which a new document may join
+
+    @property
+    def gist(self) -> "Task":
+        """The same for tasks that differ only in capitals, the question mark or what their folders held."""
+        question = self.question.casefold().rstrip("?. ")
+        return replace(self, question=question, documents=() if self.folders else self.documents)
 
 
 class Crew(Struct, frozen=True):

@@ -60,7 +60,7 @@ def admit(store: Store, admission: Admission, own_prices: Prices) -> StoredRun:
 
 
 def _latest(db: Connection, admission: Admission) -> StoredRun | None:
-    return next(iter(runs.listed(db, runs.alike(runs.inquiry_of(admission.task), admission.crew), last=1)), None)
+    return next(iter(runs.listed(db, runs.alike(admission), last=1)), None)
 
 
 def _same_run(db: Connection, admission: Admission) -> StoredRun | None:

@@ -151,14 +151,14 @@ def _gap(run: RunView, state: State, author: str, open_part: str = "", shown: tu
     """The whole question unanswered or, in the state "found", one part of it."""
     words = open_part or run.task.question
     return Posting(
-        id=short_id("g", run.task, open_part),
+        id=short_id("g", run.task.gist, open_part),
         kind="gap",
         text=words,
         detail=GapDetail(state),
         author=author,
         shown=shown,
         # "Absent" is a claim about all the text, so any new text may overturn it.
-        sought=Sought(run.task.documents, words if state in ("not_found", "found") else ""),
+        sought=Sought(run.task.gist.documents, words if state in ("not_found", "found") else ""),
         signal="low",
     )
 
@@ -191,7 +191,8 @@ def _with_peoples_word(run: RunView, postings: list[Posting]) -> list[Posting]:
 
 
 def _claim_id(run: RunView, text: str, citations: Sequence[Span]) -> str:
-    return short_id("c", run.task, text, [identity(run.corpus.document(span.document), span) for span in citations])
+    cited = [identity(run.corpus.document(span.document), span) for span in citations]
+    return short_id("c", run.task.gist.question, text, cited)
 
 
 def _spans(entry: Entry) -> tuple[Span, ...]:

@@ -25,6 +25,8 @@ def hand_out(
         deadline = run.admission.deadline
         if outbound.withheld(shown, destination):
             refusal = outbound.LOCAL_ONLY
+        elif any(document.state == "removed" for document in shown):
+            refusal = "removed"
         elif deadline is not None and tx.now >= run.started + deadline:
             refusal = "deadline"
         else:

@@ -5,17 +5,30 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from citeboard.records.entries import Posting
+from citeboard.records.documents import Span
+from citeboard.records.entries import FindingDetail, Posting
 from citeboard.records.findings import Spotted
 from citeboard.records.hashing import short_id
 from citeboard.runtimes.step import RunView
+from citeboard.store.entries import Entry
 from citeboard.workers.postings import posting_of
 from citeboard.workers.requests import LOCAL
 
 
 def finding_posting(run: RunView, spotted: Spotted, author: str = LOCAL, shown: tuple[int, ...] = ()) -> Posting:
     pair = run.task.documents if run.task.command == "compare" else ()
-    return posting_of(spotted, run.corpus.document, pair, author, shown)
+    posting = posting_of(spotted, run.corpus.document, pair, author, shown)
+    decided = (entry.id for _, entry in run.decided if _is_same_finding(entry, spotted))
+    return replace(posting, id=next(decided, posting.id))
+
+
+def _is_same_finding(entry: Entry, spotted: Spotted) -> bool:
+    """One more document that repeats a side of a conflict does not make it another conflict."""
+    if not (isinstance(entry.detail, FindingDetail) and entry.detail.kind == spotted.kind == "conflict"):
+        return False
+    values = [{facts.get("first"), facts.get("second")} for facts in (entry.detail.facts, spotted.facts)]
+    places = {Span(ground.document, ground.start, ground.end) for ground in entry.cited}
+    return values[0] == values[1] and places <= set(spotted.citations)
 
 
 def distinct(postings: Iterable[Posting]) -> list[Posting]:

@@ -34,7 +34,7 @@ class Result(Struct, frozen=True):
     request: Any
     reply: Any  # None if there is a `refusal`
     author: str
-    refusal: str = ""  # budget, deadline, local_only or UNREADABLE
+    refusal: str = ""  # budget, deadline, local_only, removed or UNREADABLE
 
 
 class Round(Struct, frozen=True):
@@ -99,7 +99,12 @@ class RunView:
         with self.store.read() as db:
             found = decisions.decided_in(db, runs.inquiry_of(self.task), self.position)
         withheld = set(self.admission.withheld)
-        return [(word, entry) for word, entry in found if withheld.isdisjoint(self.shown_to(entry))]
+        return [
+            (word, entry)
+            for word, entry in found
+            if {ground.document for ground in entry.cited}.issubset(self.scope)
+            and withheld.isdisjoint(self.shown_to(entry))
+        ]
 
     def shown_to(self, entry: Entry) -> tuple[int, ...]:
         """The documents that an earlier entry derives from."""

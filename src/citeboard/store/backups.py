@@ -13,7 +13,7 @@ from sqlalchemy import Connection, select
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import Backup, Restored
-from citeboard.store import journal, schema
+from citeboard.store import journal, roots, schema
 from citeboard.store.audit import verify
 from citeboard.store.database import DATABASE_FILE, Damaged, Store
 
@@ -54,8 +54,8 @@ def restore(folder: Path, file: Path, observer: Observer) -> Restored:
         tempfile.TemporaryDirectory(prefix=".restore-", dir=folder.parent) as scratch,
         closing(_verified_copy(file, Path(scratch), observer)) as backup,
     ):
-        safety, known = _keep_safe(folder)
-        _note_backups(backup, [*known, file.resolve()])
+        safety = _keep_safe(folder, heir=backup)
+        _note_backups(backup, [file.resolve()])
         with closing(Store(folder)) as store:
             store.become(backup)
         with backup.read() as db:
@@ -86,21 +86,26 @@ def _verified_copy(file: Path, scratch: Path, observer: Observer) -> Store:
     return Store(scratch)
 
 
-def _keep_safe(folder: Path) -> tuple[Path | None, list[Path]]:
-    """The safety copy, if there was a board, and all the backups that are known of that board."""
+def _keep_safe(folder: Path, heir: Store) -> Path | None:
+    """Make the safety copy, if there is a board. Its list of backups and its local-only marks pass to the heir."""
     if not (folder / DATABASE_FILE).exists():
-        return None, []
+        return None
     safety = folder.with_name(f".{folder.name.lstrip('.')}-before-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
     try:
         with closing(Store(folder)) as store:
             back_up(store, safety)
             with store.read() as db:
-                return safety, backups_since(db, 0)
+                known, marked = backups_since(db, 0), [root.path for root in roots.followed(db) if root.local_only]
     except Damaged:
         for ending in ("", "-wal", "-shm"):
             with suppress(FileNotFoundError):
                 shutil.move(folder / f"{DATABASE_FILE}{ending}", f"{safety}{ending}")
-        return safety, [safety]
+        known, marked = [safety], []
+    _note_backups(heir, known)
+    with heir.write() as tx:
+        for path in marked:
+            roots.mark(tx, path, local_only=True)
+    return safety
 
 
 def _note_backups(store: Store, files: list[Path]) -> None:

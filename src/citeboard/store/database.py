@@ -41,8 +41,13 @@ class Store:
         self.folder = folder
         self.file = folder / DATABASE_FILE
         self.clock = clock
-        if not self.file.exists():
-            _prepare_folder(folder, create)
+        try:
+            if not self.file.exists():
+                _prepare_folder(folder, create)
+        except OSError as failure:
+            raise Error(
+                f"No board can be kept at {folder}: {failure.strerror}. Name a folder of your own."
+            ) from failure
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
         try:
             self._bring_up_to_date()
@@ -172,11 +177,8 @@ def _prepare_folder(folder: Path, create: bool) -> None:
         raise Error(f"{folder} is a file, and a board is a folder. Name a folder with --board.")
     if not create and not folder.exists():
         raise Error(f"There is no board at {folder}. Start one with `citeboard add PATH`, or name one with --board.")
-    try:
-        if not folder.exists():
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (folder / ".gitignore").write_text("*\n")
-        # The board holds the documents themselves, so it is its owner's alone.
-        (folder / DATABASE_FILE).touch(mode=0o600)
-    except OSError as failure:
-        raise Error(f"No board can be made at {folder}: {failure.strerror}. Name a writable folder.") from failure
+    if not folder.exists():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
+    # The board holds the documents themselves, so it is its owner's alone.
+    (folder / DATABASE_FILE).touch(mode=0o600)

@@ -70,14 +70,13 @@ def name_is_taken(db: Connection, name: str, but_for: Path) -> bool:
     return bool(filed(db, named, _documents.c.path != but_for))
 
 
-def named(documents: Sequence[Filed], wanted: str) -> Filed:
-    """The document that a person means: by its name, its file's path, or an ending of its name that is unique."""
-    name = unicodedata.normalize("NFC", wanted)
-    path = Path(wanted).resolve() if "\0" not in wanted else None
+def named(documents: Sequence[Filed], wanted: str, *, exactly: bool = False) -> Filed:
+    """The document that a person means: by its name, its file's path or, unless `exactly`, a unique ending."""
+    name, path = unicodedata.normalize("NFC", wanted), real_path(wanted)
     for matches in (
         [document for document in documents if document.name == name],
         [document for document in documents if document.path == path and not document.member],
-        [document for document in documents if f"/{document.name}".casefold().endswith(f"/{name}".casefold())],
+        [one for one in documents if not exactly and f"/{one.name}".casefold().endswith(f"/{name}".casefold())],
     ):
         matches = [document for document in matches if document.state != "removed"] or matches[-1:]
         if len(matches) == 1:
@@ -90,18 +89,22 @@ def named(documents: Sequence[Filed], wanted: str) -> Filed:
     raise Error(f"No document on the board is named {wanted}. {remedy}")
 
 
-def meant(documents: Sequence[Filed], wanted: str) -> list[Filed]:
-    """The document of that name or, failing one, all those in a folder or archive of that name or path."""
-    prefix = unicodedata.normalize("NFC", wanted).rstrip("/") + "/"
-    if not any(document.name == prefix[:-1] for document in documents):
-        inside = [document for document in documents if document.name.startswith(prefix)]
-        if not inside and wanted and "\0" not in wanted:
-            path = Path(wanted).resolve()
-            inside = [one for one in documents if one.path.is_relative_to(path)]
-            inside = [one for one in inside if one.path == path and not one.member] or inside
-        if inside:
-            return inside
-    return [named(documents, wanted)]
+def inside(documents: Sequence[Filed], wanted: str) -> list[Filed]:
+    """The documents in a folder or archive of that name or path; none if it is a document's."""
+    name, path = unicodedata.normalize("NFC", wanted).rstrip("/"), real_path(wanted)
+    if any(document.name == name or (document.path == path and not document.member) for document in documents):
+        return []
+    by_name = [document for document in documents if document.name.startswith(f"{name}/")]
+    return by_name or [document for document in documents if path and document.path.is_relative_to(path)]
+
+
+def real_path(given: str | Path) -> Path | None:
+    """As the board keeps it: a link to a file keeps the name by which the user knows it. None if it is no path."""
+    try:
+        path = Path(given)
+        return (path.resolve() if path.is_dir() else path.parent.resolve() / path.name) if given else None
+    except (OSError, RuntimeError, ValueError):
+        return None
 
 
 def any_ever(db: Connection) -> bool:
@@ -202,3 +205,12 @@ def lacking(withheld: Sequence[int]) -> ColumnElement[bool]:
 def count_with_text(db: Connection, scope: ColumnElement[bool], *, at: int, but_for: Sequence[int]) -> int:
     counted = select(func.count(_documents.c.version)).where(schema.true_at(_documents, at), scope)
     return db.execute(counted.where(_documents.c.id.not_in(but_for))).scalar_one()
+
+
+def changed_since(db: Connection, scope: Sequence[int], position: int) -> bool:
+    """Whether text in a scope has come, changed or gone since a journal position."""
+    later = select(_documents.c.id).where(_documents.c.since > position, within(scope)).correlate(None)
+    then, now = (
+        {one.version for one in filed(db, _documents.c.id.in_(later), at=at)} - {None} for at in (position, None)
+    )
+    return then != now

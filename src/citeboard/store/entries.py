@@ -20,7 +20,9 @@ from citeboard.store.runs import StoredRun
 _entries, _states, _grounds, _signals = schema.entries, schema.entry_states, schema.grounds, schema.signals
 CITED = "cited"
 NEW_TEXT = "new_text"
+RULING = "ruling"
 WHOLE_BOARD = 0
+_RULING_NUMBER = 1 << 30
 STANDING = ("active", "disputed")
 _SERIAL_BITS = 24  # a serial is the position of the posting, then the place in it: never given twice
 
@@ -30,7 +32,7 @@ class Ground(Struct, frozen=True):
 
     entry: int
     number: int
-    role: str  # CITED, NEW_TEXT, or how the cited text leans on it
+    role: str  # CITED, NEW_TEXT, RULING, or how the cited text leans on it
     document: int
     version: int
     start: int
@@ -197,6 +199,14 @@ def stale_runs(db: Connection) -> set[int]:
     return set(db.scalars(select(_entries.c.run).where(is_stale()).distinct()))
 
 
+def mark_overruled(tx: Transaction, overruled: Sequence[Entry]) -> None:
+    """Make entries stale because it has changed which of their documents prevails."""
+    for entry in overruled:
+        if all(ground.role != RULING for ground in entry.grounds):
+            mark = msgspec.structs.replace(entry.cited[0], number=_RULING_NUMBER, role=RULING, stale=True)
+            tx.add(_grounds, msgspec.structs.asdict(mark))
+
+
 def retract(tx: Transaction, run: StoredRun) -> None:
     """Withdraw a run's entries. Those that it had superseded stand again."""
     _set_status(tx, "retracted", (*STANDING, "superseded"), of_run(run.id))
@@ -218,7 +228,7 @@ def contradictions(db: Connection, at: int | None = None) -> list[tuple[Entry, i
 
 def supersede_outrun(tx: Transaction, run: StoredRun) -> None:
     """Of the runs of one task by the same workers, only the entries of the latest with a result stand."""
-    alike = runs.alike(run.inquiry, run.admission.crew)
+    alike = runs.alike(run.admission)
     finished = runs.listed(tx.db, alike, schema.outcomes.c.outcome.in_(["completed", "incomplete"]))
     latest = next((one.id for one in reversed(finished) if not runs.was_undone(tx.db, one.id)), None)
     if latest is not None:

@@ -1,11 +1,12 @@
 """Erases documents and all that was derived from them. The one place where history is not kept."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, Table, select, update
 
-from citeboard.store import decisions, documents, index, runs, schema
+from citeboard.records.errors import Error
+from citeboard.store import decisions, documents, index, roots, runs, schema
 from citeboard.store.database import Store
 from citeboard.store.documents import Filed
 from citeboard.store.jobs import in_batches
@@ -15,7 +16,10 @@ from citeboard.store.runs import StoredRun
 K = TypeVar("K")
 V = TypeVar("V")
 PARTLY_PURGED = "Part of its result was purged."
-UNSWEPT = "Purged text is still in the board's log, which another process is reading. Close that, and run any command."
+UNSWEPT = (
+    "Purged text is still in the board's free pages or log. Close other processes that use the board, free twice its "
+    "size on the disk, and run any command."
+)
 _ENTRY_COLUMNS = (
     schema.entries.c.serial,
     schema.entry_states.c.entry,
@@ -30,6 +34,12 @@ _ENTRY_COLUMNS = (
 _RUN_TABLES = (schema.run_states, schema.outcomes, schema.rounds, schema.round_jobs, schema.round_inputs, schema.calls)
 
 
+class Erased(NamedTuple):
+    entries: int = 0
+    runs: Sequence[int] = ()
+    decisions: int = 0
+
+
 class Purge:
     """One erasure, inside a transaction. The documents must already have been removed."""
 
@@ -38,9 +48,10 @@ class Purge:
         self._ids = {document.id for document in doomed}
         self._entries: set[int] = set()
         self._payloads: set[int] = set()
+        self._decisions = 0
 
-    def run(self, gives_away: Callable[[str], bool]) -> int:
-        """`gives_away` tells whether a question holds a word that only the documents had. Counts entries erased."""
+    def run(self, gives_away: Callable[[str], bool]) -> Erased:
+        """`gives_away` tells whether a question holds a word that only the documents had."""
         tx = self._tx
         reached = [run for run in runs.listed(self._db) if self._could_see(run)]
         for run in reached:
@@ -49,10 +60,9 @@ class Purge:
         shown = self._values(schema.job_exposures.c.job, schema.job_exposures.c.document, self._ids)
         derived = self._values(schema.entry_exposures.c.entry, schema.entry_exposures.c.document, self._ids)
         bereft = self._values(schema.entries.c.run, schema.entries.c.serial, derived) - {None}
-        touched = bereft | self._values(schema.round_jobs.c.run, schema.round_jobs.c.job, shown)
         self._erase_entries(derived)
         self._erase_jobs(shown)
-        whole = self._runs_to_erase([run for run in reached if run.id in touched], bereft, gives_away)
+        whole = self._runs_to_erase(bereft, gives_away)
         self._erase_runs(whole)
         for run in reached:
             if run.id not in whole:
@@ -62,17 +72,17 @@ class Purge:
         position = tx.record("purged", erased=sorted(self._payloads), entries=sorted(self._entries))
         index.forget_dropped(self._db)
         self._db.execute(update(schema.board).values(unswept=position))
-        return len(self._entries)
+        return Erased(len(self._entries), sorted(whole), self._decisions)
 
     def _could_see(self, run: StoredRun) -> bool:
         scope = run.admission.task.documents
         return not self._ids.isdisjoint(scope) if scope else run.position > min(self._ids)
 
-    def _runs_to_erase(self, touched: list[StoredRun], bereft: set[int], gives_away: Callable[[str], bool]) -> set[int]:
+    def _runs_to_erase(self, bereft: set[int], gives_away: Callable[[str], bool]) -> set[int]:
         """Those with nothing left, and every asking of a question that repeats the documents' own words."""
         left = self._values(schema.entries.c.run, schema.entries.c.run, bereft)
         whole = bereft - left
-        for run in touched:
+        for run in runs.listed(self._db):
             question = run.admission.task.question
             if question and gives_away(question) and not decisions.decided_in(self._db, run.inquiry):
                 whole |= self._values(schema.runs.c.id, schema.runs.c.inquiry, [run.inquiry])
@@ -80,7 +90,9 @@ class Purge:
 
     def _erase_entries(self, serials: set[int]) -> None:
         self._entries |= serials
-        self._payloads |= self._values(schema.decisions.c.since, schema.decisions.c.entry, serials)
+        decided = self._values(schema.decisions.c.since, schema.decisions.c.entry, serials)
+        self._payloads |= decided
+        self._decisions += len(decided)
         for column in _ENTRY_COLUMNS:
             self._delete(column, serials)
 
@@ -128,7 +140,9 @@ class Purge:
         self._delete(schema.sources.c.hash, unshared | self._values(versions.c.source, versions.c.document, holders))
         emptied = paths - self._values(schema.documents.c.path, schema.documents.c.path, paths)
         self._delete(schema.files.c.path, emptied)
-        self._delete(schema.roots.c.path, emptied)
+        abandoned = self._db.scalars(select(schema.roots.c.path).where(schema.roots.c.until.is_not(None)))
+        unfollowed = {path for path in abandoned if any(one.is_relative_to(path) for one in emptied)}
+        self._delete(schema.roots.c.path, emptied | (unfollowed - {root.path for root in roots.followed(self._db)}))
 
     def _values(self, column: ColumnElement[V], where: ColumnElement[K], among: Collection[K]) -> set[V]:
         found: set[V] = set()
@@ -142,12 +156,15 @@ class Purge:
 
 
 def sweep(store: Store) -> bool:
-    """Clear what a purge left in free pages and the log. False if another process is still reading them."""
+    """Clear what a purge left in free pages and the log. False if that cannot be done yet."""
     with store.read() as db:
         unswept = db.scalar(select(schema.board.c.unswept))
     if unswept is None:
         return True
-    if not store.compact():
+    try:
+        if not store.compact():
+            return False
+    except Error:
         return False
     with store.write_cache() as db:
         db.execute(update(schema.board).where(schema.board.c.unswept == unswept).values(unswept=None))

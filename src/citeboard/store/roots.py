@@ -7,11 +7,14 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from citeboard.store import schema
+from citeboard.store import documents, schema
 from citeboard.store.documents import Filed
 from citeboard.store.journal import Transaction
+
+_PLACE = "at "  # starts the mark of a path, as against that of some bytes
 
 
 class Root(Struct, frozen=True):
@@ -34,6 +37,22 @@ def followed(db: Connection) -> list[Root]:
     table = schema.roots
     query = select(*table.c[Root.__struct_fields__]).where(schema.true_at(table)).order_by(table.c.since)
     return [Root(*row) for row in db.execute(query)]
+
+
+def is_local_only(among: Iterable[Root], path: Path) -> bool:
+    """The innermost folder or file that was added decides."""
+    around = [root for root in among if path.is_relative_to(root.path)]
+    return bool(around) and max(around, key=lambda root: len(root.path.parts)).local_only
+
+
+def mark(tx: Transaction, path: Path, local_only: bool) -> None:
+    """Set or lift the mark on all that the board has at or under a path."""
+    for root in followed(tx.db):
+        if root.path.is_relative_to(path) and root.local_only != local_only:
+            follow(tx, replace(root, local_only=local_only))
+    for document in documents.filed(tx.db, removed=True):
+        if document.path.is_relative_to(path) and document.local_only != local_only:
+            documents.put(tx, "marked", replace(document, local_only=local_only))
 
 
 def follow(tx: Transaction, root: Root) -> None:
@@ -66,7 +85,9 @@ class Withdrawals:
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._secret = db.execute(select(schema.board.c.secret)).scalar_one()
-        self._marks = set(db.scalars(select(schema.withdrawals.c.mark)))
+        rows = db.execute(select(schema.withdrawals)).all()
+        self._marks = {mark for mark, _ in rows}
+        self._paths = {path_mark for mark, path_mark in rows if mark.startswith(_PLACE)}
 
     def holds(self, path: Path, member: str = "", source_hash: str = "") -> bool:
         """Whether this place, or these bytes under any name, were withdrawn."""
@@ -84,8 +105,18 @@ class Withdrawals:
         lifted = (table.c.path_mark == self._place(path, "")) | (table.c.mark == self._mark(file_hash))
         return self._db.execute(table.delete().where(lifted)).rowcount > 0
 
+    def forget_all_but(self, present: Iterable[Path]) -> None:
+        """Once a withdrawn file has gone, another at its path is another document."""
+        table, kept = schema.withdrawals, {self._place(path, "") for path in present}
+        for mark, path_mark in self._db.execute(select(table).where(table.c.mark.startswith(_PLACE))).all():
+            if path_mark not in kept:
+                self._db.execute(table.delete().where(table.c.mark == mark))
+
+    def has_lapsed(self, present: Iterable[Path]) -> bool:
+        return bool(self._paths) and not self._paths <= {self._place(path, "") for path in present}
+
     def _place(self, path: Path, member: str) -> str:
-        return self._mark(f"{path}\0{member}")
+        return _PLACE + self._mark(f"{path}\0{member}")
 
     def _mark(self, subject: str) -> str:
         return hmac.digest(self._secret, os.fsencode(subject), "sha256").hex()

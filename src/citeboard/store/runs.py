@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, exists, func, select
 
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key, sha256
-from citeboard.records.runs import Admission, Crew, Outcome, Reach, RunState, Task, run_name
+from citeboard.records.runs import Admission, Outcome, Reach, RunState, Task, run_name
 from citeboard.store import schema
 from citeboard.store.journal import Transaction
 
@@ -48,7 +48,8 @@ class StoredRound(Struct, frozen=True):
 
 
 def inquiry_of(task: Task) -> str:
-    return content_key(task)[:16]
+    """One question is one inquiry whatever documents it is put to, so that decisions on its answers carry over."""
+    return content_key(task.gist.question if task.command == "ask" else task.gist)[:16]
 
 
 def listed(db: Connection, *where: ColumnElement[bool], last: int | None = None) -> list[StoredRun]:
@@ -93,9 +94,13 @@ def unfinished(db: Connection) -> list[StoredRun]:
     return listed(db, _outcomes.c.run.is_(None))
 
 
-def alike(inquiry: str, crew: Crew) -> ColumnElement[bool]:
+def alike(admission: Admission) -> ColumnElement[bool]:
     """The runs of one task by the same workers, of which the latest speaks for all."""
-    return and_(_runs.c.inquiry == inquiry, _runs.c.crew == content_key(crew))
+    return _runs.c.series == _series(admission)
+
+
+def _series(admission: Admission) -> str:
+    return content_key(admission.task.gist, admission.crew)
 
 
 def open_inquiry(tx: Transaction, task: Task) -> str:
@@ -111,7 +116,7 @@ def admit(tx: Transaction, admission: Admission, key: str, predecessor: int | No
     terms = msgspec.json.encode(admission)
     tx.record("admitted", run=id, admission=sha256(terms))
     inquiry = open_inquiry(tx, admission.task)
-    row = {"id": id, "inquiry": inquiry, "crew": content_key(admission.crew), "key": key, "admission": terms}
+    row = {"id": id, "inquiry": inquiry, "series": _series(admission), "key": key, "admission": terms}
     tx.add(_runs, row | {"started": tx.now, "predecessor": predecessor})
     tx.add(_states, {"run": id, "state": "running", "reason": "", "fence": 1})
     return get(tx.db, id)

@@ -152,7 +152,7 @@ runs = Table(
     _key("id"),
     _required("since", Integer),
     _required("inquiry", Text, index=True),
-    _required("crew", Text),
+    _required("series", Text, index=True),  # shared by the runs of one task by the same workers
     _required("key", Text),
     _required("admission", LargeBinary),
     _required("started", Float),

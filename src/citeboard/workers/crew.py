@@ -31,7 +31,7 @@ def _crew(model: str) -> Crew:
     if model in _PROVIDERS:
         return _PROVIDERS[model]
     provider, _, name = model.partition(":")
-    if model not in (LOCAL, "agent") and not (provider and name):
+    if model not in (LOCAL, "agent") and not (provider and name and model.isprintable()):
         raise Error(f"“{model}” is not a model. Use local, gemini, anthropic, openai, agent or PROVIDER:NAME.")
     model = f"google:{name}" if provider == "gemini" else model
     return Crew(model, model)

@@ -23,7 +23,7 @@ def posting_of(
         document = document_of(span.document)
         cited.append((identity(document, span), document.content.text[span.start : span.end].split()))
     return Posting(
-        id=short_id("f", spotted.kind, pair, cited),
+        id=short_id("f", spotted.kind, pair, sorted(cited)),
         kind="gap" if spotted.sought else "analysis",
         text=spotted.message,
         detail=FindingDetail(spotted.kind, spotted.topic, spotted.severity, spotted.facts),

@@ -104,7 +104,7 @@ def cited_spans(numbers: Iterable[int], spans: Sequence[Span]) -> tuple[Span, ..
     return tuple(spans[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(spans))
 
 
-def identity(document: Document, span: Span) -> tuple[object, ...]:
+def identity(document: Document, span: Span) -> tuple[int, list[tuple[str, int]]]:
     """Names a span by its passages' content, so that the name survives edits elsewhere and renames."""
     passages = (document.content.passages[index] for index in passages_in(document.content, span.start, span.end))
     return document.id, [(passage.hash, passage.occurrence) for passage in passages]

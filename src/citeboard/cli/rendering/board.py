@@ -28,6 +28,11 @@ def _removed(removed: results.Removed, page: Page) -> None:
     _reports(removed.documents, page)
     if removed.purged:
         page.line(f"Purged, with {counted(removed.erased, 'entry', 'entries')} and every reply that was shown it.")
+    if removed.erased_runs or removed.erased_decisions:
+        lost = f"{counted(removed.erased_decisions, 'decision')} and {counted(len(removed.erased_runs), 'run')}"
+        page.line(
+            (f"That took {lost} with it{': ' * bool(removed.erased_runs)}{', '.join(removed.erased_runs)}.", "yellow")
+        )
     if removed.out_of_reach:
         page.heading("Beyond the reach of a purge")
         for place in removed.out_of_reach:
@@ -82,7 +87,9 @@ def _rulings(result: results.Rulings, page: Page, indent: int = 0) -> None:
 
 @draw.register
 def _entry(entry: results.Entry, page: Page, indent: int = 0) -> None:
-    page.line((entry.task, "bold"), (f"  {entry.id}, run {entry.run}", "dim"), indent=indent)
+    page.line(
+        (entry.task, "bold"), (f"  {entry.id}" + (f", run {entry.run}" if entry.run else ""), "dim"), indent=indent
+    )
     repeated = any(wording.folded(change.old or "") == entry.text for change in entry.changes)
     if entry.text not in ("", entry.task) and not repeated:
         page.line(entry.text, indent=indent + 2)

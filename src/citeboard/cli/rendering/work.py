@@ -53,6 +53,8 @@ def close_run(run: results.Run, page: Page, rejected: int = 0) -> None:
             page.line((line, "yellow" if line.startswith("Not read") else "dim"))
     if run.stale:
         page.line(("Its sources have changed. Redo it with `citeboard refresh`.", "bold yellow"))
+    elif run.outdated:
+        page.line(("Documents have changed since, though not what it cites. Run it again to cover them.", "yellow"))
     usage, spend = run.usage, ""
     if run.model != "local":
         tokens = counted(usage.input_tokens + usage.output_tokens, "token")
@@ -85,7 +87,9 @@ def _refreshed(result: results.Refreshed, page: Page) -> None:
         page.line((run.task, "bold underline"))
         draw(run, page)
         page.gap()
-    page.line(f"Redid {counted(len(result.runs), 'task')}." if result.runs else "Nothing is stale.")
+    for problem in result.problems:
+        page.line((problem, "red"))
+    page.line(f"Redid {counted(len(result.runs), 'task')}." if result.runs or result.problems else "Nothing is stale.")
 
 
 @draw.register

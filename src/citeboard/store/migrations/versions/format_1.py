@@ -282,7 +282,7 @@ def _create_tables() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("since", sa.Integer(), nullable=False),
         sa.Column("inquiry", sa.Text(), nullable=False),
-        sa.Column("crew", sa.Text(), nullable=False),
+        sa.Column("series", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("admission", sa.LargeBinary(), nullable=False),
         sa.Column("started", sa.Float(), nullable=False),
@@ -290,6 +290,7 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_runs_inquiry", "runs", ["inquiry"])
+    op.create_index("ix_runs_series", "runs", ["series"])
     op.create_table(
         "searches",
         sa.Column("document", sa.Integer(), nullable=False),
