@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from citeboard.documents.passages import passages_in
-from citeboard.documents.places import heading_path, reading
+from citeboard.documents.places import cautions, heading_path, reading
 from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.documents import Document, Span
 from citeboard.search import terms
@@ -84,12 +84,14 @@ def number_passages(chosen: Sequence[tuple[Document, Iterable[int]]], task: str)
     passages, spans = [], []
     for position, (document, indexes) in enumerate(chosen):
         content, last = document.content, -2
+        has_cautions = bool(cautions(content, 0, len(content.text)))
         for index in sorted(set(indexes)):
             passage = content.passages[index]
             if passage.kind in (Kind.CONTENTS, Kind.FURNITURE):
                 last += last == index - 1
                 continue
-            passages.append(_source(position, content, passage, follows=last == index - 1))
+            warnings = cautions(content, passage.start, passage.end) if has_cautions else []
+            passages.append(_source(position, content, passage, warnings, follows=last == index - 1))
             spans.append(Span(document.id, passage.start, passage.end))
             last = index
     titles = Counter(document.content.title for document, _ in chosen)
@@ -110,11 +112,11 @@ def identity(document: Document, span: Span) -> tuple[int, list[tuple[str, int]]
     return document.id, [(passage.hash, passage.occurrence) for passage in passages]
 
 
-def _source(document: int, content: Content, passage: Passage, *, follows: bool) -> Source:
+def _source(document: int, content: Content, passage: Passage, warnings: Sequence[str], *, follows: bool) -> Source:
     block = content.blocks[passage.block]
     number = "" if passage.section is None else content.sections[passage.section].number
     headings = heading_path(content, passage)[-2:]
-    context = [number, " > ".join(headings), _MARKS.get(passage.kind, ""), "read by OCR" if block.ocr else ""]
+    context = [number, " > ".join(headings), _MARKS.get(passage.kind, ""), *warnings]
     scale = ""
     if block.table is not None:
         table = content.tables[block.table]
