@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,13 +12,15 @@ from citeboard.checks.conflicts.facts import Fact, Facts
 from citeboard.checks.conflicts.pairing import Pair, pair_up
 from citeboard.checks.conflicts.vocabulary import telling_words
 from citeboard.checks.matters import Profile
-from citeboard.checks.phrasing import MOST_CITATIONS
+from citeboard.checks.phrasing import MOST_CITATIONS, clipped
 from citeboard.records.documents import Span
 from citeboard.records.entries import Ruling
 from citeboard.records.findings import Spotted
 from citeboard.store.decisions import prevailing_over
 from citeboard.text.quantities import difference
 
+_TOKEN = re.compile(r"[\w/-]+|[^\w\s]")
+_UNIT = re.compile(r"\w\w/")  # as in "mg/kg"
 _LIKELY = 0.5  # enough to report with no judge
 _CLEAR = 0.65
 _MOST_VALUES = 3  # what takes more values than this across a matter varies by nature
@@ -102,18 +104,27 @@ def _finding(group: Sequence[Pair], names: dict[int, str]) -> Spotted:
 
 
 def _topic(a: Fact, b: Fact) -> str:
-    """A label from either side, or else the words that the two share."""
-    shared = a.words.keys() & b.words.keys()
+    """A label that fits both sides, or else the weightiest phrase made of words that they share."""
+    weights = {word: weight * b.words[word] for word, weight in a.words.items() if word in b.words}
     labels = [
         one.label
         for one in (a, b)
-        if len(shared.intersection(telling_words(one.label))) * 2 >= len(telling_words(one.label)) > 0
+        if (words := telling_words(one.label)) and sum(word in weights for word in words) * 2 >= len(words)
     ]
-    words = {
-        told: word
-        for word in re.findall(r"[^\W\d_]+", f"{b.label} {b.wording} {a.label} {a.wording}")
-        for told in telling_words(word)
-        if told in shared
-    }
-    topic = min(labels, key=len) if labels else " ".join(list(words.values())[:5])
-    return topic[:1].upper() + topic[1:] or "A value"
+    phrases = [phrase for one in (a, b) for phrase in _phrases(f"{one.label} | {one.wording}", weights)]
+    _, weightiest = max(phrases, key=lambda phrase: phrase[0], default=(0, a.label or a.wording))
+    topic = clipped(min(labels, key=len, default=weightiest))
+    return topic[:1].upper() + topic[1:]
+
+
+def _phrases(wording: str, weights: dict[str, float]) -> Iterator[tuple[float, str]]:
+    """The runs of these words, with any small words between them."""
+    run: list[re.Match[str]] = []
+    for token in _TOKEN.finditer(f"{wording} |"):
+        words = telling_words(token[0])
+        if any(word in weights for word in words) and not _UNIT.search(token[0]):
+            run.append(token)
+        elif run and (words or not token[0].isalpha()):
+            phrase = wording[run[0].start() : run[-1].end()]
+            yield sum(weights.get(word, 0) for word in set(telling_words(phrase))), phrase
+            run = []

@@ -38,18 +38,18 @@ _YEAR_OF_ORIGIN = re.compile(
 )
 _OLD_VALUE = re.compile(r"\b(?:from|instead of|in place of|previously|formerly|originally|was)\s$")
 _SUPPOSED = re.compile(r"\b(?:for example|e\.g\.|for illustration|suppose|hypothetical)", re.IGNORECASE)
-NEAR = 0.55
+NEAR = 0.55  # the weight from which a word belongs to the value itself
 _FAR = 0.3  # the weight of a word in a heading, or elsewhere in the sentence
 _HALF_DISTANCE = 6  # in telling words
 _MOST_WORDS = 40
-_MOST_FACTS = 20_000
+_MOST_FACTS = 20_000  # of one document
 
 
 class Fact(NamedTuple):
     place: Span  # its passage
     value: Value
     words: dict[str, float]  # weighed by how near they stand
-    near: frozenset[str]  # those that belong to the value itself
+    near: frozenset[str]
     subjects: frozenset[tuple[str, str]]  # each of a family: ("site", "104"), ("person", "okafor")
     periods: tuple[Date, ...]
     label: str  # what its document calls it, if it stands in a form or a table
