@@ -1,7 +1,8 @@
 """Review tables with the local worker, on CUAD's 41 terms asked in plain words.
 
-The contracts are shuffled with seed 0. The first twelve were used in development; the next twelve were held back.
-A citation is right if it overlaps an expert's span for that term.
+The contracts are shuffled with seed 0. The first twelve were used in development, as were the third twelve;
+the second twelve were held back.
+A citation is right if it overlaps a labelled span for that term.
 """
 
 import math
