@@ -54,6 +54,7 @@ def test_another_value_for_the_same_thing(first, second):
         ("The purchase price is $2,480,000.", "The purchase price is $2.5 million."),
         ("The purchase price is $2,480,000.", "The purchase price is about $2,400,000."),
         ("The hearing is on 03/04/2024.", "The hearing is on 4 March 2024."),
+        ("The order cut-off is 2:00 p.m. daily.", "The order cut-off is 2:00 daily."),
         ("The audit fee is $9,000.", "Last year the audit fee was $8,000."),
         ("The order is at least 100 pallets of bricks.", "The order is at most 250 pallets of bricks."),
         (RENT.format("$4,000"), "The monthly rent for the warehouse is increased to $4,500."),

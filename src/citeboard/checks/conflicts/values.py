@@ -77,6 +77,12 @@ def agree(a: Value, b: Value) -> bool | None:
         return None
     if a.key == b.key and ours.per == theirs.per:
         return True  # whatever the sign: accounts show a cost with either
+    if (
+        a.kind == "time"
+        and abs(ours.value - theirs.value) == 12 * 60
+        and (a.text[-1].isdigit() or b.text[-1].isdigit())
+    ):
+        return None  # "2:00" may well be 2 p.m.
     for exact, stated in ((ours, theirs), (theirs, ours)):
         if stated.words_value == exact.value or (stated.precision > exact.precision > 0 and _is_rounded(exact, stated)):
             return True
