@@ -33,7 +33,7 @@ def claiming(text, *cited):
 
 
 class ModelServer:
-    """`script(a, b)` replies a, then b for ever. A reply is a dict, a string, a `Status` or a function of the prompt."""
+    """`script(a, b)` replies a, then b for ever. A reply is a dict, a string, a `Status`, or a prompt's function."""
 
     def __init__(self):
         self.prompts, self.bodies = [], []

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from citeboard.board.wiring import Location, Wiring
 from citeboard.ingest import sync
 from citeboard.ingest.survey import display_name
+from citeboard.records.entries import prevailing_over
 from citeboard.records.errors import Error
 from citeboard.records.results import Added, DocumentReport
 from citeboard.records.runs import Task
@@ -90,7 +91,7 @@ class Tasks:
         with self._wiring.store.read() as db:
             amending = [ruling for ruling in decisions.rulings(db) if ruling.verb == "amends"]
         # A row without its amendments would give terms that no longer hold.
-        amended = set(task.documents).union(*(decisions.prevailing_over(id, amending) for id in task.documents))
+        amended = set(task.documents).union(*(prevailing_over(id, amending) for id in task.documents))
         return replace(task, documents=tuple(sorted(amended)))
 
     def scope(self, names: Names) -> tuple[int, ...]:

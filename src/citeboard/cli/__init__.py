@@ -3,10 +3,11 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 
 from citeboard.records.errors import Error
 
-_INTERRUPTED = 130
+_NOTHING_DONE, _INTERRUPTED = 2, 130
 
 
 def main() -> None:
@@ -17,16 +18,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    status = 0
     try:
         app()
+    except SystemExit as end:
+        status = int(end.code or 0)
     except Error as failure:
         from citeboard.cli.terminal import plain
 
         print(plain(str(failure)), file=sys.stderr)
-        sys.exit(2)
+        status = _NOTHING_DONE
     except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    finally:
-        gc.freeze()  # nor is there any use in collecting on the way out
+        status = _INTERRUPTED
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)  # the board is closed, and taking the interpreter apart would be a tenth of the wait

@@ -30,8 +30,7 @@ def result_of(store: Store, id: int) -> Run:
     with store.read() as db:
         run = runs.get(db, id)
         posted = [entry for entry in entries.listed(db, entries.of_run(id)) if entry.recorded_status != "retracted"]
-        result = _PRESENT[run.admission.task.command](Presenter(db), run, posted)
-    return result
+        return _PRESENT[run.admission.task.command](Presenter(db), run, posted)
 
 
 def summary_of(store: Store, id: int) -> Run:

@@ -27,9 +27,6 @@ class Card(Struct, frozen=True):
     parties: tuple[str, ...]  # names and short names
 
 
-OPENING_LENGTH = 3000
-
-
 class Span(NamedTuple):
     """A stretch of one document's canonical text."""
 

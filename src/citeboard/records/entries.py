@@ -1,5 +1,6 @@
 """What runs post on the board. Every claim, finding and cell of a result is an entry."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -90,3 +91,11 @@ class Ruling(Struct, frozen=True):
     document: int
     verb: Precedence
     other: int
+
+
+def prevailing_over(document: int, among: Sequence[Ruling]) -> set[int]:
+    """The documents that govern or amend one, directly or through others."""
+    above, frontier = set[int](), {document}
+    while frontier := {ruling.document for ruling in among if ruling.other in frontier} - above:
+        above |= frontier
+    return above

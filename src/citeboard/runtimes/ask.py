@@ -8,13 +8,12 @@ from msgspec import Struct
 from citeboard.documents.places import passages_in, reading
 from citeboard.records.content import Kind
 from citeboard.records.documents import Span
-from citeboard.records.entries import ClaimDetail, GapDetail, Posting, Sought, Standing, State
+from citeboard.records.entries import ClaimDetail, GapDetail, Posting, Sought, Standing, State, prevailing_over
 from citeboard.records.hashing import short_id
 from citeboard.records.runs import Reach
 from citeboard.runtimes import evidence
 from citeboard.runtimes.step import Conclusion, Job, Result, Round, Runtime, RunView, outcome_of
 from citeboard.search import Ranking
-from citeboard.store.decisions import prevailing_over
 from citeboard.store.entries import Entry
 from citeboard.workers.answering import AnswerReply, AnswerRequest, ExtractRequest, Prevailing
 from citeboard.workers.requests import LOCAL

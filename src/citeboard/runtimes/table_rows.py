@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from citeboard.records.documents import Span
-from citeboard.records.entries import CellDetail, LineItem, Posting, Sought, State
+from citeboard.records.entries import CellDetail, LineItem, Posting, Sought, State, prevailing_over
 from citeboard.records.hashing import content_key, short_id
 from citeboard.records.runs import Column
 from citeboard.runtimes.step import RunView
@@ -50,7 +50,7 @@ class Grid:
             rulings = decisions.rulings(db, run.position)
         scope = set(ids)
         amending = [one for one in rulings if one.verb == "amends" and {one.document, one.other} <= scope]
-        above = {id: decisions.prevailing_over(id, amending) for id in ids}
+        above = {id: prevailing_over(id, amending) for id in ids}
         amendments = {one.document for one in amending}
         rows = [(id, *self._in_order(above[id], above)) for id in ids if id not in amendments]
         if run.task.sample is None:

@@ -35,6 +35,10 @@ class Field:
         weights = values[self.words] * (self.repeats if repeated else 1)
         return np.bincount(self.owners, weights, len(self.lengths)).astype(float)
 
+    def total_once(self, values: Scores) -> Scores:
+        """The same, counting each word of a piece once."""
+        return np.bincount(self.owners, values[self.words] / self.repeats, len(self.lengths)).astype(float)
+
     def best(self, values: Scores) -> Scores:
         """For each piece, the greatest of its words' values in each column."""
         best = np.zeros((len(self.lengths), values.shape[1]))

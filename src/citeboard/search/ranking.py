@@ -34,6 +34,8 @@ _WEIGHTS = {
     "similarity": 6.0,
     "relevance": 0.2,
     "answerability": 0.15,
+    "like the best": 1.0,
+    "good company": 0.3,
 }
 # These find the clause on a subject, which is seldom where a detail is.
 _SUBJECT_WEIGHTS = {
@@ -48,6 +50,7 @@ _FOR_DETAIL = 0.3
 _SHARED = 0.4  # how far the parts of a long sentence rise towards the best of them
 
 _CHECKED_FOR_VALUES = 60
+_EXEMPLARS = 4
 _LIKE_WORD = 0.2  # a piece with nothing more like a word of the question is no hit, unless a model chose it
 _AS_GOOD = 2.0
 _LONGEST_HIT = 900
@@ -88,6 +91,7 @@ class Ranker:
 
     def hits(self, limit: int) -> list[Hit]:
         pool = self._pool
+        self._learn_from_the_best()
         best = np.full(pool.sentences[-1] + 1, -np.inf)
         np.maximum.at(best, pool.sentences, self._scores)
         scores = self._scores + _SHARED * (best[pool.sentences] - self._scores)
@@ -99,6 +103,18 @@ class Ranker:
 
     def _add(self, name: str, signal: Scores) -> None:
         self._scores += self._weights[name] * signal
+
+    def _learn_from_the_best(self) -> None:
+        """The best pieces show the document's own words for the subject, and which sections keep returning to it."""
+        pool, scores = self._pool, self._scores.copy()
+        body, telling = pool.body, np.zeros(len(pool.vocabulary))
+        for index in _best(scores)[:_EXEMPLARS]:
+            words = np.unique(body.words[body.owners == index])
+            telling[words] += pool.rarity[words] / (np.linalg.norm(pool.rarity[words]) + 1e-9)
+        likeness = body.total_once(telling * pool.rarity * pool.is_word) / np.sqrt(body.total_once(pool.rarity**2) + 30)
+        self._add("like the best", likeness / (likeness.max() + 1e-9))
+        mass = np.bincount(pool.sections, np.exp((scores - scores.max()) / 2))
+        self._add("good company", np.log(mass + 1e-9)[pool.sections])
 
     def _favour_values(self) -> None:
         """Finding values is slow, so only those pieces are checked that have come to the fore."""
@@ -146,8 +162,11 @@ class Ranker:
             relevance=judged("relevance"),
             answerability=judged("answerability"),
         )
-        passages = range(first.passages.start, last.passages.stop)
-        return Hit(document, first.first.start, last.last.end, passages, score, excerpt)
+        passages, every = range(first.passages.start, last.passages.stop), first.document.content.passages
+        # Of several headings in a row the innermost is kept, so that the hit is cited by its own clause.
+        while len(passages) > 2 and every[passages[0]].kind is every[passages[1]].kind is Kind.HEADING:
+            passages = passages[1:]
+        return Hit(document, every[passages.start].start, last.last.end, passages, score, excerpt)
 
 
 def _best(scores: Scores) -> list[int]:

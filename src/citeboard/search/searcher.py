@@ -15,7 +15,7 @@ from citeboard.search.naming import Choice, choose
 from citeboard.search.pieces import pieces
 from citeboard.search.results import Excerpt, Ranking
 from citeboard.search.units import unit_ranges
-from citeboard.search.wording import is_in_latin_script
+from citeboard.search.wording import asks_for_detail, is_in_latin_script
 
 if TYPE_CHECKING:
     from citeboard.search.pool import Pool
@@ -45,6 +45,7 @@ class Searcher:
         cards = [card for card in board if scope is None or card.id in scope]
         if not cards or not terms(query):
             return Ranking([])
+        self._models.warm_up(reader=asks_for_detail(query))
         choice = choose(query, self._corpus, cards)
         named = tuple(choice.handicaps) if choice.narrowed else ()
         pool = self._pool(self._plan(choice, {card.id: card for card in cards}, limit))

@@ -1,7 +1,6 @@
 """People's word: on entries, and on which document prevails."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, exists, func, select
@@ -106,11 +105,3 @@ def withdraw_ruling(tx: Transaction, document: int, other: int, by: str) -> bool
 def rulings(db: Connection, at: int | None = None) -> list[Ruling]:
     query = select(*_rulings.c["document", "verb", "other"]).where(schema.true_at(_rulings, at))
     return [Ruling(*row) for row in db.execute(query.order_by(_rulings.c.since))]
-
-
-def prevailing_over(document: int, among: Sequence[Ruling]) -> set[int]:
-    """The documents that govern or amend one, directly or through others."""
-    above, frontier = set[int](), {document}
-    while frontier := {ruling.document for ruling in among if ruling.other in frontier} - above:
-        above |= frontier
-    return above

@@ -11,7 +11,6 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, exists, func, select, true
 
 from citeboard.records.content import Content, Unread
-from citeboard.records.documents import OPENING_LENGTH
 from citeboard.records.errors import Error
 from citeboard.records.hashing import sha256
 from citeboard.store import index, schema
@@ -146,7 +145,6 @@ def _add_version(tx: Transaction, document: int, draft: Draft) -> None:
         "date": content.date,
         "parties": msgspec.json.encode(list(parties)),
         "unread": msgspec.json.encode(content.unread),
-        "opening": " ".join(content.text[: 4 * OPENING_LENGTH].split())[:OPENING_LENGTH],
     }
     tx.add(_versions, version)
     tx.add(schema.contents, {"version": tx.position, "body": draft.body})

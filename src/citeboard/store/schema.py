@@ -139,7 +139,6 @@ versions = Table(
     _required("date", Text),
     _required("parties", LargeBinary),
     _required("unread", LargeBinary),
-    _required("opening", Text),
 )
 contents = Table("contents", metadata, _key("version"), _required("body", LargeBinary))
 sources = Table("sources", metadata, _key("hash", Text), _required("data", LargeBinary))

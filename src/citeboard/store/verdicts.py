@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from citeboard.records.entries import ClaimDetail, FindingDetail, Precedence, Ruling, Verdict
+from citeboard.records.entries import ClaimDetail, FindingDetail, Precedence, Ruling, Verdict, prevailing_over
 from citeboard.records.errors import Error
 from citeboard.store import decisions, documents, entries
 from citeboard.store.database import Store
@@ -40,7 +40,7 @@ def rule(store: Store, name: str, verb: str, other_name: str, by: str) -> None:
             _overrule(tx, document.id, other.id)
             return
         others = [one for one in decisions.rulings(tx.db) if {one.document, one.other} != {document.id, other.id}]
-        if other.id in decisions.prevailing_over(document.id, others):
+        if other.id in prevailing_over(document.id, others):
             raise Error(f"{other.name} prevails over {document.name} through other rulings. Take one of those back.")
         ruling = Ruling(document.id, "governs" if verb == "governs" else "amends", other.id)
         if ruling not in decisions.rulings(tx.db):

@@ -3,9 +3,24 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
+from typing import Any, cast
 
 # Between two words: justified and indented text leaves wide gaps.
 GAP = r"\s{1,24}+"
+
+
+class _Deferred:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self.pattern, self._flags = pattern, flags
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, found := getattr(re.compile(self.pattern, self._flags), name))
+        return found
+
+
+def compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Like `re.compile`, but on first use: together the big patterns would slow every command by a tenth."""
+    return cast(re.Pattern[str], _Deferred(pattern, flags))
 
 
 def any_of(phrases: Iterable[str]) -> str:

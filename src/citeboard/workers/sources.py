@@ -15,6 +15,7 @@ from citeboard.workers.requests import FILE_LINE
 
 _MARKS = {Kind.COMMENT: "reviewer's comment", Kind.QUOTED: "earlier message", Kind.NOTE: "note"}
 _LONGEST_LABEL = 160
+_PARTIES = "parties: "
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -57,7 +58,11 @@ class Sources(Struct, frozen=True):
         from citeboard.text.support import unsupported  # slow to import, and a local answer needs none of it
 
         cited = [self.passages[number - 1] for number in numbers if self.has(number)]
-        texts = [text for one in cited for text in (one.text, one.context, self.documents[one.document])]
+        # A party that one document introduces may be called so in speaking of another.
+        parties = "; ".join(label.partition(_PARTIES)[2] for label in self.documents)
+        texts = [
+            text for one in cited for text in (one.text, one.context, f"{self.documents[one.document]}; {parties}")
+        ]
         scales = [scale for one in cited for scale in (one.scale, "", "")]
         held = dict.fromkeys(zip(texts, scales, strict=True))
         return unsupported(statement, [text for text, _ in held], scales=[scale for _, scale in held])
@@ -140,6 +145,6 @@ def _label(document: Document, with_name: bool) -> str:
     parts = [
         content.title[:_LONGEST_LABEL],
         f"file {document.name}" if with_name else "",
-        parties and f"parties: {parties}",
+        parties and _PARTIES + parties,
     ]
     return " ".join(" · ".join(filter(None, parts)).split())

@@ -8,8 +8,7 @@ from itertools import combinations
 from citeboard.checks.conflicts.facts import Fact
 from citeboard.checks.conflicts.pairing import Pair
 from citeboard.checks.matters import Profile
-from citeboard.records.entries import Ruling
-from citeboard.store.decisions import prevailing_over
+from citeboard.records.entries import Ruling, prevailing_over
 
 _AMENDING_TITLE = re.compile(
     r"\b(?:amendment|addendum|variation|change order|endorsement|modification)\b", re.IGNORECASE

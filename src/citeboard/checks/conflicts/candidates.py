@@ -14,9 +14,8 @@ from citeboard.checks.conflicts.vocabulary import telling_words
 from citeboard.checks.matters import Profile
 from citeboard.checks.phrasing import MOST_CITATIONS, clipped
 from citeboard.records.documents import Span
-from citeboard.records.entries import Ruling
+from citeboard.records.entries import Ruling, prevailing_over
 from citeboard.records.findings import Spotted
-from citeboard.store.decisions import prevailing_over
 from citeboard.text.quantities import difference
 
 _TOKEN = re.compile(r"[\w/-]+|[^\w\s]")

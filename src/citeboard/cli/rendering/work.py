@@ -116,7 +116,7 @@ def _next_job(result: results.NextJob, page: Page) -> None:
         page.heading("Schema of the reply")
         page.line(json.dumps(job.reply_schema))
         page.heading("Hand it in")
-        page.line(f"citeboard jobs submit {job.grant} FILE")
+        page.line(f"citeboard jobs submit {job.grant} FILE  (with the same --board, if you gave one)")
     elif result.run and result.run.outcome == "waiting":
         page.line(f"Every open job of run {result.run.run} is taken. `citeboard resume {result.run.run}` frees them.")
     elif result.run:

@@ -31,7 +31,7 @@ def mark_contents(content: Content) -> None:
         block = blocks[index]
         end = index
         if block.kind is not Kind.CONTENTS:
-            if _TITLE.match(text, block.start, block.end):
+            if _TITLE.match(text, block.start, block.end) and not _is_link_back(content, index):
                 end = _end_of_contents(content, index)
             if end == index and text[block.end - 1 : block.end].isdigit():
                 end = _end_of_entries(content, index)
@@ -41,6 +41,13 @@ def mark_contents(content: Content) -> None:
             if listed.kind is not Kind.FURNITURE:
                 listed.kind = Kind.CONTENTS
         index = max(end, index + 1)
+
+
+def _is_link_back(content: Content, index: int) -> bool:
+    """A running "Table of Contents" above a heading that has an index of its own: that heading is no entry."""
+    following = content.blocks[index + 1 : index + 3]
+    is_furniture = content.blocks[index].kind is Kind.FURNITURE
+    return is_furniture and any(_TITLE.match(content.text, block.start, block.end) for block in following)
 
 
 def _end_of_contents(content: Content, title: int) -> int:

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from citeboard.text.patterns import GAP, any_of
+from citeboard.text.patterns import GAP, any_of, compiled
 from citeboard.text.quantities.numerals import SCALES, VULGAR, Numeral, read_figures, read_words
 from citeboard.text.quantities.quantity import Quantity
 from citeboard.text.quantities.units import CURRENCY_CODES, CURRENCY_PREFIXES, UNITS, Unit
@@ -26,32 +26,30 @@ _SCALE_WORDS = (
 # These are scales only beside a currency: "25 mm" is a length and "3M" a company.
 _SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mil": 10**6, "cr": 10**7, "b": 10**9, "t": 10**12}
 _WORD_ENDS = r"(?:(?<![a-z0-9])|(?![a-zà-ÿ0-9]))"
-_SCALE = re.compile(
+_SCALE = compiled(
     rf"(?:{GAP}|-)?(?P<word>{any_of(_SCALE_WORDS)}){_WORD_ENDS}|[ ]?(?P<letter>{any_of(_SCALE_LETTERS)})\b(?![-/&]\w)"
 )
-_UNIT = re.compile(
+_UNIT = compiled(
     rf"""(?: {GAP} | -\s? )?
          (?: (?: consecutive | successive | additional | further | full | clear | complete | more ) {GAP} ){{0,2}}
          (?P<unit>{any_of(UNITS)}) {_WORD_ENDS}""",
     re.VERBOSE,
 )
-_PREFIX = re.compile(
+_PREFIX = compiled(
     rf"(?:(?<![a-z])|(?![a-z]))(?P<currency>{any_of(CURRENCY_PREFIXES)})[ \t]{{0,8}}(?P<sign>[-(][ ]?)?\Z"
 )
 _PREFIX_ENDINGS = tuple({prefix[-3:] for prefix in CURRENCY_PREFIXES})
-_TO_ONE = re.compile(r"(?:[ ]?:[ ]?|\s{1,4}to\s{1,4}|-to-)(?P<one>1(?:\.0+)?|one\b)(?![0-9]|[.,:][0-9])")
-_TO_OTHER = re.compile(r":(?P<under>[1-9][0-9]{0,2})(?![0-9]|[.,:][0-9])")
-_OF_ONE_PERCENT = re.compile(
-    r"\s{1,4}of\s{1,4}(?:one|1(?:\.0+)?|a)\s?(?:%|per\s?cent\b|percentage\spoint)(?:\s\(1%\))?"
-)
-_AND_CENTS = re.compile(r",?\sand\s")
-_OPENS = re.compile(r"\s{0,24}+[(\[][ ]?")
-_CLOSES = re.compile(r"(?:\sonly)?[ ]?[)\]]")
-_CLOSES_LOSS = re.compile(r"[ ]?\)")
-_NUMBER_IN_BRACKETS = re.compile(rf"(?:say\s)?(?:{any_of(CURRENCY_PREFIXES)}[ ]?)?(?=\.?[0-9a-z{VULGAR}])")
-_LOSS_THEN_UNIT = re.compile(rf"\)[ ]?(?:%|{any_of(SCALES)})")
-_NEXT_NUMBER = re.compile(r"[ \t(]{0,9}[0-9][0-9.,]{0,20}[ ]?")
-_HOW_OFTEN = re.compile(r"\s+(?:per|a|in|each|every|during|within|over)\b|[.,;]")
+_TO_ONE = compiled(r"(?:[ ]?:[ ]?|\s{1,4}to\s{1,4}|-to-)(?P<one>1(?:\.0+)?|one\b)(?![0-9]|[.,:][0-9])")
+_TO_OTHER = compiled(r":(?P<under>[1-9][0-9]{0,2})(?![0-9]|[.,:][0-9])")
+_OF_ONE_PERCENT = compiled(r"\s{1,4}of\s{1,4}(?:one|1(?:\.0+)?|a)\s?(?:%|per\s?cent\b|percentage\spoint)(?:\s\(1%\))?")
+_AND_CENTS = compiled(r",?\sand\s")
+_OPENS = compiled(r"\s{0,24}+[(\[][ ]?")
+_CLOSES = compiled(r"(?:\sonly)?[ ]?[)\]]")
+_CLOSES_LOSS = compiled(r"[ ]?\)")
+_NUMBER_IN_BRACKETS = compiled(rf"(?:say\s)?(?:{any_of(CURRENCY_PREFIXES)}[ ]?)?(?=\.?[0-9a-z{VULGAR}])")
+_LOSS_THEN_UNIT = compiled(rf"\)[ ]?(?:%|{any_of(SCALES)})")
+_NEXT_NUMBER = compiled(r"[ \t(]{0,9}[0-9][0-9.,]{0,20}[ ]?")
+_HOW_OFTEN = compiled(r"\s+(?:per|a|in|each|every|during|within|over)\b|[.,;]")
 _PLAIN = Unit("number", "")
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from fractions import Fraction
 from functools import cache
 
-from citeboard.text.patterns import GAP, any_of
+from citeboard.text.patterns import GAP, any_of, compiled
 from citeboard.text.quantities.numerals import ORDINALS, read_words
 from citeboard.text.quantities.quantity import Date, Quantity
 
@@ -65,7 +65,7 @@ _STARTING_WITH_LETTERS = [
 FIRST_WORD = rf"{any_of(MONTHS)}(?![^\W\d])|q[1-4]|h[12]|fye?(?![a-z])|fiscal\b|financial(?=\syear)|noon\b|midnight\b"
 _compiled = cache(re.compile)  # a short text needs few of them
 # Most numbers are no date, and one look spares trying every pattern.
-_MAY_BE_DATE = re.compile(
+_MAY_BE_DATE = compiled(
     rf"""\d{{1,4}} (?: [-/.]\d+[-/.]\d | /\d{{4}} | [ -]?q | \s?年 | {_NTH}?\.?[\s/-]{{0,4}}
                        (?: {any_of(MONTHS)} | day\s+of | of\s | de\s | fi | quarter ) )
        | {FIRST_WORD} | {_DAY_WORD}""",
@@ -80,7 +80,7 @@ _ZONES = {
     "london": "london time|uk time",
 }
 _ZONE_NAMES = {spelling: zone.upper() for zone, spellings in _ZONES.items() for spelling in spellings.split("|")}
-_TIME = re.compile(
+_TIME = compiled(
     rf"""
     (?: (?P<hour>[01]?\d) (?: [:.](?P<minute>[0-5]\d) )? (?: :[0-5]\d )? \s? (?: o'clock\s )?
         (?P<half>[ap]) (?: \.[ ]?m\b\.? | m\b )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from citeboard.text.folding import fold
+from citeboard.text.patterns import compiled
 from citeboard.text.quantities import dates, labels, numerals
 from citeboard.text.quantities.amounts import read_amount
 from citeboard.text.quantities.qualifiers import qualified
@@ -12,19 +13,21 @@ from citeboard.text.quantities.ranges import as_range
 from citeboard.text.quantities.scales import read_scale, scaled
 from citeboard.text.quantities.units import CURRENCY_PREFIXES
 
-_START = re.compile(
+_START = compiled(
     rf"""
       (?P<figures> [0-9{numerals.VULGAR}] | \.(?<![\w.)]\.)(?=[0-9]) )
     | (?<![a-zà-ÿ]) (?: (?P<words> {numerals.FIRST_WORD} \b ) | (?P<calendar> {dates.FIRST_WORD} ) )
     """,
     re.VERBOSE,
 )
-_NOT_A_COUNT = re.compile(r"-(?!to\b)[a-z]|\s(?:another|of\s(?:the|its|these|those|them|which|whom|our|such))\b")
+_NOT_A_COUNT = compiled(
+    r"-(?!to\b)[a-z]|\s(?:another|for|that|which|whose|where|with|of\s(?:the|its|these|those|them|which|whom|our|such))\b"
+)
 _CURRENCY_PREFIXES = tuple(CURRENCY_PREFIXES)
-_PRONOUN_LEAD = re.compile(r"\b(?:no|any|which|each|every|(?:the|this|that|an?)(?:\s(?![a-z]*s\s|had|of)[a-z]+)?)\s\Z")
-_YEAR = re.compile(r"(?:19|20)[0-9]{2}")
-_YEAR_OVER_COLUMN = re.compile(rf"{_YEAR.pattern}(?:\s(?:%|(?:us)?[$£]|(?:€|usd|eur|gbp|rmb)\s?(?:'?000|m))|\([0-9]\))")
-_COUNT_FOLLOWS = re.compile(r"\s(?:shares|units|pieces|copies|cartons|bags|users|employees|patients)\b")
+_PRONOUN_LEAD = compiled(r"\b(?:no|any|which|each|every|(?:the|this|that|an?)(?:\s(?![a-z]*s\s|had|of)[a-z]+)?)\s\Z")
+_YEAR = compiled(r"(?:19|20)[0-9]{2}")
+_YEAR_OVER_COLUMN = compiled(rf"{_YEAR.pattern}(?:\s(?:%|(?:us)?[$£]|(?:€|usd|eur|gbp|rmb)\s?(?:'?000|m))|\([0-9]\))")
+_COUNT_FOLLOWS = compiled(r"\s(?:shares|units|pieces|copies|cartons|bags|users|employees|patients)\b")
 
 
 def find_quantities(text: str, *, scale: str = "") -> list[Quantity]:

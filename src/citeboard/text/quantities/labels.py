@@ -2,7 +2,7 @@
 
 import re
 
-from citeboard.text.patterns import any_of
+from citeboard.text.patterns import any_of, compiled
 from citeboard.text.quantities.quantity import Quantity
 
 _NOUNS = """section subsection clause subclause sub-clause article paragraph subparagraph schedule exhibit annex
@@ -34,27 +34,27 @@ _ALSO_PLAIN_WORDS = frozenset(
     for plural in ("", "s")
 ) | {"number"}
 
-_MORE_LABELS = re.compile(
+_MORE_LABELS = compiled(
     r"""(?: \(\w{1,4}\) ){0,5}
         (?: (?: ,\s{1,4} (?:and\s|or\s)? | \s{1,4} (?:and|or|and/or|to|through|&) \s{1,4} | [ ]?-[ ]? )
             (?P<next>[0-9]) )""",
     re.VERBOSE,
 )
-_CODE = re.compile(r"[\w]++(?:[-/.:,'](?=[0-9])\w++|[-/_]\w++)*+")
-_CODE_GOES_ON = re.compile(r"[a-z_0-9]|[/:.,][0-9]|\([a-z]{1,4}\)|-[0-9]++[-/a-z]|-0[0-9]|-[a-z]\b|[ ]floor\b")
-_PHONE = re.compile(
+_CODE = compiled(r"[\w]++(?:[-/.:,'](?=[0-9])\w++|[-/_]\w++)*+")
+_CODE_GOES_ON = compiled(r"[a-z_0-9]|[/:.,][0-9]|\([a-z]{1,4}\)|-[0-9]++[-/a-z]|-0[0-9]|-[a-z]\b|[ ]floor\b")
+_PHONE = compiled(
     r"""(?<=\+) \d{1,3} (?: [ .-]? \(?\d{1,4}\)? ){3,6} | (?:1[-.])? \d{3} (?: \)[ -]? | [-.] ) \d{3} [-.\s] \d{4}
       | 0\d{2,4} [ ] \d{3,4} [ ]? \d{3,4} | \d{5}-\d{4} | \d{3}-\d{4} | \d{2}-\d{7}""",
     re.VERBOSE,
 )
 _STREETS = "street st avenue ave road rd boulevard blvd drive lane way place plaza square parkway highway court quay"
-_STREET = re.compile(rf"(?:[ ](?:[A-Z][\w.]*|\d+(?:st|nd|rd|th))){{1,3}}[ ](?i:{any_of(_STREETS.split())})\b")
-_STATUTE = re.compile(r"\s(?:u\.?s\.?c|c\.?f\.?r)\b")
-_LIST_MARKER = re.compile(r"[.)][ \t\xa0]+\S")
-_RUN_IN_MARKER = re.compile(r"\)[ ]|\.[ \t\xa0]+[A-Z]")
-_CLAUSE_NUMBER = re.compile(r"[1-9][0-9]?\.[0-9]{1,2}\.?[^\S\n\t]*+[\"“]?[A-Z][A-Za-z ]")
-_PAGE_ENDS = re.compile(r"[ ]*\n[ ]*\n")
-_STATE = re.compile(r",\s+(?:[A-Z]{2}|[A-Z]\.[A-Z]\.|[A-Z][a-z]+(?: [A-Z][a-z]+)?),?\s+\Z")
+_STREET = compiled(rf"(?:[ ](?:[A-Z][\w.]*|\d+(?:st|nd|rd|th))){{1,3}}[ ](?i:{any_of(_STREETS.split())})\b")
+_STATUTE = compiled(r"\s(?:u\.?s\.?c|c\.?f\.?r)\b")
+_LIST_MARKER = compiled(r"[.)][ \t\xa0]+\S")
+_RUN_IN_MARKER = compiled(r"\)[ ]|\.[ \t\xa0]+[A-Z]")
+_CLAUSE_NUMBER = compiled(r"[1-9][0-9]?\.[0-9]{1,2}\.?[^\S\n\t]*+[\"“]?[A-Z][A-Za-z ]")
+_PAGE_ENDS = compiled(r"[ ]*\n[ ]*\n")
+_STATE = compiled(r",\s+(?:[A-Z]{2}|[A-Z]\.[A-Z]\.|[A-Z][a-z]+(?: [A-Z][a-z]+)?),?\s+\Z")
 _LONGEST_COUNT = 9  # more digits than this with no separator is a reference number
 
 

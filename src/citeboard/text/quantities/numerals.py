@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from citeboard.text.patterns import GAP, any_of
+from citeboard.text.patterns import GAP, any_of, compiled
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen"""
@@ -43,7 +43,7 @@ class Numeral(NamedTuple):
     ordinal: bool = False
 
 
-_FIGURES = re.compile(
+_FIGURES = compiled(
     rf"""
     (?: (?: (?P<whole>[0-9]{{1,3}}) [ -] )? (?P<over>[0-9]{{1,2}}) / (?P<under>[1-9][0-9]{{0,2}}) (?![0-9/]|[.,][0-9])
         (?: rds? | ths? )?
@@ -54,10 +54,10 @@ _FIGURES = re.compile(
     """,
     re.VERBOSE,
 )
-_DIGITS = re.compile(r"\.?[0-9]++(?:[.,][0-9]++)*+")
-_POINT_STYLE = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?")
-_COMMA_STYLE = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d{1,2})?|0,\d+|[1-9]\d{0,2}(?:\.\d{3})+,\d+")
-_EITHER_STYLE = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_DIGITS = compiled(r"\.?[0-9]++(?:[.,][0-9]++)*+")
+_POINT_STYLE = compiled(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?")
+_COMMA_STYLE = compiled(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d{1,2})?|0,\d+|[1-9]\d{0,2}(?:\.\d{3})+,\d+")
+_EITHER_STYLE = compiled(r"[1-9]\d{0,2}\.\d{3}")
 _LONGEST_NUMBER = 30
 
 
@@ -94,14 +94,14 @@ def _parse_digits(digits: str) -> tuple[Fraction, Fraction, Fraction | None] | N
 
 
 _JOINT = r"[\s-]{1,24}+"
-_WORD = re.compile(rf"(?:,?{GAP}|-(?:{GAP})?)?(?P<and>and{_JOINT})?(?P<word>[a-z]+)")
+_WORD = compiled(rf"(?:,?{GAP}|-(?:{GAP})?)?(?P<and>and{_JOINT})?(?P<word>[a-z]+)")
 _PART = rf"(?P<part>{any_of(_PARTS)})(?P<plural>s)?\b"
-_DENOMINATOR = re.compile(rf"(?P<joint>{_JOINT})(?:one[ -](?=hundredth|thousandth))?{_PART}")
-_AND_A_PART = re.compile(rf"{_JOINT}and{_JOINT}(?P<over>an?|{any_of(CARDINALS)}){_JOINT}{_PART}")
-_CENTS = re.compile(r"\s{1,4}and\s{1,4}(?P<cents>[0-9]{1,2}|no|xx)/100(?:ths)?")
-_POINT = re.compile(rf"\spoint(?P<decimals>(?:[\s-](?:{any_of(_SMALL.split()[:10])}|{any_of(_TENS)})\b){{1,6}})")
-_SCALE = re.compile(rf"\s{{1,4}}(?:an?\s|of\san?\s)?({any_of(SCALES)})\b")
-_OF = re.compile(r"\s(?:of\b|per\s?cent|\()")
+_DENOMINATOR = compiled(rf"(?P<joint>{_JOINT})(?:one[ -](?=hundredth|thousandth))?{_PART}")
+_AND_A_PART = compiled(rf"{_JOINT}and{_JOINT}(?P<over>an?|{any_of(CARDINALS)}){_JOINT}{_PART}")
+_CENTS = compiled(r"\s{1,4}and\s{1,4}(?P<cents>[0-9]{1,2}|no|xx)/100(?:ths)?")
+_POINT = compiled(rf"\spoint(?P<decimals>(?:[\s-](?:{any_of(_SMALL.split()[:10])}|{any_of(_TENS)})\b){{1,6}})")
+_SCALE = compiled(rf"\s{{1,4}}(?:an?\s|of\san?\s)?({any_of(SCALES)})\b")
+_OF = compiled(r"\s(?:of\b|per\s?cent|\()")
 
 
 def read_words(text: str, at: int) -> Numeral | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from citeboard.text.patterns import any_of
+from citeboard.text.patterns import any_of, compiled
 from citeboard.text.quantities.quantity import Bound, Quantity
 from citeboard.text.quantities.units import UNITS
 
@@ -24,8 +24,8 @@ _NEGATED: dict[Bound, Bound] = {"more than": "at most", "less than": "at least"}
 _BOUND_BEFORE = {phrase: bound for bound, phrases in _BEFORE.items() for phrase in phrases.split("|")}
 _BOUND_AFTER = {phrase: bound for bound, phrases in _AFTER.items() for phrase in phrases.split("|")}
 _LAST_WORDS = tuple({phrase.split()[-1] for phrase in _BOUND_BEFORE})
-_LEADS = re.compile(rf"(?:(?<![a-z])|(?![a-z]))({any_of(_BOUND_BEFORE)})\s{{0,4}}\Z")
-_NEGATION = re.compile(
+_LEADS = compiled(rf"(?:(?<![a-z])|(?![a-z]))({any_of(_BOUND_BEFORE)})\s{{0,4}}\Z")
+_NEGATION = compiled(
     r"""\b (?: (?: no | not | never | nor | cannot ) \s+
                (?: (?: to | be | in\s+the\s+aggregate | at\s+any\s+time ) \s+ ){0,3}
              | (?: in\s+no\s+event | under\s+no\s+circumstances | not\s+permit ) \b (?: [^.;] | \.\d )* ) \Z""",
@@ -41,7 +41,7 @@ _PERIODS = {
     "daily": "day",
     "hourly": "hour",
 }
-_TRAILS = re.compile(
+_TRAILS = compiled(
     rf"""
     (?: \s{{1,4}} (?P<adverb>{any_of(_PERIODS)}) (?![a-z])
       | (?: \.?\s{{1,4}} per [\s-]{{1,4}} | [ ]?/[ ]? )

@@ -5,12 +5,12 @@ from datetime import date
 from fractions import Fraction
 
 from citeboard.text.folding import fold
-from citeboard.text.patterns import any_of
+from citeboard.text.patterns import any_of, compiled
 from citeboard.text.quantities.numerals import SCALES, read_figures, read_words
 from citeboard.text.quantities.quantity import Quantity
 
-_RANGE_JOINT = re.compile(r"[ ]?-[ ]?|-?\s(?:to|and|or|through)\s")
-_LAST_SCALE = re.compile(rf"\s{any_of(SCALES)}(?:\s[a-z]+s)?\Z")
+_RANGE_JOINT = compiled(r"[ ]?-[ ]?|-?\s(?:to|and|or|through)\s")
+_LAST_SCALE = compiled(rf"\s{any_of(SCALES)}(?:\s[a-z]+s)?\Z")
 
 
 def as_range(folded: str, low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:

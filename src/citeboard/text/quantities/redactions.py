@@ -2,7 +2,9 @@
 
 import re
 
-_REDACTION = re.compile(
+from citeboard.text.patterns import compiled
+
+_REDACTION = compiled(
     r"""
     (?=[\[{$€£*_●])
     (?: [$€£] [ ]? )?

@@ -1,11 +1,10 @@
 """A table's note on scale and currency, such as "in thousands, except per share data" or "USD '000"."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from citeboard.text.folding import fold
-from citeboard.text.patterns import any_of
+from citeboard.text.patterns import any_of, compiled
 from citeboard.text.quantities.numerals import SCALES
 from citeboard.text.quantities.quantity import Quantity
 from citeboard.text.quantities.units import CURRENCY_PREFIXES, UNITS
@@ -14,11 +13,11 @@ _MARKS = SCALES | {"000": 10**3, "k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**
 _CURRENCIES = CURRENCY_PREFIXES | {
     spelling: unit.name for spelling, unit in UNITS.items() if unit.kind == "money" and unit.factor == 1
 }
-_MARK = re.compile(rf"(?:(?<![a-z0-9,.])|(?<=usd|eur|gbp|rmb))({any_of(_MARKS)})'?s?(?![a-z0-9])")
-_CURRENCY = re.compile(rf"(?<![a-z])({any_of(_CURRENCIES)})(?:(?<![a-z])|(?![a-jln-z]))")
-_PER_SHARE = re.compile(r"per[\s-](?:\w+\s){0,3}(?:share|unit|ads)\b|\beps\b|par value")
-_OWN_SCALE = re.compile(rf"[0-9][\s)-]*(?:{any_of(SCALES)}|(?:[kmbt]|m[mn]|mio|mln|bn|cents?|pence)\b|[¢万亿])")
-_NOTE = re.compile(
+_MARK = compiled(rf"(?:(?<![a-z0-9,.])|(?<=usd|eur|gbp|rmb))({any_of(_MARKS)})'?s?(?![a-z0-9])")
+_CURRENCY = compiled(rf"(?<![a-z])({any_of(_CURRENCIES)})(?:(?<![a-z])|(?![a-jln-z]))")
+_PER_SHARE = compiled(r"per[\s-](?:\w+\s){0,3}(?:share|unit|ads)\b|\beps\b|par value")
+_OWN_SCALE = compiled(rf"[0-9][\s)-]*(?:{any_of(SCALES)}|(?:[kmbt]|m[mn]|mio|mln|bn|cents?|pence)\b|[¢万亿])")
+_NOTE = compiled(
     r"(?:[$€£]|\b[A-Z]{3}\b)?[ ]?(?:(?i:\bin (?:thousand|million|billion)s\b)[^)\n|.]{0,60}|['’]000)"
     r"|(?:[$€£]|\b(?:USD|EUR|GBP))[ ]?(?:000|[mM]|million|bn)s?\b"
 )

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from citeboard.text.patterns import any_of
+from citeboard.text.patterns import any_of, compiled
 from citeboard.text.quantities.quantity import Kind
 
 
@@ -166,4 +166,4 @@ def units_named_in(folded: str) -> frozenset[tuple[Kind, str]]:
 
 @cache
 def _mention() -> re.Pattern[str]:
-    return re.compile(rf"(?:(?<![a-z'])|(?![a-z]))({any_of([*UNITS, *CURRENCY_PREFIXES])})(?:(?<![a-z])|(?![a-z]))")
+    return compiled(rf"(?:(?<![a-z'])|(?![a-z]))({any_of([*UNITS, *CURRENCY_PREFIXES])})(?:(?<![a-z])|(?![a-z]))")

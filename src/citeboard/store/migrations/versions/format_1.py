@@ -345,7 +345,6 @@ def _create_tables() -> None:
         sa.Column("date", sa.Text(), nullable=False),
         sa.Column("parties", sa.LargeBinary(), nullable=False),
         sa.Column("unread", sa.LargeBinary(), nullable=False),
-        sa.Column("opening", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_versions_digest", "versions", ["digest"])

@@ -1,0 +1,16 @@
+from citeboard.documents.builder import ContentBuilder
+from citeboard.documents.structure import find_structure
+from citeboard.records.content import Kind
+
+
+def test_a_heading_under_a_running_link_to_the_contents_is_still_a_section():
+    builder = ContentBuilder("pdf")
+    builder.add("Item 1. Business", Kind.HEADING)
+    builder.add("We make glass.")
+    builder.add("Table of Contents", Kind.FURNITURE)
+    builder.add("Item 2. Financial Statements", Kind.HEADING)
+    builder.add("Index to the Financial Statements", Kind.HEADING)
+    for page, name in enumerate(["Balance Sheets", "Income", "Cash Flows", "Equity", "Notes"], 50):
+        builder.add(f"{name} {page}")
+    builder.add("Cash was $5 million at the end of the year.")
+    assert [section.number for section in find_structure(builder.finish()).sections] == ["Item 1", "Item 2"]
