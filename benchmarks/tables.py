@@ -1,7 +1,6 @@
 """Review tables with the local worker, on CUAD's 41 terms asked in plain words.
 
-The contracts are shuffled with seed 0. The first twelve were used in development, as were the third twelve;
-the second twelve were held back.
+The contracts are shuffled with seed 0. Thresholds were set on some of the first 66; the next 30 are held back.
 A citation is right if it overlaps a labelled span for that term.
 """
 
@@ -20,7 +19,7 @@ from benchmarks.figures import Figure, read_rows
 from benchmarks.table_questions import QUESTIONS
 from citeboard.search import terms
 
-SAMPLE = 12
+HELD_BACK = slice(66, 96)
 _BASELINE = "BM25's best three sentences, if the best has half the question's weight"
 _SENTENCE = re.compile(r"\S.{0,800}?(?:[.;](?=\s)|\n\n|\Z)|\S.{0,800}", re.DOTALL)
 
@@ -36,9 +35,7 @@ def run(data: Path) -> list[Figure]:
     folder = data / "cuad_terms"
     contracts = read_rows(folder / "labels.jsonl")
     random.Random(0).shuffle(contracts)
-    samples = {"development": contracts[:SAMPLE], "held back": contracts[SAMPLE : 2 * SAMPLE]}
-    figures = [figure for name, sample in samples.items() for figure in measure(name, folder, sample)]
-    return figures + table_filings.run(data)
+    return measure("30 held-back contracts", folder, contracts[HELD_BACK]) + table_filings.run(data)
 
 
 def measure(name: str, folder: Path, contracts: list[dict[str, Any]]) -> list[Figure]:

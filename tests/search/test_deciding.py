@@ -72,3 +72,8 @@ def test_documents_that_disagree_are_both_quoted(lease, room):
 def test_the_models_find_a_passage_in_other_words(lease):
     assert "ninety (90) days" in lease.search("How much warning is needed to cancel?").hits[0].quote
     assert "Singapore" in lease.ask("Where is a disagreement settled?").citations[0].quote
+
+
+def test_a_cell_is_filled_where_the_document_has_the_clause_and_only_there(lease):
+    (row,) = lease.table(["Must the contents be insured?", "Must the source code be put in escrow?"]).rows
+    assert [cell.state for cell in row.cells] == ["found", "not_found"]

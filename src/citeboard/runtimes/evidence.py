@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from citeboard.documents.places import leans_on, passages_in
@@ -15,7 +16,9 @@ ROOM_CHARACTERS = 36_000  # about 9,000 tokens
 _HITS = 40
 _BEST_HITS = 8  # these come with their clause, their neighbours and their definitions
 _OPENING = 400  # characters, which say what a document is and when it was made
+_PARTS_OF_A_SENTENCE = 5  # a long sentence is cut into several passages, and its exceptions come last
 _SHORT_CLAUSE = 2500
+_NOTE = 2500  # a document this short is shown whole if it has any hit
 _SHORT_DOCUMENT = 12_000
 _LONGEST_DEFINITION = 1200
 
@@ -73,6 +76,7 @@ def _pick(run: RunView, best: Sequence[Hit], others: Sequence[Hit], characters: 
     wishes += [(hit, passages_in(content(hit), 0, _OPENING)) for hit in best]
     wishes += [(hit, passages) for hit in best for passages in _surroundings(content(hit), hit)]
     wishes += [(hit, range(len(content(hit).passages))) for hit in best if len(content(hit).text) <= _SHORT_DOCUMENT]
+    wishes += [(hit, range(len(content(hit).passages))) for hit in others if len(content(hit).text) <= _NOTE]
     wishes += [(hit, passages) for hit in others for passages in (hit.passages, *_leaned_on(content(hit), hit, False))]
     wishes += [(hit, passages) for hit in best for passages in _leaned_on(content(hit), hit, True)]
     picked: dict[int, set[int]] = defaultdict(set)
@@ -88,6 +92,10 @@ def _pick(run: RunView, best: Sequence[Hit], others: Sequence[Hit], characters: 
 def _surroundings(content: Content, hit: Hit) -> Iterator[range]:
     yield from _leaned_on(content, hit, False)
     yield range(max(hit.passages.start - 1, 0), min(hit.passages.stop + 2, len(content.passages)))
+    rest = takewhile(
+        lambda at: content.passages[at].lead_in is not None, range(hit.passages.stop, len(content.passages))
+    )
+    yield range(hit.passages.stop, max(islice(rest, _PARTS_OF_A_SENTENCE), default=0) + 1)
     if (section := content.passages[hit.passages.start].section) is not None:
         clause = content.sections[section]
         if clause.end - clause.start <= _SHORT_CLAUSE:

@@ -15,7 +15,6 @@ from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.documents import Span
 from citeboard.records.runs import Column
 from citeboard.runtimes.step import RunView
-from citeboard.runtimes.table_presence import is_present
 from citeboard.runtimes.table_rows import Filling, Row
 from citeboard.search import deciding
 
@@ -143,10 +142,7 @@ class _Sheet:
         """The clauses that decide it, and whether their value is blanked out."""
         searcher = self._run.searcher
         ranking = searcher.search(question, within=[self._id], limit=_EXCERPTS)
-        excerpts = searcher.excerpts(ranking)
-        extract = deciding(question, excerpts)
-        if not is_present(question, excerpts, extract.chosen, self._run.models):
-            return [], False
+        extract = deciding(question, searcher.excerpts(ranking), expected=False)
         hits = [ranking.hits[index] for index in extract.chosen]
         return [Span(self._id, hit.start, hit.end) for hit in hits], extract.state == "redacted"
 

@@ -12,11 +12,16 @@ _MOST_CHOSEN = 3
 _AS_LIKELY = 3.5  # how far a further hit's score may be behind the best
 _AS_COMPLETE = 0.75  # the share of the best hit's coverage that another document's hit needs to stand against it
 _ENOUGH_WORDS = 0.4  # the coverage that is asked for when there are no models
+_BENEFIT_OF_DOUBT = 0.5
 _UNRELATED, _NO_ANSWER, _USUAL_ANSWER = -11.0, 0.0, 12.0  # on the reranker's and the reader's scales
 
 
-def deciding(question: str, excerpts: Sequence[Excerpt]) -> Extract:
-    """`excerpts` are best first. A question after a figure, date or name is answered only by a hit that has one."""
+def deciding(question: str, excerpts: Sequence[Excerpt], *, expected: bool = True) -> Extract:
+    """`excerpts` are best first. A question after a figure, date or name is answered only by a hit that has one.
+
+    Someone who asks one question has `expected` an answer. A table puts every question to every document, and most
+    documents lack most clauses, so a cell needs better evidence.
+    """
     asked = main_question(question)
     kind = wanted(asked)
     candidates = [
@@ -25,14 +30,14 @@ def deciding(question: str, excerpts: Sequence[Excerpt]) -> Extract:
         if kind is None or values(excerpt.text, kind, asked) or find_redactions(excerpt.text)
     ]
     leading = [excerpts[index] for index in candidates[:_MOST_CHOSEN]]
-    if not leading or _confidence(asked, leading, excerpts) < 0:
+    if not leading or _confidence(asked, leading, excerpts, expected) < 0:
         return Extract("not_found", [])
     if _is_blanked(asked, kind, leading[0].text):
         return Extract("redacted", candidates[:1])
     return Extract("found", _chosen(candidates, excerpts, kind))
 
 
-def _confidence(question: str, leading: Sequence[Excerpt], excerpts: Sequence[Excerpt]) -> float:
+def _confidence(question: str, leading: Sequence[Excerpt], excerpts: Sequence[Excerpt], expected: bool) -> float:
     """Roughly the log odds that one of the leading hits answers."""
     coverage = _most(excerpt.coverage for excerpt in leading)
     # Where the subject is best dealt with there is no value, and the hits that have one are about something else.
@@ -43,12 +48,12 @@ def _confidence(question: str, leading: Sequence[Excerpt], excerpts: Sequence[Ex
     if all(excerpt.similarity is None for excerpt in excerpts):
         return 10 * (coverage - _ENOUGH_WORDS) - 3 * passed_over - 2 * lacks_name
 
+    if leading[0].presence is not None and not (expected and asks_for_detail(question)):
+        return _most(excerpt.presence for excerpt in leading) + _BENEFIT_OF_DOUBT * expected
     similarity = _most(excerpt.similarity for excerpt in leading)
     relevance = _most((excerpt.relevance for excerpt in leading), _UNRELATED)
     if not asks_for_detail(question):
-        # One document often lacks a given clause; a question put to several is more likely to have an answer.
-        prior = -1.75 if leading[0].is_alone else -0.75 - 2 * lacks_name
-        return prior + 4 * coverage + 3.5 * similarity + 0.05 * relevance - 3 * unknown
+        return -0.75 + 4 * coverage + 3.5 * similarity + 0.05 * relevance - 3 * unknown - 2 * lacks_name
     outranked = _most((excerpt.relevance for excerpt in excerpts), _UNRELATED) - relevance
     answer = max(
         _most([excerpt.relevance], _UNRELATED) + _most([excerpt.answerability], _NO_ANSWER) - _USUAL_ANSWER

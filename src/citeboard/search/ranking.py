@@ -142,6 +142,16 @@ class Ranker:
                 spent += len(self._text(index))
                 yield index
 
+    def _presence(self, group: list[int], relevance: float | None) -> float | None:
+        """From the words that carry the question, here and anywhere, and how far the reranker sets this apart."""
+        if not self._judged["relevance"] or len(self._pool.sources) > 1:
+            return None
+        signals, usual = self._signals, np.median(list(self._judged["relevance"].values()))
+        here = signals.exact[group].max(axis=0) @ signals.centrality
+        anywhere = signals.matches.max(axis=0) @ signals.centrality
+        apart = 0 if relevance is None else relevance - usual
+        return round(float(2.5 * here + 2.2 * anywhere + 0.16 * apart - 4.1), 2)
+
     def _hit(self, group: list[int], score: float, sources: list[int]) -> Hit:
         def judged(name: str) -> float | None:
             verdicts = [self._judged[name][index] for index in group if index in self._judged[name]]
@@ -156,11 +166,11 @@ class Ranker:
             source=sources.index(document),
             score=score,
             coverage=signals.coverage(group),
-            is_alone=len(self._pool.sources) == 1,
             missing=signals.missing,
             similarity=judged("similarity"),
             relevance=judged("relevance"),
             answerability=judged("answerability"),
+            presence=self._presence(group, judged("relevance")),
         )
         passages, every = range(first.passages.start, last.passages.stop), first.document.content.passages
         # Of several headings in a row the innermost is kept, so that the hit is cited by its own clause.

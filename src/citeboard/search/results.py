@@ -13,11 +13,11 @@ class Excerpt(Struct, frozen=True):
     source: int  # the same for hits of one document, counted from 0 in order of rank
     score: float
     coverage: float  # the share of the question's words that it has, or nearly; rare words count for more
-    is_alone: bool = False  # no other document was searched
     missing: tuple[str, ...] = ()  # the question's terms that nothing searched has, nor anything like them
     similarity: float | None = None  # the embedding model's cosine
     relevance: float | None = None  # the reranker's score
     answerability: float | None = None  # the reader's score
+    presence: float | None = None  # where one document was searched: the log odds that it deals with the subject
 
 
 class Hit(Struct, frozen=True):

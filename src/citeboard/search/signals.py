@@ -64,9 +64,21 @@ class Signals:
         return found
 
     @cached_property
+    def exact(self) -> Scores:
+        """For each piece and term: 1 if the piece or what it stands under has it."""
+        return np.asarray((self._counts > 0) | self._above, float)
+
+    @cached_property
+    def centrality(self) -> Scores:
+        """Each term's share of the question's meaning: in "Must code be put in escrow?", "put" has next to none."""
+        vectors = self._models.embed([main_question(self._question), *self._words])
+        weights = np.square((vectors[1:] @ vectors[0]).clip(0.01)) * self._asked
+        return np.asarray(weights / (weights.sum() + 1e-9))
+
+    @cached_property
     def matches(self) -> Scores:
         """For each piece and term: 1 if the piece or what it stands under has it, less for a word like it."""
-        exact = ((self._counts > 0) | self._above).astype(float)
+        exact = self.exact
         if not self._models.available:
             return exact
         alike = _unit(self._pool.vectors(self._models)) @ _unit(self._vectors).T

@@ -326,6 +326,9 @@ class _Outliner:
         self._close_level(passage)
         while self.stack and self.stack[-1].is_over:
             self.stack.pop()
+        recitals = self._deepest(lambda other: bool(_RECITALS.fullmatch(self.sections[other.index].heading)))
+        if passage.kind is Kind.HEADING and node.style == NUMBER and 0 < recitals < len(self.stack):
+            self._keep(recitals - 1)  # a titled first clause ends the recitals, though no "NOW, THEREFORE" did
         inside = self._deepest(lambda other: other.style == TERM)
         same = [depth for depth, other in enumerate(self.stack) if other.style == node.style and depth >= inside]
         is_titled = passage.kind is Kind.HEADING

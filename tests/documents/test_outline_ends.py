@@ -1,4 +1,5 @@
 from citeboard.documents.builder import ContentBuilder
+from citeboard.documents.readers.plain import read_plain
 from citeboard.documents.structure import find_structure
 from citeboard.records.content import Kind
 
@@ -14,3 +15,12 @@ def test_a_heading_under_a_running_link_to_the_contents_is_still_a_section():
         builder.add(f"{name} {page}")
     builder.add("Cash was $5 million at the end of the year.")
     assert [section.number for section in find_structure(builder.finish()).sections] == ["Item 1", "Item 2"]
+
+
+def test_a_titled_first_clause_ends_the_recitals():
+    text = (
+        "WHEREAS:\n\n1. Party A sells tours.\n\n2. Party B writes software.\n\nThe Parties agree as follows:\n\n"
+        "1. Business Cooperation\n\nThey shall cooperate.\n\n2. Governing Law\n\nOhio law governs."
+    )
+    numbers = [section.number for section in find_structure(read_plain(text)).sections if section.number]
+    assert numbers == ["Recital 1", "Recital 2", "1", "2"]
