@@ -1,3 +1,5 @@
+import pytest
+
 from citeboard.documents.builder import ContentBuilder
 from citeboard.documents.readers.plain import read_plain
 from citeboard.documents.structure import find_structure
@@ -17,10 +19,11 @@ def test_a_heading_under_a_running_link_to_the_contents_is_still_a_section():
     assert [section.number for section in find_structure(builder.finish()).sections] == ["Item 1", "Item 2"]
 
 
-def test_a_titled_first_clause_ends_the_recitals():
+@pytest.mark.parametrize(("opening", "called"), [("RECITALS", "Recital "), ("It is noted that:", "")])
+def test_a_titled_first_clause_ends_the_recitals(opening, called):
     text = (
-        "WHEREAS:\n\n1. Party A sells tours.\n\n2. Party B writes software.\n\nThe Parties agree as follows:\n\n"
+        f"{opening}\n\n1. Party A sells tours.\n\n2. Party B writes software.\n\nThe Parties agree as follows:\n\n"
         "1. Business Cooperation\n\nThey shall cooperate.\n\n2. Governing Law\n\nOhio law governs."
     )
     numbers = [section.number for section in find_structure(read_plain(text)).sections if section.number]
-    assert numbers == ["Recital 1", "Recital 2", "1", "2"]
+    assert numbers == [f"{called}1", f"{called}2", "1", "2"]

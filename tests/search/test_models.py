@@ -60,7 +60,7 @@ def test_a_search_is_the_same_whether_or_not_its_vectors_were_kept(tmp_path, wei
         monkeypatch.setattr(Models, "embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
         assert first.hits
         assert board.search("When is the rent due?") == first
-        assert set(embedded) == {"When is the rent due?"}
+        assert set(embedded) == {"When is the rent due?", "rent", "due"}
 
 
 @pytest.mark.parametrize("spoil", [lambda path: path.unlink(), lambda path: path.write_bytes(b"not weights")])

@@ -9,7 +9,7 @@ from citeboard.cli.common import BoardOption, Json, Within, finish, opened
 
 
 def add(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Files and folders.")],
     local_only: Annotated[
         bool | None, typer.Option(help="Never show these to a hosted model or an agent; or allow it again.")
     ] = None,

@@ -40,6 +40,6 @@ def table(
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:
-    """Put the same questions to every document, with a citation in each cell."""
+    """Put the same questions to every document."""
     choices = {"documents": within or (), "sets": sets or (), "sample": sample, "where": where or ()}
     perform(context, "table", columns or (), paths or (), may_add=bool(paths), **choices)

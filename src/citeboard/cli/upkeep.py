@@ -36,7 +36,7 @@ def doctor(
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:
-    """Check the board, OCR, the search models and keys, and name each remedy."""
+    """Check the set-up, and name the remedy for what is lacking."""
     from citeboard.board.health import examine
 
     with watching() as observer:
@@ -52,7 +52,7 @@ def init(board: BoardOption = None, as_json: Json = False) -> None:
 
 
 def trust(as_json: Json = False) -> None:
-    """Accept the models and places that this folder's citeboard.toml names."""
+    """Accept the models that this folder's citeboard.toml names."""
     from citeboard import settings
     from citeboard.records.results import SettingsFile
 

@@ -6,7 +6,7 @@ import typer
 
 from citeboard.cli.common import BoardOption, Json, Model, Within, finish, opened
 
-Paths = Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Files and folders to add first.")]
+Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Files and folders to add first.")]
 Reader = Annotated[str | None, typer.Option(metavar="NAME", help="The model for the many small jobs.")]
 Writer = Annotated[str | None, typer.Option(metavar="NAME", help="The model that judges and writes.")]
 Budget = Annotated[float | None, typer.Option(metavar="USD", help="The most that this run may spend.")]

@@ -332,6 +332,12 @@ class _Outliner:
         inside = self._deepest(lambda other: other.style == TERM)
         same = [depth for depth, other in enumerate(self.stack) if other.style == node.style and depth >= inside]
         is_titled = passage.kind is Kind.HEADING
+        if same and is_titled and node.style == NUMBER and self.previous:
+            # "The parties agree as follows:" leads into the clauses, and is no part of the last item above it.
+            last_item = self.sections[self.stack[same[-1]].index]
+            is_mid_sentence &= (
+                bool(last_item.heading) or self.content.blocks[self.previous.block].start <= last_item.start
+            )
         if same and (not is_mid_sentence or len(same) > 1):
             # A list inside a titled clause does not end the clause's own numbering.
             if is_titled or len(same) > 1 or not self.sections[self.stack[same[-1]].index].heading:
