@@ -112,6 +112,28 @@ def test_a_long_draft_is_swept_whole_and_what_turns_up_is_judged(board, server, 
     assert (about(result, "trained").citations[1].quote, about(result, "$15,000").kind) == (hidden, "omitted")
 
 
+def test_a_term_left_for_review_is_judged_again_on_what_the_sweep_shows(board, server, room, pair, monkeypatch):
+    monkeypatch.setattr(compare_jobs, "_WINDOW", 10_000)
+    filler, hidden = invented_clauses(70), "Untutored hands are kept away."
+    write(room, "draft.txt", "\n\n".join([DRAFT, *filler, "11. Other.", *filler[:3], hidden]))
+    verdicts = {"trained": ("conforming", hidden, "The same."), "Only trained": ("review", "", "It is left open.")}
+    server.script(model(verdicts, sightings={"trained": hidden}))
+    finding = about(board.compare(*pair, model=MODEL), "trained")
+    assert hidden not in server.prompts[0]
+    assert (finding.kind, finding.citations[1].quote) == ("conforming", hidden)
+
+
+@pytest.mark.parametrize(
+    ("term", "kind"),
+    [("The lawyers will not add to these charges.", "added"), ("Leaving is free of charge.", "changed")],
+)
+def test_an_addition_is_reported_once(board, server, room, pair, term, kind):
+    write(room, "terms.md", f"{TERM_SHEET}\n{term}\n")
+    server.script(model({term: ("changed", "exit charge of", "There is a charge.")}, added=["exit charge of"]))
+    findings = board.compare(*pair, model=MODEL).findings
+    assert [one.kind for one in findings if any("exit charge" in cited.quote for cited in one.citations)] == [kind]
+
+
 def test_two_readings_that_disagree_are_for_review(board, server, pair):
     server.script(model({}, sightings={"$15,000": "exit charge of"}))
     finding = about(board.compare(*pair, model=MODEL), "$15,000")

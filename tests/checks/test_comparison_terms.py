@@ -117,6 +117,11 @@ def test_a_date_is_set_against_the_one_that_goes_with_its_figure():
     assert verdict(term, clause).facts["draft"] == "1 June 2024"
 
 
+def test_a_fiscal_year_is_not_taken_for_a_day_in_it():
+    finding = verdict("Discount: a discount of 5% to FYE 2022.", "Discount. The discount is 5% to March 31, 2022.")
+    assert (finding.kind, "FYE 2022 equals" in finding.message) == ("review", False)
+
+
 def test_a_figure_that_is_plainly_another_terms_is_no_change_to_this_one():
     terms = "Surcharge: a surcharge of 1% on fuel.\n\nSurcharge: a surcharge of 9% in all."
     assert verdict(terms, "Surcharge. The surcharge is 10%.").kind == "review"

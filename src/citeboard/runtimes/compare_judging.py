@@ -44,6 +44,7 @@ class _Standing(Struct):
     finding: Spotted | None  # None for what proved to be no term
     author: str = LOCAL
     missing: bool = False
+    undecided: bool = False  # the model saw only part of the draft, and that did not settle it
     sighted: list[int] = []  # the passages in which the sweep found it
 
 
@@ -81,17 +82,24 @@ class Judging:
                 self._take_verdicts(result, sent)
             elif isinstance(result.reply, SweepReply):
                 self._take_sweep(result, sent)
-        missing = [number for number, standing in enumerate(state.terms) if standing.missing]
+        sought = [number for number, standing in enumerate(state.terms) if standing.missing or standing.undecided]
         if state.stage == "judging" and any(result.reply for result in results):
-            return self._round("sweeping", self._briefs().sweeping(missing))
+            return self._round("sweeping", self._briefs().sweeping(sought))
         if state.stage == "sweeping":
             # A reply that names a term or passage that does not exist may have lost a sighting.
             state.swept = all(result.reply and not result.request.misses(result.reply) for result in results)
-            if sighted := [number for number in missing if state.terms[number].sighted]:
+            if sighted := [number for number in sought if state.terms[number].sighted]:
                 for standing in (state.terms[number] for number in sighted):
-                    standing.lead = Lead(list(dict.fromkeys(standing.sighted + standing.lead.passages[:2])))
+                    standing.lead = Lead(list(dict.fromkeys(standing.sighted + self._weighed(standing))))
                 return self._round("judging again", self._briefs().judging(sighted, again=True))
         return self._judged()
+
+    def _weighed(self, standing: _Standing) -> list[int]:
+        """The passages that the term's finding cites so far."""
+        return self._passages(standing.finding.citations[1:] if standing.finding else ())
+
+    def _passages(self, spans: Iterable[Span]) -> list[int]:
+        return [index for span in spans for index in passages_in(self._draft.content, span.start, span.end)]
 
     def _briefs(self) -> Briefs:
         return Briefs(self._baseline, self._draft, self._terms, [standing.lead for standing in self._state.terms])
@@ -114,6 +122,7 @@ class Judging:
                 numbers = [*verdict.passages, result.request.terms[place - 1].passage]
                 standing.finding = _checked(standing.finding, verdict, sources, numbers)
             standing.author, standing.missing = result.author, verdict.verdict == "missing"
+            standing.undecided = verdict.verdict == "review" and not result.request.whole
 
     def _finding(
         self, term: Term, standing: _Standing, verdict: TermVerdict, cited: tuple[Span, ...]
@@ -149,12 +158,12 @@ class Judging:
 
     def _take_sweep(self, result: Result, sent: Sent) -> None:
         reply: SweepReply = result.reply
-        sources, content = result.request.sources, self._draft.content
+        sources = result.request.sources
         for sighting in reply.found:
             if 1 <= sighting.term <= len(sent.terms):
                 spans = cited_spans(in_draft(sources, sighting.passages), sent.spans)
                 standing = self._state.terms[sent.terms[sighting.term - 1]]
-                standing.sighted = standing.sighted + [passages_in(content, one.start, one.end)[0] for one in spans]
+                standing.sighted = standing.sighted + self._passages(spans)
         for burden in reply.added:
             if cited := cited_spans(in_draft(sources, burden.passages), sent.spans)[:_MOST_CITED]:
                 topic, sought = clipped(burden.topic), Sought((self._baseline.id,), "")
@@ -163,7 +172,11 @@ class Judging:
 
     def _judged(self) -> Judged:
         state = self._state
-        found = [(self._settled(one, one.finding), one.author) for one in state.terms if one.finding]
+        found = [
+            (self._settled(one, one.finding), one.author)
+            for term, one in zip(self._terms, state.terms, strict=True)
+            if one.finding and not self._is_told_as_added(term, one.finding)
+        ]
         told = [finding.citations[1] for finding, _ in found if finding.kind == "changed"]
         for finding, author in state.added:
             if not any(overlap(finding.citations[0], span) for span in told):
@@ -177,6 +190,12 @@ class Judging:
         outcome, reason = outcome_of([Result(None, None, "", refusal) for refusal in state.refusals])
         reach = Reach(passages=shown, whole=state.swept)
         return Judged([finding for finding, _ in found], [author for _, author in found], reach, outcome, reason)
+
+    def _is_told_as_added(self, term: Term, finding: Spotted) -> bool:
+        """A broken promise to add nothing is reported as the addition, if the sweep found that too."""
+        added = (burden.citations[0] for burden, _ in self._state.added)
+        is_broken = term.bars_additions and finding.kind == "changed"
+        return is_broken and any(overlap(span, cited) for span in added for cited in finding.citations[1:])
 
     def _settled(self, standing: _Standing, finding: Spotted) -> Spotted:
         """A term is omitted only if all of the draft was read for it, and no reader saw it there."""

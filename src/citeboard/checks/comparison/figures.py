@@ -21,7 +21,7 @@ class Tally(NamedTuple):
     extra: list[Value]  # the draft's, which answer to none of the term's
 
     def described(self) -> str:
-        parts = [f"{spelled(ours)} equals {spelled(theirs)}" for ours, theirs in self.same]
+        parts = [f"{spelled(ours)} {_relation(ours, theirs)} {spelled(theirs)}" for ours, theirs in self.same]
         parts += [f"{spelled(was)} is not {spelled(now)}" for was, now in self.different]
         return "; ".join(parts + [f"nothing there equals {spelled(value)}" for value in self.unmet])
 
@@ -85,6 +85,11 @@ def period_until(end: Value, draft: Content) -> Value | None:
     if months <= 0 or start.day - last.day not in (0, 1):
         return None
     return end._replace(kind="duration", value=Fraction(months), unit="month", dates=(), bound="")
+
+
+def _relation(ours: Value, theirs: Value) -> str:
+    """A year or a month only takes in a day."""
+    return "overlaps" if ours.kind == "date" and ours.dates != theirs.dates else "equals"
 
 
 def _could_replace(value: Value, other: Value) -> bool:

@@ -36,6 +36,13 @@ _COURTESY = re.compile(
             | please\ (?:sign|countersign|return) )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NO_ADDITIONS = re.compile(
+    r"""\b(?: (?: no | not | nothing ) \b [^.;]{0,80}? \b (?: add | added ) \b
+            | no \ (?: other | further | additional ) \ (?: [\w-]+ \ ){0,2}?
+              (?: fee | charge | cost | payment | term | condition | covenant | restriction | obligation ) s? \b
+            | (?: complete | exhaustive | closed ) \ list | list \ is \ (?: complete | exhaustive | closed ) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _UNDERTAKING = re.compile(r"\b(?:shall|will|must|may|agrees?)\b")
 
 
@@ -58,6 +65,11 @@ class Term(Struct, frozen=True):
         for value in filter(is_firm, self.values):
             words = words.replace(fold(value.text), " ", 1)
         return words
+
+    @property
+    def bars_additions(self) -> bool:
+        """Whether it only promises that the draft will hold nothing more."""
+        return bool(_NO_ADDITIONS.search(self.words)) and not any(map(is_firm, self.values))
 
     @property
     def topic(self) -> str:

@@ -99,7 +99,7 @@ def agree(a: Value, b: Value) -> bool | None:
     if a.kind == b.kind == "date" and not (a.ambiguous or b.ambiguous):
         ours, theirs = _by_quarter(a.dates[0]), _by_quarter(b.dates[0])
         if ours.covers(theirs) or theirs.covers(ours):
-            return True
+            return ours.fiscal == theirs.fiscal or None  # nothing here says when the fiscal year ends
         if ours.quarter and theirs.quarter and not (ours.fiscal or theirs.fiscal):
             return False
     if a.kind == b.kind == "money" and a.unit != b.unit:
