@@ -22,7 +22,8 @@ def test_a_heading_under_a_running_link_to_the_contents_is_still_a_section():
 @pytest.mark.parametrize(("opening", "called"), [("RECITALS", "Recital "), ("It is noted that:", "")])
 def test_a_titled_first_clause_ends_the_recitals(opening, called):
     text = (
-        f"{opening}\n\n1. Party A sells tours.\n\n2. Party B writes software.\n\nThe Parties agree as follows:\n\n"
+        f"COOPERATION AGREEMENT\n\nIt is made today.\n\n{opening}\n\n1. Party A sells tours.\n\n2. Party B writes software.\n\n"
+        "The Parties agree as follows:\n\n"
         "1. Business Cooperation\n\nThey shall cooperate.\n\n2. Governing Law\n\nOhio law governs."
     )
     numbers = [section.number for section in find_structure(read_plain(text)).sections if section.number]
