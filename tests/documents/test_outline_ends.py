@@ -21,10 +21,14 @@ def test_a_heading_under_a_running_link_to_the_contents_is_still_a_section():
 
 @pytest.mark.parametrize(("opening", "called"), [("RECITALS", "Recital "), ("It is noted that:", "")])
 def test_a_titled_first_clause_ends_the_recitals(opening, called):
-    text = (
-        f"COOPERATION AGREEMENT\n\nIt is made today.\n\n{opening}\n\n1. Party A sells tours.\n\n2. Party B writes software.\n\n"
-        "The Parties agree as follows:\n\n"
-        "1. Business Cooperation\n\nThey shall cooperate.\n\n2. Governing Law\n\nOhio law governs."
-    )
+    paragraphs = [
+        "COOPERATION AGREEMENT",
+        opening,
+        "1. Party A sells tours and hotel rooms over the internet, and wishes to have its software looked after.",
+        "2. Party B writes software.",
+        "The Parties agree as follows:",
+        *("1. Business Cooperation", "They shall cooperate.", "2. Governing Law", "Ohio law governs."),
+    ]
+    text = "\n\n".join(paragraphs)
     numbers = [section.number for section in find_structure(read_plain(text)).sections if section.number]
     assert numbers == [f"{called}1", f"{called}2", "1", "2"]

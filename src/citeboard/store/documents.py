@@ -107,8 +107,8 @@ def real_path(given: str | Path) -> Path | None:
 
 
 def any_ever(db: Connection) -> bool:
-    """Whether anything has ever been added, though it may be gone."""
-    return bool(db.scalar(select(exists().where(schema.journal.c.kind == "added"))))
+    """Whether a folder or file has ever been added, though it may be empty or gone."""
+    return bool(db.scalar(select(exists().where(schema.journal.c.kind == "followed"))))
 
 
 def put(tx: Transaction, event: str, document: Filed, draft: Draft | None = None) -> Filed:
