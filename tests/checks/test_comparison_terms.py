@@ -63,25 +63,85 @@ def test_abbreviations_and_parties_are_put_in_the_drafts_words():
         ("$900 in advance", "$900 in arrears", "changed"),
         ("$900 and refundable", "$900 and non-refundable", "changed"),
         ("held in Lisbon", "held in Geneva", "changed"),
+        ("held 18 mths", "held for eighteen (18) months", "conforming"),
+        ("held 5 BDs", "held for five (5) days", "changed"),
+        ("held for half a year", "held for six (6) months", "conforming"),
+        ("held for a week", "held for ten (10) days", "changed"),
+        ("due net 45", "due within 30 days", "changed"),
+        ("2% a year", "2% of the debt for each full calendar month", "review"),
+        ("for 12 seats", "for 10 seats", "changed"),
+        ("for 12 seats", "lodged with the bank at 27 Mill Lane", "review"),
+        ("renewed automatically", "renewed by mutual agreement", "changed"),
+        ("at the Seller's cost", "paid by the Buyer", "changed"),
+        ("at the Seller's cost", "shared equally", "changed"),
     ],
 )
 def test_values_are_compared_by_code(ours, theirs, kind):
     assert verdict(f"Retainer: the retainer is {ours}.", f"Retainer. The retainer shall be {theirs}.").kind == kind
 
 
+@pytest.mark.parametrize(
+    ("term", "clause", "kind"),
+    [
+        ("The Buyer may sublet the dock.", "The Buyer shall not have the right to sublet the dock.", "changed"),
+        ("Leave can be carried forward.", "No leave may be carried forward.", "changed"),
+        ("The Buyer may sublet the dock.", "The Buyer shall not sublet the dock unless it gives notice.", "review"),
+        ("Nobody may sublet without consent.", "Either party may sublet without the other's consent.", "changed"),
+        (
+            "Neither party may sublet without consent.",
+            "Either party may sublet without the other's consent.",
+            "changed",
+        ),
+        ("The Buyer may sublet with consent.", "The Buyer shall not sublet without consent.", "review"),
+        ("The Seller must repurchase stock at 80%.", "The Seller may repurchase stock at 80%.", "review"),
+        ("We both may sublet on 10 days' notice.", "The Seller may sublet on 10 days' notice.", "review"),
+        ("You may sublet on 10 days' notice.", "Either party may sublet on 10 days' notice.", "review"),
+        ("Subletting is on 10 days' notice.", "Either party may sublet on 10 days' notice.", "conforming"),
+        ("The rent is reviewed every year.", "The rent is reviewed every two years.", "changed"),
+        (
+            "Storage cover, and you will pay.",
+            "Storage cover, which the Seller will pay at the Seller's cost.",
+            "review",
+        ),
+        ("Utah.", "The law of Utah governs.", "conforming"),
+        ("Utah.", "The law of Ohio governs.", "changed"),
+        ("FOB Sydney (Incoterms).", "Incoterms apply.", "review"),
+    ],
+)
+def test_words_are_compared_where_a_rule_can_see(term, clause, kind):
+    assert verdict(f"Scope: {term}", f"Scope. {clause}").kind == kind
+
+
+def test_the_description_of_a_party_carries_out_no_term():
+    baseline = plain("As Delaware companies, Delaware law.")
+    draft = plain(agreement().replace("Alder Mills Ltd", "Alder Mills Ltd, one of the Delaware companies"))
+    (placement,) = place(split_terms(baseline), baseline, draft, KEYWORDS, lambda *_: None)
+    judge = Judge(Document(1, "terms", baseline), Document(2, "draft", draft), [placement])
+    assert judge.finding(placement).kind == "review"
+
+
+def test_a_figure_that_answers_to_another_term_confirms_nothing():
+    terms = "Freight is insured for $900.\n\nThe surcharge on returned freight pallets is $900."
+    assert verdict(terms, "Surcharge. The surcharge on returned freight pallets is $900.").kind == "review"
+
+
+def test_a_currency_sign_is_no_abbreviation():
+    assert Glossary(plain("It costs US$5."), plain("In the United States.")).reworded("US$5") == "US$5"
+
+
 def test_an_equal_figure_on_another_subject_is_not_conforming():
     assert verdict("Samples are kept frozen for 30 days.", CLAUSES[1]).kind == "review"
 
 
-def test_the_same_figure_on_the_other_party_is_not_conforming():
+def test_the_same_figure_on_the_other_party_is_a_change():
     term = "Freight: the Seller shall pay freight of $900."
     assert verdict(term, "Freight. The Seller shall pay freight of $900.").kind == "conforming"
-    assert verdict(term, "Freight. The Buyer shall pay freight of $900.").kind == "review"
+    assert verdict(term, "Freight. The Buyer shall pay freight of $900.").kind == "changed"
 
 
-def test_the_same_figure_denied_is_not_conforming():
+def test_the_same_figure_denied_is_a_change():
     term = "Freight: the Seller shall refund freight of $900."
-    assert verdict(term, "Freight. The Seller shall not refund freight of $900.").kind == "review"
+    assert verdict(term, "Freight. The Seller shall not refund freight of $900.").kind == "changed"
 
 
 def test_a_period_is_set_against_the_date_on_which_it_ends():

@@ -27,6 +27,7 @@ class Effects:
         self._draft = draft
         self._parties = {name.casefold(): party for party in draft.parties for name in (party.name, *party.aliases)}
         names = "|".join(map(re.escape, sorted(self._parties, key=len, reverse=True))) or "(?!)"
+        self._party = re.compile(rf"(?<!\w)(?:{names})(?!\w)", re.IGNORECASE)
         self._subject = re.compile(
             rf"""(?<!\w) (?<!\bof\ ) (?<!\bto\ ) (?<!\bof\ the\ ) (?<!\bto\ the\ ) (?P<party>{names})
                  (?P<liability> ['’]s \s+ (?:\w+\s+){{0,3}} liability \b [^.;]{{0,160}}? )?
@@ -62,6 +63,9 @@ class Effects:
         subjects = (fold(subject["party"]).casefold() for subject in self._subject.finditer(words))
         parties = {_called(self._parties[subject]) for subject in subjects if subject in self._parties}
         return parties.pop() if len(parties) == 1 else ""
+
+    def names_a_party(self, words: str) -> bool:
+        return bool(self._party.search(words))
 
     def _amount(self, change: Difference) -> str:
         """What a changed rate comes to, if it is a rate of a sum that the draft defines, or of a stated quantity."""

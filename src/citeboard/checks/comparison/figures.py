@@ -5,12 +5,22 @@ from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
-from citeboard.checks.comparison.values import Difference, Value, agree, alike, is_firm, nearness, spelled
+from citeboard.checks.comparison.values import (
+    Difference,
+    Value,
+    agree,
+    alike,
+    is_firm,
+    is_small_number,
+    nearness,
+    spelled,
+)
 from citeboard.documents.passages import passages_in
 from citeboard.records.content import Content
 from citeboard.search import terms
 
 _CONTEXT = 60  # characters on each side of a figure that say what it is
+_BESIDE = 16  # and those that say what a bare number counts
 _SAME_ORDER = 0.4
 
 
@@ -53,10 +63,14 @@ def tally(
         # A bare year is met by any date in it, so it has no hold on that date.
         loose = [other for ours, other in same if ours.kind == "date" and not is_firm(ours)]
         anchor = min(same, key=lambda pair: abs(pair[0].start - value.start), default=None)
+        # "Immediately" stands for a period only in a clause that states none.
+        is_stated = any(is_firm(other) and alike(value, other) for other in theirs)
         rivals = {
             other: _kinship(baseline, value, draft, other) + nearness(value, other) + _closeness(draft, other, anchor)
             for other in (*free, *loose)
             if _could_replace(value, other)
+            and (other.value or is_firm(other) or not is_stated)
+            and (not is_small_number(value) or _around(baseline, value, _BESIDE) & _around(draft, other, _BESIDE))
         }
         rival = max(rivals, key=rivals.__getitem__, default=None)
         if rival and agree(value, rival) is False:
@@ -104,9 +118,11 @@ def _closeness(draft: Content, other: Value, anchor: tuple[Value, Value] | None)
 
 def _kinship(baseline: Content, ours: Value, draft: Content, theirs: Value) -> float:
     """How alike two figures are in form and in the words around them."""
-    a, b = (
-        set(terms(text[max(value.start - _CONTEXT, 0) : value.start] + " " + text[value.end : value.end + _CONTEXT]))
-        for text, value in ((baseline.text, ours), (draft.text, theirs))
-    )
+    a, b = _around(baseline, ours, _CONTEXT), _around(draft, theirs, _CONTEXT)
     form = (ours.unit == theirs.unit) + (ours.per == theirs.per) + (ours.bound == theirs.bound)
     return 3 * len(a & b) / (len(a) or 1) + 0.2 * form
+
+
+def _around(content: Content, value: Value, reach: int) -> set[str]:
+    text = content.text
+    return set(terms(f"{text[max(value.start - reach, 0) : value.start]} {text[value.end : value.end + reach]}"))

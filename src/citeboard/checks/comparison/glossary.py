@@ -7,7 +7,7 @@ from citeboard.records.content import Content
 from citeboard.text.names import match_names
 from citeboard.text.ordinary_words import FUNCTION_WORDS, is_ordinary
 
-_SHORT_FORM = re.compile(r"(?<![\w/&])(?P<letters>[A-Z](?:[a-z/&]?[A-Z]){1,5})s?(?![\w/&])")
+_SHORT_FORM = re.compile(r"(?<![\w/&])(?P<letters>[A-Z](?:[a-z/&]?[A-Z]){1,5})s?(?![\w/&$])")
 _WORD = re.compile(r"[^\W\d_]+|[.,;:()\n]")
 _LINKS = frozenset({"of", "and", "to", "the", "for", "in", "on", "under", "per"})
 _NEARBY = 60  # characters between a short form and the words that introduce it

@@ -10,8 +10,9 @@ import numpy as np
 
 from citeboard.checks.comparison.clauses import Clause, clauses_of
 from citeboard.checks.comparison.glossary import Glossary
+from citeboard.checks.comparison.payers import Payers
 from citeboard.checks.comparison.terms import Term
-from citeboard.checks.comparison.values import Value, agree, alike, is_firm, nearness
+from citeboard.checks.comparison.values import Value, agree, alike, is_firm, is_small_number, nearness
 from citeboard.checks.comparison.wording import Scores, Wording, plain_words
 from citeboard.records.content import Content
 from citeboard.search import Models
@@ -52,7 +53,7 @@ def place(
     clauses = list(clauses_of(draft))
     if not (clauses and terms):
         return [Placement(term, [], term.words, []) for term in terms]
-    ranker = _Ranker(terms, Glossary(baseline, draft), clauses, models)
+    ranker = _Ranker(terms, baseline, draft, clauses, models)
     placements = []
     for number in range(len(terms)):
         progress(number, len(terms))
@@ -62,8 +63,11 @@ def place(
 
 
 class _Ranker:
-    def __init__(self, terms: Sequence[Term], glossary: Glossary, clauses: list[Clause], models: Models) -> None:
+    def __init__(
+        self, terms: Sequence[Term], baseline: Content, draft: Content, clauses: list[Clause], models: Models
+    ) -> None:
         self._terms, self._clauses, self._models = terms, clauses, models
+        self._payers, glossary = Payers(draft), Glossary(baseline, draft)
         self._position = {clause.index: position for position, clause in enumerate(clauses)}
         self._queries = [glossary.reworded(f"{term.label}: {term.words}".lstrip(": ")) for term in terms]
         self._words = [
@@ -97,6 +101,7 @@ class _Ranker:
         fit = {position: float(subject[position]) for position in pool}
         via = self._follow(term, subject, fit)
         score, is_figured = {}, any(map(is_firm, term.values))
+        says_who_pays = not is_figured and self._payers.of(self._queries[number])
         for position in fit:
             kinds, equal = self._shares(term, self._clauses[position])
             fit[position] += (
@@ -104,6 +109,8 @@ class _Ranker:
                 + _NO_FIGURE * (is_figured and not kinds)
                 + _OUTCLAIMED * self._outclaimed(number, position)
             )
+            if says_who_pays and self._payers.of(self._clauses[position].words):
+                fit[position] += _LIKE_FIGURE
             score[position] = fit[position] + _SAME_FIGURE * equal
         best = sorted(score, key=lambda position: -score[position])[:_CANDIDATES]
         asked = self._words[number][1]
@@ -134,7 +141,8 @@ class _Ranker:
         shared = (
             one for one in self._clauses[position].values if any(alike(v, one) and agree(v, one) for v in term.values)
         )
-        return min((len(self._holders[_key(one)]) for one in shared if is_firm(one)), default=0)
+        telling = (one for one in shared if is_firm(one) and not is_small_number(one))
+        return min((len(self._holders[_key(one)]) for one in telling), default=0)
 
     def _shares(self, term: Term, clause: Clause) -> tuple[float, float]:
         """How far the clause has figures like the term's, and how far the same ones. A rare figure tells more."""

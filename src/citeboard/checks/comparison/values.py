@@ -19,7 +19,17 @@ _UNFIGURED = re.compile(
               (?! \s+ (?: prior | preceding | before | after | following | available | succeeding ) )
             | (?P<majority> (?<!super-)(?<!super\ ) majority )
             | (?P<twice> twice )
+            | (?: (?<=for\ ) | (?<=within\ ) | (?<=on\ ) | (?<=after\ ) | (?<=least\ ) | (?<=than\ )
+                | (?=every) )
+              (?P<half> half\ )? (?: a | every ) \ (?P<period> week | month | year ) (?! - | \ to\ )
           )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_CLIPPED_UNITS = {"mth": "month", "mo": "month", "qtr": "quarter", "bd": "business day", "wd": "business day"}
+_CLIPPED_UNIT = re.compile(rf"[ -]?({'|'.join(_CLIPPED_UNITS)})s?\b", re.IGNORECASE)
+_NET = re.compile(r"\bnet[ -]\Z", re.IGNORECASE)
+_PERIOD = re.compile(
+    r"[^.;\d]{0,60}? \b (?: each | every | per ) \s (?: \w+ \s ){0,4}? (?P<period> week | month | year | annum ) \b",
     re.VERBOSE | re.IGNORECASE,
 )
 _SIDES = {"at least": 1, "more than": 1, "at most": -1, "less than": -1}
@@ -55,10 +65,11 @@ def values_in(content: Content, start: int, end: int) -> list[Value]:
     touched = passages_in(content, start, end)
     table = content.blocks[content.passages[touched[0]].block].table if touched else None
     scale = "" if table is None else content.tables[table].scale
-    found = [value for value in find_quantities(words, scale=scale) if not _is_idiom(value)]
+    found = [_with_unit(value, words) for value in find_quantities(words, scale=scale) if not _is_idiom(value)]
     for match in _UNFIGURED.finditer(words):
         is_rate = any(value.per and 0 <= match.start() - value.end <= 2 for value in found)
-        found += [] if is_rate else [_unfigured(match)]
+        is_read = match["period"] and any(value.start < match.end() and match.start() < value.end for value in found)
+        found += [] if is_rate or is_read else [_unfigured(match)]
     return sorted(value._replace(start=start + value.start, end=start + value.end) for value in found)
 
 
@@ -66,11 +77,25 @@ def _is_idiom(value: Value) -> bool:
     return value.kind == "number" and value.in_words and (value.value == 1 or value.ordinal)
 
 
+def _with_unit(value: Value, words: str) -> Value:
+    """A number takes a unit that a term sheet clips or implies: "18 mths", "net 45"."""
+    if value.kind == "number" and value.text.isdigit() and _NET.search(words, max(value.start - 5, 0), value.start):
+        return value._replace(kind="duration", unit="day")
+    if value.kind != "number" or not (unit := _CLIPPED_UNIT.match(words, value.end)):
+        return value
+    text = words[value.start : unit.end()]
+    return value._replace(end=unit.end(), text=text, kind="duration", unit=_CLIPPED_UNITS[unit[1].lower()])
+
+
 def _unfigured(match: re.Match[str]) -> Value:
     value = Quantity(match.start(), match.end(), match[0], "number", Fraction(2), in_words=True)
     if match["often"]:
         times = _TIMES_A_YEAR[match["often"].lower().replace("-", "")]
         return value._replace(kind="measure", value=Fraction(times), unit=FREQUENCY)
+    if match["period"]:
+        return value._replace(
+            kind="duration", value=Fraction(1, 2 if match["half"] else 1), unit=match["period"].lower()
+        )
     if match["now"]:
         return value._replace(kind="duration", value=Fraction(0), unit="day")
     return (
@@ -83,6 +108,17 @@ def is_firm(value: Value) -> bool:
     is_bare_year = value.kind == "date" and not any(value.dates[0][1:5])
     is_word = value.unit == FREQUENCY or (value.in_words and (value.kind == "number" or not value.value))
     return not (is_bare_year or is_word)
+
+
+def is_small_number(value: Value) -> bool:
+    """It may as well be a house number or a label as a count."""
+    return value.kind == "number" and value.value < 100
+
+
+def period_after(content: Content, value: Value) -> str:
+    """The period of a rate, even if it comes some words later: "2% of the debt for each full month"."""
+    later = None if value.per else _PERIOD.match(content.text, value.end)
+    return later["period"].lower().replace("annum", "year") if later else value.per
 
 
 def alike(a: Value, b: Value) -> bool:
@@ -99,7 +135,8 @@ def agree(a: Value, b: Value) -> bool | None:
     if a.kind == b.kind == "date" and not (a.ambiguous or b.ambiguous):
         ours, theirs = _by_quarter(a.dates[0]), _by_quarter(b.dates[0])
         if ours.covers(theirs) or theirs.covers(ours):
-            return ours.fiscal == theirs.fiscal or None  # nothing here says when the fiscal year ends
+            # A fiscal year may end on any day, so only the calendar's last is taken for its end.
+            return ours.fiscal == theirs.fiscal or (12, 31) in (ours[1:3], theirs[1:3]) or None
         if ours.quarter and theirs.quarter and not (ours.fiscal or theirs.fiscal):
             return False
     if a.kind == b.kind == "money" and a.unit != b.unit:

@@ -8,9 +8,20 @@ from citeboard.checks.comparison.clauses import Clause
 from citeboard.checks.comparison.effects import Effects
 from citeboard.checks.comparison.excerpts import joined, overlap
 from citeboard.checks.comparison.figures import Tally, is_total, period_until, tally
+from citeboard.checks.comparison.payers import Payers
 from citeboard.checks.comparison.placing import FAINT, FAIR, PLAIN, Candidate, Placement
 from citeboard.checks.comparison.terms import Term
-from citeboard.checks.comparison.values import Difference, Value, alike, bounds_clash, is_firm, nearness, spelled
+from citeboard.checks.comparison.values import (
+    Difference,
+    Value,
+    agree,
+    alike,
+    bounds_clash,
+    is_firm,
+    nearness,
+    period_after,
+    spelled,
+)
 from citeboard.documents.passages import passages_in
 from citeboard.records.content import Content, Kind
 from citeboard.records.documents import Document, Span
@@ -27,20 +38,13 @@ _LIKELY = 3
 class Judge:
     def __init__(self, baseline: Document, draft: Document, placements: Sequence[Placement]) -> None:
         self._baseline, self._draft = baseline, draft
-        self._effects = Effects(draft.content)
+        self._effects, self._payers = Effects(draft.content), Payers(draft.content)
         self._all_values = [value for placement in placements for value in placement.term.values]
         self._claims: dict[int, list[tuple[Term, float]]] = defaultdict(list)
         for placement in placements:
             for candidate in _site(placement):
                 self._claims[candidate.clause.index].append((placement.term, candidate.fit))
-        self._familiar = {
-            name.casefold()
-            for content in (baseline.content, draft.content)
-            for name in (
-                *(one.term for one in content.definitions),
-                *(word for party in content.parties for word in words(party.name)),
-            )
-        }
+        self._familiar = contrasts.familiar_names(baseline.content, draft.content)
 
     def finding(self, placement: Placement) -> Spotted:
         term = placement.term
@@ -50,8 +54,12 @@ class Judge:
             return Spotted("omitted", term.topic, message, "high", (self._span(term),), Sought((self._draft.id,), ""))
         if not placement.candidates:
             return self.review(placement, "The draft has no clause to set beside it.")
-        best = placement.candidates[0]
-        if _is_placed(placement) and (pair := self._contrast(term, best.clause)):
+        if term.bars_additions:
+            return self.review(
+                placement, "This bars additions. Code finds only some kinds, so read the draft for others."
+            )
+        if _is_placed(placement) and (contrast := self._contrast(placement)):
+            best, pair = contrast
             message = f"The draft has “{pair[1]}” where the baseline has “{pair[0]}”."
             facts = {"baseline": pair[0], "draft": pair[1]}
             return Spotted("changed", term.topic, message, "high", self._cited(term, best, ()), facts=facts)
@@ -150,6 +158,13 @@ class Judge:
             return "it may be on another subject"
         if any(bounds_clash(ours, term.words, other, theirs) for ours, other in counted.same):
             return "one is a floor and the other a ceiling"
+        for ours, other in counted.same:
+            if (
+                ours.per
+                and not other.per
+                and (period := period_after(self._draft.content, other)) not in ("", ours.per)
+            ):
+                return f"the draft's may be for each {period}"
         own = [value for value in counted.extra if _adds(self._draft.content, value, best.clause)]
         if extra := [one for one in own if one.kind in ("money", "percent") or any(alike(one, v) for v in term.values)]:
             return f"the draft also has {spelled(extra[0])}"
@@ -161,7 +176,13 @@ class Judge:
         rivals = (other for other in others if not _are_neighbours(best.clause, other.clause))
         differing = (other.fit for other in rivals if self.tally(placement, other.clause.values).different)
         lead = best.fit - max(differing, default=0)
-        if best.commonness <= 2 or sum(is_firm(ours) for ours, _ in counted.same) > 1:
+        firm = [ours for ours, _ in counted.same if is_firm(ours)]
+        stronger = (other for other, fit in self._claims[best.clause.index] if fit > best.fit + _LONG_LEAD)
+        taken = [value for other in stronger for value in other.values]
+        if firm and all(any(alike(ours, value) and agree(ours, value) for value in taken) for ours in firm):
+            return False
+        is_round_period = all(ours.kind == "duration" and ours.value == 1 for ours in firm)
+        if len(firm) > 1 or (best.commonness <= 2 and not is_round_period):
             return best.fit >= FAINT and lead >= -_LEAD
         return best.fit >= FAIR and lead >= (_SLIGHT_LEAD if best.outclaimed < _LEAD else _LONG_LEAD)
 
@@ -170,13 +191,24 @@ class Judge:
         ours, theirs = map(self._effects.actor, (placement.reworded, clause.words))
         if ours and theirs and ours != theirs:
             return f"the term speaks of {ours} and the clause of {theirs}"
-        if pair := contrasts.opposites(term.words, clause.words):
+        if pair := self._contrary(placement, clause):
             return f"the draft has “{pair[1]}” for “{pair[0]}”"
         around = self._draft.content.text[slice(*clause.extent())]
         names = contrasts.names_in(term.words, self._familiar)
         if lost := [name for name in names if not contrasts.mentions(around, name)]:
             return f"it does not name {lost[0]}"
+        if self._is_one_sided(placement):
+            return "only one of the two applies to both parties"
         return contrasts.qualification(term.words, clause.words)
+
+    def _is_one_sided(self, placement: Placement) -> bool:
+        """Whether one side is mutual and the other is a single party's."""
+        clause = placement.candidates[0].clause
+        ours, theirs = placement.reworded, f"{clause.lead_in} {clause.words}"
+        if contrasts.is_mutual(ours) == contrasts.is_mutual(theirs):
+            return False
+        single = theirs if contrasts.is_mutual(ours) else ours
+        return self._effects.names_a_party(single) or contrasts.is_personal(single)
 
     def _by_words(self, placement: Placement) -> Spotted:
         term, best = placement.term, placement.candidates[0]
@@ -190,8 +222,12 @@ class Judge:
             return self.review(placement, f"The first clause may be the one, but {doubt}.")
         is_plain = not (counted.different or counted.unmet or any(map(is_firm, counted.extra)))
         is_verbatim = best.coverage >= _VERBATIM and not contrasts.one_denies(term.words, best.clause.words)
-        is_named = bool(names) and len(words(term.words)) <= _BRIEF
-        if is_plain and (is_verbatim or is_named) and best.fit >= FAIR and _is_placed(placement):
+        # Where the parties are introduced, places are named for other reasons.
+        is_preamble = any(best.clause.start <= party.start < best.clause.end for party in self._draft.content.parties)
+        is_named = bool(names) and len(words(term.words)) <= _BRIEF and not is_preamble
+        if contrasts.is_personal(placement.reworded) and self._payers.of(best.clause.words):
+            return self.review(placement, "The first clause says who pays, and code cannot tell whom the term means.")
+        if is_plain and (is_verbatim or is_named) and best.fit >= FAIR and not self._is_contested(placement, names):
             said = f"names {' and '.join(names)} too" if names else "has nearly all of the term's words"
             message = f"The clause {said}, and no rule found a difference."
             return Spotted("conforming", term.topic, message, "low", self._cited(term, best, ()))
@@ -199,13 +235,37 @@ class Judge:
             placement, "Whether these clauses say the same turns on their words, which code cannot judge."
         )
 
-    def _contrast(self, term: Term, clause: Clause) -> tuple[str, str] | None:
-        """Opposite words, or one name in place of another."""
-        ours, theirs = (contrasts.names_in(text, self._familiar) for text in (term.words, clause.words))
-        lost = [name for name in ours if not contrasts.mentions(clause.words, name)]
-        new = [name for name in theirs if not contrasts.mentions(term.words, name)]
-        replaced = (lost[0], new[0]) if len(lost) == 1 and 0 < len(new) <= 2 else None
-        return contrasts.opposites(term.words, clause.words) or replaced
+    def _is_contested(self, placement: Placement, names: Sequence[str]) -> bool:
+        """Whether a clause that is about as likely as the best may say something else."""
+        best, *others = placement.candidates
+        close = [] if _is_placed(placement) else [one.clause for one in others if one.score > best.score - _LEAD]
+        return any(
+            self._contrary(placement, clause)
+            or not all(contrasts.mentions(clause.words, name) for name in names)
+            or contrasts.qualification(placement.term.words, clause.words)
+            for clause in close
+        )
+
+    def _contrast(self, placement: Placement) -> tuple[Candidate, tuple[str, str]] | None:
+        """The clause that says the contrary, or has one name in place of another; and the words of each side."""
+        best, site = placement.candidates[0], _site(placement)[:2]
+        if pair := self._contrary(placement, best.clause):
+            return best, pair
+        ours = contrasts.names_in(placement.term.words, self._familiar)
+        lost = [name for name in ours if not any(contrasts.mentions(one.clause.words, name) for one in site)]
+        for candidate in site if len(lost) == 1 else ():
+            theirs = contrasts.names_in(candidate.clause.words, self._familiar)
+            new = [name for name in theirs if not contrasts.mentions(placement.reworded, name)]
+            if 0 < len(new) <= 2:
+                return candidate, (lost[0], new[0])
+        return None
+
+    def _contrary(self, placement: Placement, clause: Clause) -> tuple[str, str] | None:
+        """Opposite words, an act ruled out, or a cost on another party."""
+        ours, theirs = map(self._payers.of, (placement.reworded, clause.words))
+        if ours and theirs and ours.party != theirs.party:
+            return ours.words, theirs.words
+        return contrasts.contradiction(placement.term.words, clause.words)
 
     def _cited(self, term: Term, best: Candidate, values: Iterable[Value]) -> tuple[Span, ...]:
         content = self._draft.content
