@@ -125,6 +125,12 @@ def test_a_figure_that_answers_to_another_term_confirms_nothing():
     assert verdict(terms, "Surcharge. The surcharge on returned freight pallets is $900.").kind == "review"
 
 
+@pytest.mark.parametrize(("more", "kind"), [("", "conforming"), (" and labour", "review")])
+def test_a_word_that_the_draft_lacks_may_be_the_change(more, kind):
+    clause = "The warranty covers motors, belts, pumps, valves, seals, filters, hoses, gauges, switches, cables"
+    assert verdict(f"Warranty: {clause}{more}.", f"Warranty. {clause}.").kind == kind
+
+
 def test_a_currency_sign_is_no_abbreviation():
     assert Glossary(plain("It costs US$5."), plain("In the United States.")).reworded("US$5") == "US$5"
 

@@ -221,7 +221,8 @@ class Judge:
         if doubt := self._doubt_in_words(placement):
             return self.review(placement, f"The first clause may be the one, but {doubt}.")
         is_plain = not (counted.different or counted.unmet or any(map(is_firm, counted.extra)))
-        is_verbatim = best.coverage >= _VERBATIM and not contrasts.one_denies(term.words, best.clause.words)
+        is_covered = best.coverage >= _VERBATIM and not placement.strange
+        is_verbatim = is_covered and not contrasts.one_denies(term.words, best.clause.words)
         # Where the parties are introduced, places are named for other reasons.
         is_preamble = any(best.clause.start <= party.start < best.clause.end for party in self._draft.content.parties)
         is_named = bool(names) and len(words(term.words)) <= _BRIEF and not is_preamble
