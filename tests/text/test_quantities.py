@@ -160,6 +160,23 @@ def test_brackets_in_prose_are_an_aside():
     assert only("Fee | ($5,000) |").sign == -1
 
 
+@pytest.mark.parametrize(
+    ("text", "signs"),
+    [
+        ("67.5% (81/120)", [1, 1]),
+        ("14 (6.5)", [1, 1]),
+        ("Rash 14 (6.5) 20 (9.1)", [1, 1, 1, 1]),
+        ("Age | 62.4 (8.1) |", [1, 1]),
+        ("(3,110 )", [-1]),
+        ("Net income 1,200 (300) 450", [1, -1, 1]),
+        ("Margin 4.2 (6.5)", [1, -1]),
+        ("14 | (6.5)", [1, -1]),
+    ],
+)
+def test_brackets_mark_a_loss_but_not_a_fraction_or_a_share(text, signs):
+    assert [quantity.sign for quantity in find_quantities(text)] == signs
+
+
 def test_keeps_the_precision_as_written():
     assert [q.precision for q in find_quantities("$2.5 million, 4.00%")] == [100_000, Fraction("0.01")]
 

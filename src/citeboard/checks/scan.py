@@ -75,7 +75,7 @@ class Scan:
             if len(found) == 1 and len(found[0].text) == cell.end - cell.start:
                 found = [_in_unit(found[0], header, label if cell is not cells[0][0] else "")]
             elif len(found) == 2 and _COUNT_AND_SHARE.fullmatch(self.text, cell.start, cell.end):
-                found[1] = found[1]._replace(kind="percent", unit="%", value=abs(found[1].value))
+                found[1] = found[1]._replace(kind="percent", unit="%")
             figures += found
         return figures
 

@@ -26,6 +26,7 @@ _PIECES = {
                  | (?:for\ )?a\ total(?:\ [a-z]+)?\ of ) | \( | : )
                  [ ]? (?:an?\ [a-z ]{1,24}\ of\ | about\ | approximately\ )?""",
     "being": r"(?: ,?\ (?:being|representing|which\ is|equal\ to|or|i\.e\.,?)\ | \ ?\( | \ =\  )",
+    "moved": r"(?: crease[ds]? | rose | rises? | fell | falls? | grew | up | down ) \ (?:by\ )?",
     "times": r"(?: at | @ | x | × | \* | times | multiplied\ by | of(?=\ M\ each) )",
 }
 _ANNOUNCED = re.compile(
@@ -65,7 +66,7 @@ def wrong_sentences(scan: Scan) -> Iterator[Slip]:
 
 def _unpacked(figure: Quantity) -> list[Quantity]:
     """ "81/120" is read as one fraction, but here it is a part and a whole."""
-    if not re.fullmatch(r"\(?[0-9]+/[0-9]{2,}\)?", figure.text):
+    if not re.fullmatch(r"[0-9]+/[0-9]{2,}", figure.text):
         return [figure]
     return [
         Quantity(
@@ -151,6 +152,14 @@ def _product(stated: Quantity, parts: list[Quantity]) -> _Working | None:
     return value, product_slack(stated, value, parts), f"{written(count)} × {written(price)} is"
 
 
+def _with_surcharge(stated: Quantity, parts: list[Quantity]) -> _Working | None:
+    base, rate = parts
+    if stated.unit != base.unit or stated.per != base.per:
+        return None
+    value = base.value * (1 + rate.value / 100)
+    return value, product_slack(stated, value, parts), f"{written(base)} plus {written(rate)} is"
+
+
 def _total(stated: Quantity, parts: list[Quantity]) -> _Working | None:
     if any((one.kind, one.unit, one.per) != (stated.kind, stated.unit, stated.per) for one in parts):
         return None
@@ -192,7 +201,8 @@ _FORMS: tuple[tuple[str, _Work], ...] = (
         _share_in_either_order,
     ),
     (
-        r"(?P<result>M) {few} ,?\ (?:in|by)\ N \ [a-z ]{{0,30}} (?:instal+ments|payments)\ of\ M (?:\ each)? \.?$",
+        rf"""(?P<result>M) {{few}} (?:,\ [a-z]+)? ,?\ (?:in|by|{_MADE_OF})\ N \ [a-z ]{{{{0,30}}}}
+             (?:instal+ments|payments)\ of\ M (?:\ each)? \.?$""",
         _product,
     ),
     (r"P \ (?:of|on|x|×) \  {few} [MNQP] {few} ,?\ ? {gives} (?P<result>[MNQP])", _percent_of),
@@ -203,10 +213,13 @@ _FORMS: tuple[tuple[str, _Work], ...] = (
         r"\bof\ (?:the\ )? (?=N {words} ,\ N {words} \(P\))  N {words} ,\ N {words} \( (?P<result>P) \)",
         _share_in_either_order,
     ),
+    (r"N {few} ,?\ of\ (?:whom|which)\ N {few} \( (?P<result>P) \)", _share_in_either_order),
     (r"(?P<result>P) {few} \( {amount} (?:\ (?:out\ )?of\ |\ ?/\ ?) {amount} {few} \)", _share),
     (r"[NQD] {few} \ {times}\  {few} [MN] {few} ,?\ ? {gives} (?P<result>[MN])", _product),
     (r"M {few} \ (?:for|x|×|over)\  [NQD] {few} ,?\ ? {gives} (?P<result>M)", _product),
     (r"(?P<result>M) {few} {being} [NQD] {few} \ {times}\  {few} M (?! {few} [A-Z])", _product),
+    (r"^[^A-Z]* (?P<result>M) \ for\ [NQD] {few} \ at\ M \ (?:an?|per|each)\b [a-z ]{{0,12}} \.?$", _product),
+    (r"M {few} \ plus\ (?:[a-z ]{{1,20}}\ (?:at|of)\ )? P {few} ,\  {gives} (?P<result>M)", _with_surcharge),
     (r"{amount} (?: {few} \ (?:\+|plus)\  {few} {amount} )+ {few} ,?\ ? {gives} (?P<result>{amount})", _total),
     (
         rf"""(?P<result>{{amount}}) {{few}} (?:,?\ {_MADE_OF}|:|\ \() [ ]? {{few}} {{amount}}
@@ -219,9 +232,6 @@ _FORMS: tuple[tuple[str, _Work], ...] = (
     ),
     (rf"from\ [MNQ] {{few}} \ to\ [MNQ] {{few}} [ ,(]+ an?\ {_CHANGE}\ of\ (?P<result>[MNQP])", _change),
     (rf"from\ [MNQ] {{few}} \ to\ [MNQ] {{few}} [ ,(]+ an?\ (?P<result>[MNQP])\ {_CHANGE}", _change),
-    (r"(?:creased|rose|fell|grew|up|down)\ (?:by\ )? (?P<result>[MP]) ,?\ from\ [MNQ] {few} \ to\ [MNQ]", _change),
-    (
-        r"(?:creased|rose|fell|grew|up|down)\ (?:by\ )? (?P<result>[MP]) ,?\ to\ [MNQ] {few} \ from\ [MNQ]",
-        _change_backwards,
-    ),
+    (r"{moved} (?P<result>[MP]) ,?\ from\ [MNQ] {few} \ to\ [MNQ]", _change),
+    (r"{moved} (?P<result>[MP]) ,?\ to\ [MNQ] {few} \ from\ [MNQ]", _change_backwards),
 )

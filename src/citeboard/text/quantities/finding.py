@@ -27,6 +27,7 @@ _CURRENCY_PREFIXES = tuple(CURRENCY_PREFIXES)
 _PRONOUN_LEAD = compiled(r"\b(?:no|any|which|each|every|(?:the|this|that|an?)(?:\s(?![a-z]*s\s|had|of)[a-z]+)?)\s\Z")
 _YEAR = compiled(r"(?:19|20)[0-9]{2}")
 _YEAR_OVER_COLUMN = compiled(rf"{_YEAR.pattern}(?:\s(?:%|(?:us)?[$£]|(?:€|usd|eur|gbp|rmb)\s?(?:'?000|m))|\([0-9]\))")
+_FIGURE_BEFORE = compiled(r"(?<![0-9.,])[0-9][0-9,]*+(?P<decimals>\.[0-9]++)?[ ]?\Z")
 _COUNT_FOLLOWS = compiled(r"\s(?:shares|units|pieces|copies|cartons|bags|users|employees|patients)\b")
 
 
@@ -136,7 +137,8 @@ def _read_figures(
         return None, labels.code_end(folded, start)
     if _YEAR.fullmatch(amount.text) and not _COUNT_FOLLOWS.match(folded, amount.end):
         return _year(text, start), amount.end
-    if len(amount.text) <= 2 and not in_table and _is_bracketed(folded, amount, floor) and not _in_cell(text, amount):
+    brackets = len(amount.text) <= 2 and not in_table and _brackets(folded, amount, floor)
+    if brackets and not _has_own_cell(text, *brackets):
         return None, amount.end  # "(2)" marks a list item or a footnote
     return _signed(text, folded, amount, floor, in_table=in_table), amount.end
 
@@ -156,22 +158,36 @@ def _outweighs_label(amount: Quantity) -> bool:
     return amount.kind in ("money", "percent") or unit_word.islower()
 
 
-def _is_bracketed(folded: str, amount: Quantity, floor: int) -> bool:
-    return amount.start > floor and folded[amount.start - 1] + folded[amount.end : amount.end + 1] in ("()", "[]")
+def _brackets(folded: str, amount: Quantity, floor: int) -> tuple[int, int] | None:
+    """Where the brackets round the amount start and end. A layout may pad the closing one: "(3,110 )"."""
+    opening = folded[amount.start - 1] if amount.start > floor else ""
+    end = amount.end + 1 + folded.startswith(" ", amount.end)
+    return (amount.start - 1, end) if opening + folded[end - 1 : end] in ("()", "[]") else None
 
 
-def _in_cell(text: str, amount: Quantity) -> bool:
-    """Whether the bracketed amount has a table cell, or the whole text, to itself."""
-    before = text[max(0, amount.start - 4) : amount.start - 1].rstrip(" ")[-1:]
-    after = text[amount.end + 1 : amount.end + 4].lstrip(" ")[:1]
+def _has_own_cell(text: str, start: int, end: int) -> bool:
+    """Whether the stretch has a table cell, or the whole text, to itself."""
+    before = text[max(0, start - 3) : start].rstrip(" ")[-1:]
+    after = text[end : end + 3].lstrip(" ")[:1]
     return before in ("|", "\t", "") and after in ("|", "\t", "\n", "")
 
 
 def _signed(text: str, folded: str, amount: Quantity, floor: int, *, in_table: bool) -> Quantity:
     """Accounts put a loss in brackets. Prose puts an aside in them: "the fee ($5,000)" is no loss."""
-    if amount.ordinal or amount.kind not in ("number", "money", "percent") or not _is_bracketed(folded, amount, floor):
+    brackets = _brackets(folded, amount, floor)
+    if not brackets or amount.ordinal or amount.kind not in ("number", "money", "percent") or "/" in amount.text:
         return amount
-    if folded[amount.end] != ")" or not (_is_bare(amount) or in_table or _in_cell(text, amount)):
+    start, end = brackets
+    may_be_loss = folded[start] == "(" and (_is_bare(amount) or in_table or _has_own_cell(text, start, end))
+    if not may_be_loss or _glosses_a_figure(text, amount, start, end):
         return amount
-    start, end = amount.start - 1, amount.end + 1
     return amount.times(-amount.sign)._replace(start=start, end=end, text=text[start:end])
+
+
+def _glosses_a_figure(text: str, amount: Quantity, start: int, end: int) -> bool:
+    """A share or a spread, as in "14 (6.5)". Two columns of an account share no cell, and are rounded alike."""
+    before = _FIGURE_BEFORE.search(text, max(0, start - 24), start)
+    if before is None:
+        return False
+    is_count_and_share = not before["decimals"] and "." in amount.text and amount.value <= 100
+    return is_count_and_share or (_has_own_cell(text, before.start(), end) and "," not in amount.text)
