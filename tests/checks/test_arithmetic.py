@@ -31,6 +31,11 @@ SENTENCES = [
     ("Sales rose from $4.0 million to $5.0 million, an increase of {}.", "25%", "35%"),
     ("Costs fell by {}, from £200,000 to £170,000.", "15%", "20%"),
     ("A loan of $600,000 against a value of $800,000 gives a loan-to-value ratio of {}.", "75%", "70%"),
+    ("We trained 150 volunteers, of whom 120 ({}) stayed.", "80%", "85%"),
+    ("We claim {} for six weeks' delay at £2,000 a week.", "£12,000", "£12,600"),
+    ("The fee is {}, made up of twelve monthly payments of $4,200.", "$50,400", "$52,400"),
+    ("The price is $1,000 plus VAT at 20%, making {}.", "$1,200", "$1,250"),
+    ("Her pay rises by {} from $80,000 to $84,000.", "5%", "7%"),
     ("The works ran from 1 March 2024 to 31 March 2024 ({}).", "30 days", "36 days"),
 ]
 TABLES = [
@@ -49,6 +54,10 @@ TABLES = [
     (table("USD;2023;2024", "Revenue;900;1,100", "Costs;(600);(700)", "Profit;300;{}"), "400", "450"),
     (table("Item;2023;2024", "Fees;410;520", "Rent;120;130", "Total;530;{}"), "650", "560"),
     (table("Date;In;Out;Balance", "1 May;;;900", "2 May;300;;1,200", "3 May;;450;750", "4 May;;200;{}"), "550", "500"),
+    (table("Item;GBP", "Price;9,000", "Deposit;(900)", "Insurance;30", "Balance to pay;{}"), "8,130", "8,310"),
+    (table("Site;Staff", "Leeds;41", "York;12", "Hull;9", "All sites;{}"), "62", "64"),
+    (table("Item;GBP", "Gross valuation;80,000", "Retention at 5%;{}"), "4,000", "4,400"),
+    (table("USD;2022;2023;2024", "Sales;880;900;990", "Costs;610;600;700", "Gross profit;270;300;{}"), "290", "310"),
     ("- Flights: $820\n- Hotel: $640\n- Meals: $135\n- Total: {}", "$1,595", "$1,955"),
 ]
 
@@ -77,6 +86,8 @@ def test_the_message_gives_both_values_and_the_difference():
         table("Item;USD", "Total;900", "North;500", "South;400"),
         table("Item;USD", "A;100", "B;250", "Subtotal;350", "C;75", "D;30", "Subtotal;105", "Grand total;455"),
         table("Item;USD", "A;100", "B;[***]", "C;250", "Total;400"),
+        table("Site;Age", "Leeds;40", "York;60", "All sites;55"),
+        table("Item;GBP", "Price;9,000", "Deposit;900", "Rent payable;8,000"),
         "About 30% of $10.4 million, or $3.1 million, is hedged.",
         "The fee is the greater of 2% of $500,000 or $12,000.",
         "The cap is $100 per claim and $150 per person, up to a total of $300.",

@@ -32,6 +32,14 @@ def conflicts(*texts, rulings=()):
         ("# Invoice 1\n\nPay to account 4410-2291-07.", "# Invoice 2\n\nPay to account 7781-0034-52."),
         ("The pump is rated at 45 kW.", "We installed the 55 kW pump."),
         ("The warehouse was built in 1998.", "Year built: 1989"),
+        ("The mill was built in 1998 and refitted in 2016.", "The mill was constructed in 1989."),
+        (
+            "A purchase above $8,000 needs three written quotations.",
+            "Get three written quotes for anything over $20,000.",
+        ),
+        ("Invoice INV-7710 was for $4,680.00.", table("Invoice;Amount", "INV-7710;4,860.00", "INV-7725;915.00")),
+        ("The cargo must be stored at no more than 8 °C.", "The limit for cargo storage was 5 °C."),
+        ("Overheads may not exceed 12%.", "We may charge overheads of 10%."),
     ],
 )
 def test_another_value_for_the_same_thing(first, second):
@@ -57,6 +65,16 @@ def test_another_value_for_the_same_thing(first, second):
         ("The order cut-off is 2:00 p.m. daily.", "The order cut-off is 2:00 daily."),
         ("The audit fee is $9,000.", "Last year the audit fee was $8,000."),
         ("The order is at least 100 pallets of bricks.", "The order is at most 250 pallets of bricks."),
+        ("Invoice INV-7710 was for $4,680.00.", table("Invoice;Amount", "INV-7710;4,680.00", "INV-7725;4,860.00")),
+        ("We have planted 590 oak trees so far.", "The scheme planted 1,460 oak trees."),
+        ("The Trust makes an award of $90,000.", "We spent $84,000 of the award."),
+        ("We inspected 14 damaged pallets.", "We inspected 19 damaged trucks."),
+        ("The holiday allowance is 25 days.", "Your remaining holiday allowance is 19 days."),
+        ("The cargo must be stored at no more than 8 °C.", "The cargo was stored at 5 °C."),
+        ("Upstream pressure is 40 bar. Downstream pressure is 22 bar.", "Upstream pressure is 40 bar."),
+        ("Occupancy is 96%.", "Our other hotel has 80 rooms and its occupancy is 91%."),
+        ("The plant lease expires on 30 June 2032.", "We will look round the plant on July 28."),
+        ("The office was built in 1989.", "The sale closes on 28 March 2025 at our office."),
         (RENT.format("$4,000"), "The monthly rent for the warehouse is increased to $4,500."),
         (RENT.format("$4,000"), "# Amendment No. 1\n\n" + RENT.format("$4,500")),
         ("# Invoice 101\n\nDelivery charge: $40.00", "# Invoice 102\n\nDelivery charge: $55.00"),
@@ -64,6 +82,16 @@ def test_another_value_for_the_same_thing(first, second):
 )
 def test_look_alikes(first, second):
     assert conflicts(first, second) == []
+
+
+@pytest.mark.parametrize(("title", "count"), [("Report on the Lease", 0), ("Report on the Supply Agreement", 1)])
+def test_each_contract_has_its_own_boilerplate(title, count):
+    term = "# {}\n\nThis concerns site AB-20441.\n\nLate payments bear interest at {} above base rate."
+    assert len(conflicts(term.format("Supply Agreement", "2%"), term.format(title, "4%"))) == count
+
+
+def test_a_sum_previously_paid_is_no_amendment():
+    assert len(conflicts("The contractor was previously paid $48,000.", "The contractor was paid $84,000.")) == 1
 
 
 def test_the_finding_gives_both_values_and_the_difference():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.checking import found, quotes
+from tests.support.checking import found, quotes, table
 
 CLAUSES = """# Services Agreement
 
@@ -73,6 +73,12 @@ def test_a_table_that_has_no_caption_is_not_there():
     assert finding.topic == "Table 3"
 
 
+@pytest.mark.parametrize(("number", "count"), [(1, 0), (3, 1)])
+def test_tables_with_no_captions_are_counted(number, count):
+    text = f"Costs are in Table {number} below.\n\n{table('Item;Cost', 'Roof;900')}"
+    assert len(found("broken_reference", text)) == count
+
+
 @pytest.mark.parametrize(
     "sentence",
     [
@@ -88,6 +94,12 @@ def test_a_table_that_has_no_caption_is_not_there():
         "See Appendix 2 (Roof Survey), attached.",
         "Enclosure: roof survey",
         "Enc: Roof survey",
+        "Attached: roof survey",
+        "The roof survey, a copy of which is enclosed, shows the leak.",
+        "The roof survey is included with this letter.",
+        "I am sending the roof survey with this letter.",
+        "The roof survey has been attached for your review.",
+        "The roof survey is filed with this report as Annex C.",
         "A copy of the roof survey accompanies this letter.",
     ],
 )
@@ -109,6 +121,7 @@ def test_an_enclosure_is_missing_until_it_is_in_the_room(sentence):
         "The report is not attached, as it is too large.",
         "We attach great importance to safety.",
         "The prices are in Schedule 1 attached hereto.",
+        "The survey does not agree with this report.",
         "The survey was attached to my last letter.",
     ],
 )
@@ -133,6 +146,9 @@ def test_an_absent_annex_is_not_also_a_broken_reference():
         ("Mr Jon Eriksen", "Mr John Eriksen"),
         ("Ms Ann Marsh", "Ms Anne Marsh"),
         ("Thornbury Wharf", "Thornbery Wharf"),
+        ("Halden County Council", "Haldon County Council"),
+        ("Tarrant & Boone", "Tarant & Boone"),
+        ("Mohammed Al-Rashid", "Muhammad Al Rasheed"),
         ("Pellam Ridge Partners", "Pelham Ridge Partners"),
     ],
 )
@@ -150,6 +166,7 @@ def test_another_spelling_is_reported_against_the_usual_one(usual, other):
         ("Acme Corp", "ACME CORP", "AcmeCorp"),
         ("Harrowgate Freight Ltd", "Harrowgate Freight Limited", "Harrowgate Freight"),
         ("Harrowgate Freight Ltd", "Harrowgate Storage Ltd"),
+        ("Kestrel RSUs", "Kestrel RSAs"),
         ("Kestrel Fund II LP", "Kestrel Fund III LP"),
         ("Dr Jane Q. Whitfield", "Jane Whitfield", "Dr Whitfield", "Dr J. Whitfield"),
         ("Mr Daniel Moreno", "Ms Daniela Moreno"),

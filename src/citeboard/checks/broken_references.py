@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from citeboard.checks.matters import AMENDING_TITLE
 from citeboard.checks.outlines import ANNEX, Outline, annex_key, clause_key
 from citeboard.checks.phrasing import MOST_CITATIONS
 from citeboard.checks.scan import Scan
@@ -25,9 +26,6 @@ _OF_ANOTHER = re.compile(
 _OF_THIS = re.compile(r"(?:\s\([^()]{3,60}\))?,?\s(?:(?:of|to|in)\sthis\b|here(?:of|to|in)|above|below)")
 _LEGISLATION = re.compile(
     r"\b(?:Act|Code|Regulations?|Rules?|Directive|Statutes?|Laws?|GDPR|U\.S\.C|C\.?F\.?R|ISO|ERISA|Form \d)"
-)
-_AMENDING = re.compile(
-    r"\b(?:amendment|addendum|variation|supplement|side letter|change order|endorsement|waiver)\b", re.IGNORECASE
 )
 _IN_A_SENTENCE = re.compile(r"(?:[a-z,(]|\d-)\s*\Z")
 _FLOAT = re.compile(r"\b(Table|Figure)\s([0-9]{1,2}(?:[.-][0-9]{1,2})?)(?![\w]|\.\d)")
@@ -91,7 +89,7 @@ def _pointer(scan: Scan, reference: Reference, is_absent: bool) -> Pointer | Non
             return Pointer(place, words, clause, annex, name, False) if name and (annex or clause) else None
     if reference.external or (not is_own and _LEGISLATION.search(scan.text, place.start, place.end)):
         return None
-    if not is_own and _AMENDING.search(scan.content.title):
+    if not is_own and AMENDING_TITLE.search(scan.content.title):
         return None
     return Pointer(place, words, clause, annex, frozenset(), is_own) if is_absent else None
 
@@ -153,13 +151,17 @@ def _is_there_after_all(scan: Scan, reference: Reference) -> bool:
 
 
 def _lost_floats(scan: Scan) -> Iterator[Pointer]:
-    """Tables and figures are numbered by captions, which open a paragraph."""
+    """Tables and figures are numbered by captions, which open a paragraph. With no captions, tables are counted."""
     starts = {block.start for block in scan.content.blocks}
     mentions = list(_FLOAT.finditer(scan.text))
     captions = {one.groups() for one in mentions if not starts.isdisjoint(range(one.start() - 4, one.start() + 1))}
     for mention in mentions:
         alike = [number for word, number in captions if word == mention[1] and number.isdigit() == mention[2].isdigit()]
-        if alike and mention.groups() not in captions and not _OF_ANOTHER.match(scan.text, mention.end()):
+        is_beyond_last = (
+            mention[1] == "Table" and mention[2].isdigit() and 0 < len(scan.content.tables) < int(mention[2])
+        )
+        is_own = alike or (is_beyond_last and _OF_THIS.match(scan.text, mention.end()))
+        if is_own and mention.groups() not in captions and not _OF_ANOTHER.match(scan.text, mention.end()):
             yield Pointer(scan.around(*mention.span()), scan.words(*mention.span()), "", "", frozenset(), True)
 
 

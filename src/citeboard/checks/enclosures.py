@@ -12,8 +12,11 @@ from citeboard.records.documents import Span
 from citeboard.search import terms
 from citeboard.text.ordinary_words import word_set
 
-_CUE = re.compile(r"(?i)\b(?:attach|enclos|append(?:ed)?\b|annexed|accompan(?:ies|y)\b|encl?s?[.:])")
+_CUE = re.compile(
+    r"(?i)\b(?:attach|enclos|append(?:ed)?\b|annexed|accompan(?:ies|y)\b|encl?s?[.:]|herewith|with this\b)"
+)
 _DONE = r"(?:attached|enclosed|appended|annexed)"
+_WITH_THIS = r"(?:herewith|with\ this\ (?:letter|e-?mail|message|report|notice|memo\w*|application))"
 _THING = r"(?P<thing>(?:[^.;:,()]|\.(?=\w)){3,120})"
 
 
@@ -36,28 +39,31 @@ _FORMS = (
         name_follows=True,
         only_of_papers=True,
     ),
-    _Form(rf"^\W* (?:enclosures?|encl?s?\.?) \s?:\s* {_THING}", name_follows=True, only_of_papers=True),
+    _Form(rf"^\W* (?:enclosures?|encl?s?\.?|{_DONE}) \s?:\s* {_THING}", name_follows=True, only_of_papers=True),
+    _Form(rf"\b(?:I|we) (?:\ am|\ are)? \ send(?:ing)? \ (?:you\ )? {_THING} \ {_WITH_THIS}", name_follows=True),
     _Form(rf"\b(?:the|our|my|your) \ {_DONE} \ {_THING}", name_follows=True),
-    _Form(
-        rf"""{_THING} (?: \([^()]{{1,60}}\) | ,[^,.;]{{1,80}}, )?
-             \ (?: (?:is|are) \ (?:also\ )? {_DONE} (?!\ to\ (?!th(?:is|ese)\b)) | accompan(?:ies|y)\ this\b )""",
-        name_follows=False,
-    ),
     _Form(
         rf"""{_THING} (?:\(|,\ )
              (?: (?:a\ )?cop(?:y|ies)\ (?:of\ which\ (?:is|are)\ )? | which\ (?:is|are)\  | see\  )?
              {_DONE} (?:[),.]|\ here|\ (?:to|with)\ this)""",
         name_follows=False,
     ),
+    _Form(
+        rf"""{_THING} (?: \([^()]{{1,60}}\) | ,[^,.;]{{1,80}}, )?
+             \ (?: (?:is|are|ha(?:s|ve)\ been) \ (?:also\ )? {_DONE} (?!\ to\ (?!th(?:is|ese)\b))
+                 | (?:is|are) \ (?:included|provided|sent|submitted|supplied|filed) \ {_WITH_THIS}
+                 | accompan(?:ies|y)\ this\b )""",
+        name_follows=False,
+    ),
 )
 _BEFORE_ANNEX = re.compile(
-    rf"""{_DONE} (?: \s (?: here\w+ | (?:to|with)\sthis\s\w+(?:\s\w+)? ) )? (?:\sand[\w ]{{0,40}})?
-         (?:\s(?:as|at|in))? [\s(]+ $""",
+    rf"""(?: {_DONE} (?: \s (?: here\w+ | (?:to|with)\sthis\s\w+(?:\s\w+)? ) )? | {_WITH_THIS} )
+         (?:\sand[\w ]{{0,40}})? (?:\s(?:as|at|in))? [\s(]+ $""",
     re.VERBOSE | re.IGNORECASE,
 )
 _AFTER_ANNEX = re.compile(rf"[^.;]{{0,60}}?\b{_DONE}\b(?!\s(?:hereto\s)?as\b)")
 _CAPTION = re.compile(r"\s\([A-Z][^()]{3,60}\)")
-_SUBJECT = re.compile(rf"(.{{3,80}}?)\s(?:is|are)\s{_DONE}")
+_SUBJECT = re.compile(rf"(.{{3,80}}?)\s(?:is|are)\s(?:{_DONE}|\w+\s{_WITH_THIS})")
 _NOT_YET = re.compile(r"(?i)\b(?:not|no|never|if|unless|when|once|will(?! find)|shall|must|should|would|to be)\b")
 _ELSEWHERE = re.compile(r"\s(?:as\s\w+\s\S+\s)?(?:to|with)\s(?:the|that|my|our|your|his|her|their)\s|\sthereto")
 _DETERMINER = r"(?:the|an?|my|our|your|his|her|their|its)\s"

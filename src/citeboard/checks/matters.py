@@ -21,6 +21,10 @@ IDENTIFIER = re.compile(
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{3,}")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-_ ]?(?:Q\d|\d\d))?|Q\d")
 _NUMERALS = re.compile(r"[\W\d_]+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*", re.IGNORECASE)
+AMENDING_TITLE = re.compile(
+    r"\b(?:amendment|addendum|variation|modification|supplement|side letter|change order|endorsement|waiver)\b",
+    re.IGNORECASE,
+)
 _SHORTEST_IDENTIFIER = 6
 _SHORT_DOCUMENT = 12_000  # is about all that it names; a longer one, about what it opens with
 _FULL_CONTRACT = 20_000

@@ -14,13 +14,13 @@ from citeboard.records.findings import Spotted
 from citeboard.search.analysis import stem
 from citeboard.text.names import blocking_keys, match_names, name_key
 from citeboard.text.names.parts import take_apart
+from citeboard.text.names.spelling import consonants
 from citeboard.text.names.vocabulary import KINDRED_FORMS, PARTICLES
 from citeboard.text.ordinary_words import FUNCTION_WORDS, ROLE_WORDS, is_ordinary
 
 # A name with no legal form or title to show that it is one: a vessel, a site, a person in a list.
-_BARE_NAME = re.compile(
-    r"(?<![\w'’-])[A-ZÀ-Þ][^\W\d_]++(?:['’-][^\W\d_]{2,}+)?(?:[ ][A-ZÀ-Þ][^\W\d_]++(?:['’-][^\W\d_]{2,}+)?){1,4}"
-)
+_PROPER_WORD = r"[A-ZÀ-Þ][^\W\d_]++(?:['’-][^\W\d_]{2,}+)?"
+_BARE_NAME = re.compile(rf"(?<![\w'’-]){_PROPER_WORD}(?:[ ](?:&[ ])?{_PROPER_WORD}){{1,4}}")
 _OTHER_NAME = re.compile(r"\b(?:formerly|f/k/a|a/k/a|also known|d/b/a|trading as|renamed|changed its name|née)\b")
 _COMMONEST_KEY = 60
 _MOST_BARE_NAMES = 2000
@@ -110,16 +110,22 @@ def _is_variant(usual: Spelling, other: Spelling) -> bool:
         is_of_another_shape and len(set(ours.words) & set(theirs.words)) < min(len(ours.words), len(theirs.words)) - 1
     ):
         return False
+    is_marked = usual.is_marked or other.is_marked
     is_institution = ours.is_organisation and not (ours.forms or theirs.forms)
     if is_institution or not (usual.is_marked and other.is_marked):
         # A bare phrase may be no name at all: "Retail Pharmacies", "South African", "Assignee Group".
-        slips = [(a, b) for a, b in respelt if stem(a) != stem(b) and not (is_ordinary(a) or is_ordinary(b))]
-        slips = [(a, b) for a, b in slips if abs(len(a) - len(b)) <= 2]
-        if not (usual.is_marked or other.is_marked):
-            slips = [(a, b) for a, b in slips if not (a.startswith(b) or b.startswith(a) or a[:-2] == b[:-2])]
-        if is_of_another_shape or not slips or set(ours.words).isdisjoint(theirs.words):
+        has_slip = any(_is_slip(a, b, is_marked=is_marked) for a, b in respelt)
+        is_transliterated = is_marked and not is_institution and all(consonants(a) == consonants(b) for a, b in respelt)
+        if is_of_another_shape or not (is_transliterated or (has_slip and set(ours.words) & set(theirs.words))):
             return False
-    return match_names(usual.text, other.text) > (0.5 if usual.is_marked or other.is_marked else 0.8)
+    return match_names(usual.text, other.text) > (0.5 if is_marked else 0.8)
+
+
+def _is_slip(a: str, b: str, *, is_marked: bool) -> bool:
+    if stem(a) == stem(b) or is_ordinary(a) or is_ordinary(b) or abs(len(a) - len(b)) > 2:
+        return False
+    has_other_ending = a[:-2] == b[:-2] and (a[-1] != b[-1] or a.endswith(("s", "man", "men")))
+    return is_marked or not (has_other_ending or a.startswith(b) or b.startswith(a))
 
 
 def _differ_in_form(ours: frozenset[str], theirs: frozenset[str]) -> bool:

@@ -58,7 +58,7 @@ def _is_share(part: Quantity, share: Quantity, whole: Fraction) -> bool:
 
 
 def _charges(ledger: Ledger, column: int, lines: Sequence[Line]) -> Iterator[Slip]:
-    """A row such as "VAT at 20%" straight after a total is that share of the total."""
+    """A row such as "VAT at 20%" straight after a total or a gross sum is that share of the total."""
     for index, line in enumerate(lines[1:], 1):
         stated, base = line.amounts[column], lines[index - 1].amounts[column]
         if len(line.rates) != 1 or stated.kind not in ("money", "number") or not _CHARGED_ON_SUM.search(line.label):
@@ -73,6 +73,7 @@ def _charges(ledger: Ledger, column: int, lines: Sequence[Line]) -> Iterator[Sli
         is_explained = any(
             abs(abs(one) * rate - abs(stated.value)) <= max(stated.precision, Fraction(1)) for one in bases
         )
-        if lines[index - 1].is_total and not line.is_total and is_near and not is_explained:
+        follows_total = lines[index - 1].is_total or lines[index - 1].label.lower().startswith("gross")
+        if follows_total and not line.is_total and is_near and not is_explained:
             working = f"{written(line.rates[0])} of {written(base)} is"
             yield Slip(ledger.topic(line, column), stated, computed * stated.sign, working, [base])

@@ -17,6 +17,7 @@ from citeboard.text.quantities import Quantity
 
 _DEDUCTION = re.compile(r"^\W*(?:less|minus|deduct)\b", re.IGNORECASE)
 _RESULT = re.compile(r"^\W*(?:net|balance|closing|ending)\b|\b(?:due|payable)\b", re.IGNORECASE)
+_ALL = re.compile(r"^\W*(?:overall|combined|all\s(?!other)|amount\s(?:due|payable|claimed))", re.IGNORECASE)
 _OUTCOME = re.compile(r"^\W*(?:net|gross|operating|profit|surplus|closing|ending|balance|ebit)", re.IGNORECASE)
 _MEMO = re.compile(r"^\W*(?:of which|thereof|including|incl\b|memo)", re.IGNORECASE)
 _NOT_ADDITIVE = re.compile(
@@ -25,6 +26,7 @@ _NOT_ADDITIVE = re.compile(
     re.IGNORECASE,
 )
 _MOST_SIGNS = 12  # rows among which one or two may be deductions that do not say so
+_NEAREST = 4
 _LONGEST_STATEMENT = 300
 _FURTHEST = 5000
 
@@ -53,6 +55,8 @@ def wrong_totals(ledger: Ledger) -> Iterator[Slip]:
         else:
             # A subtotal need not be called one, but then most of its columns must agree.
             readings = _runs(lines, line, above[-_MOST_SIGNS:]) if len(lines) <= _LONGEST_STATEMENT else {}
+            if not readings and _OUTCOME.search(line.label) and len(line.amounts) > 1:
+                readings = _signed(lines, line, above[-_NEAREST:])  # costs are often shown with no sign
             agreeing = readings[_best(readings)] if readings else set()
             is_sum = _is_telling(line, agreeing)
             if is_sum and _OUTCOME.search(line.label) and len(agreeing) == len(line.amounts) - 1:
@@ -78,8 +82,18 @@ def _slips(ledger: Ledger, index: int, readings: _Readings, above: Sequence[int]
 
 
 def _is_result(lines: Sequence[Line], index: int, above: Sequence[int]) -> bool:
-    """ "Net payable" is worked out from the rows above if one of them is a deduction."""
-    return bool(_RESULT.search(lines[index].label) and above and _DEDUCTION.match(lines[above[-1]].label))
+    """ "Net payable" after a deduction is worked out from the rows above, and so is a last row such as "All sites"."""
+    line, is_last = lines[index], index == len(lines) - 1
+    if not above or not (_RESULT.search(line.label) or _ALL.match(line.label)):
+        return False
+    if _DEDUCTION.match(lines[above[-1]].label):
+        return True
+    if not is_last or len(above) != index:
+        return False
+    columns = [(one.value, [_value(lines[row], column) for row in above]) for column, one in line.amounts.items()]
+    if _ALL.match(line.label) and any(stated > max(parts) for stated, parts in columns):
+        return True  # an average would lie among them
+    return all(parts[0] > 0 > min(parts) and abs(sum(parts) - stated) * 10 < stated for stated, parts in columns)
 
 
 def _is_telling(line: Line, columns: set[int]) -> bool:

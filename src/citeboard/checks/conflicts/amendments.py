@@ -1,18 +1,14 @@
 """Differences that are meant: a value that a later text says it changes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
 from citeboard.checks.conflicts.facts import Fact
 from citeboard.checks.conflicts.pairing import Pair
-from citeboard.checks.matters import Profile
+from citeboard.checks.matters import AMENDING_TITLE, Profile
 from citeboard.records.entries import Ruling, prevailing_over
 
-_AMENDING_TITLE = re.compile(
-    r"\b(?:amendment|addendum|variation|change order|endorsement|modification)\b", re.IGNORECASE
-)
 _MOST_VALUES = 6  # of one sentence
 
 
@@ -23,7 +19,7 @@ class Amendments:
         self, profiles: Sequence[Profile], facts: Sequence[Fact], pairs: Sequence[Pair], rulings: Sequence[Ruling]
     ) -> None:
         self._dates = {one.id: one.date for one in profiles}
-        self._amending = {one.id for one in profiles if _AMENDING_TITLE.search(one.title) and not one.is_mail}
+        self._amending = {one.id for one in profiles if AMENDING_TITLE.search(one.title) and not one.is_mail}
         self._rulings = [one for one in rulings if one.verb == "amends"]
         self._replaced = {fact.value.key: fact for fact in facts if fact.is_replaced}
         self._spelt_out = {fact.place for fact in facts if fact.is_replaced}

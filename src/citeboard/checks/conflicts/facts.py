@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from citeboard.checks.conflicts.subjects import NUMBERED, is_numbering, periods_of, subjects_of
-from citeboard.checks.conflicts.values import Value, codes_in, figure_value, named_value
+from citeboard.checks.conflicts.values import Value, codes_in, figure_value, in_setting, named_value, names_money
 from citeboard.checks.conflicts.vocabulary import telling_words
 from citeboard.checks.phrasing import clipped
 from citeboard.checks.scan import Scan
@@ -22,7 +22,8 @@ _JOINED = re.compile(r"\s(?:to|instead of)\s")  # such values share their words
 _WEAK_BREAK = re.compile(r",\s|\sand\s|\)")
 _CHANGE = re.compile(
     r"""\b(?: amended | amends | revised | replac(?:ed|es) | supersed(?:ed|es) | substitut\w+
-        | instead\ of | in\ place\ of | now | previously | formerly | originally | no\ longer
+        | instead\ of | in\ place\ of | now | formerly | originally | no\ longer
+        | previously (?!\ (?:paid|received|certified|invoiced|billed|claimed))
         | (?:extend|increas|reduc|decreas|rais|lower|chang|mov|postpon|correct|vari|shorten|updat|reschedul)\w{0,3}
           \b[^.;]{0,80}?\bto )\b""",
     re.VERBOSE | re.IGNORECASE,
@@ -31,12 +32,16 @@ _PAST = re.compile(
     r"\b(?:last (?:year|time|quarter|month)|(?:an|the|their|our) (?:earlier|previous|former|old)|used to)\b",
     re.IGNORECASE,
 )
+_OF_ANOTHER = re.compile(
+    r"\W{0,4}(?:(?:Our|Their|Its) (?:other|last|previous|earlier|sister|(?:\w+ )?competitor)|By (?:way of )?comparison)"
+)
 _DATES_ANOTHER = re.compile(r"\b(?:as (?:at|of)|since|(?:ended|ending))\s$")
 _ITSELF = re.compile(r"\bth(?:is|ese)\b", re.IGNORECASE)
 _YEAR_OF_ORIGIN = re.compile(
     r"\b(?:built|founded|incorporated|established|born|constructed)(?: in|[ :|]*) \Z", re.IGNORECASE
 )
 _OLD_VALUE = re.compile(r"\b(?:from|instead of|in place of|previously|formerly|originally|was)\s$")
+_PART_OF = re.compile(r"\s(?:out\s)?of\s(?:the|its|our|their|this|that)\s\w+")
 _SUPPOSED = re.compile(r"\b(?:for example|e\.g\.|for illustration|suppose|hypothetical)", re.IGNORECASE)
 NEAR = 0.55  # the weight from which a word belongs to the value itself
 _FAR = 0.3  # the weight of a word in a heading, or elsewhere in the sentence
@@ -54,7 +59,7 @@ class Fact(NamedTuple):
     periods: tuple[Date, ...]
     label: str  # what its document calls it, if it stands in a form or a table
     wording: str  # the words around it
-    is_past: bool  # it is said of an earlier occasion
+    is_aside: bool  # it is said of an earlier occasion, or of something brought in for comparison
     is_replaced: bool  # it is the value before a change
     is_change: bool  # its sentence says that something is changed
 
@@ -117,14 +122,17 @@ def _facts_of(scan: Scan, passage: Passage, figures: list[Quantity], names: Sequ
                 subjects.add(("instrument", str(scan.document.id)))
             yield Fact(
                 place=scan.span(passage),
-                value=value,
+                value=in_setting(value, setting.label, scan.words(start, end), setting.about),
                 words=words,
                 near=frozenset(word for word, weight in words.items() if weight >= NEAR),
                 subjects=frozenset(subjects),
                 periods=periods_of(scan, value, figures, (start, end), setting.label, background),
                 label=clipped(setting.label.replace(" | ", ", ")),
                 wording=value.of_what or scan.words(max(start, value.start - 120), min(end, value.end + 120)),
-                is_past=_PAST.search(text, max(start, value.start - 80), min(end, value.end + 40)) is not None,
+                is_aside=bool(
+                    _PAST.search(text, max(start, value.start - 80), min(end, value.end + 40))
+                    or _OF_ANOTHER.match(text, setting.start)
+                ),
                 is_replaced=is_change
                 and bool(_OLD_VALUE.search(text, max(setting.start, value.start - 24), value.start)),
                 is_change=is_change,
@@ -134,7 +142,9 @@ def _facts_of(scan: Scan, passage: Passage, figures: list[Quantity], names: Sequ
 def _words(text: str, setting: _Setting, value: Value, own: tuple[int, int], background: str) -> dict[str, float]:
     if value.kind == "name":
         return dict.fromkeys(plain_words(value.of_what), 1.0)  # unstemmed: the insurer is not the insured
-    before, after = telling_words(text[own[0] : value.start])[::-1], telling_words(text[value.end : own[1]])
+    whole = _PART_OF.match(text, value.end, own[1]) if value.kind == "money" else None  # "$900 of the award"
+    before = telling_words(text[own[0] : value.start])[::-1]
+    after = telling_words(text[whole.end() if whole else value.end : own[1]])
     words = dict.fromkeys(telling_words(f"{text[setting.start : setting.end]} {background} {setting.about}"), _FAR)
     for side in (before, after):
         for distance, word in enumerate(side):
@@ -168,17 +178,11 @@ def _settings(scan: Scan, passage: Passage, values: Sequence[Value]) -> Iterator
         before = [one for one in worded if one.end < cell.start]
         # A form has its labels beside its values, and a table has them in its first column.
         lead = (before[0] if header else before[-1]) if before else None
-        label = " | ".join(
-            filter(
-                None,
-                (
-                    scan.words(lead.start, lead.end) if lead else "",
-                    header if telling_words(header) or find_dates(header) else "",
-                ),
-            )
-        )
+        labels = [scan.words(lead.start, lead.end)] if lead else []
+        if telling_words(header) or find_dates(header) or names_money(header):
+            labels.append(header)
         about = " ".join(scan.words(one.start, one.end) for one in worded if header and one not in (lead, cell))
-        yield _Setting(max(cell.start, passage.start), min(cell.end, passage.end), label, about)
+        yield _Setting(max(cell.start, passage.start), min(cell.end, passage.end), " | ".join(labels), about)
 
 
 def _background(scan: Scan, passage: Passage) -> str:
@@ -194,10 +198,7 @@ def _background(scan: Scan, passage: Passage) -> str:
 
 def _own_stretch(text: str, setting: _Setting, values: Sequence[Value], value: Value) -> tuple[int, int]:
     """The words between two values are shared out at a comma or an "and", or go to both if there is none."""
-    rivals = [one for one in values if one is not value and (one.kind != "date" or value.kind == "date")]
-    rivals = [
-        one for one in rivals if not _JOINED.fullmatch(text, min(one.end, value.end), max(one.start, value.start))
-    ]
+    rivals = [one for one in values if one is not value and _is_rival(text, one, value)]
     start = max((one.end for one in rivals if one.end <= value.start), default=setting.start)
     end = min((one.start for one in rivals if one.start >= value.end), default=setting.end)
     for pattern, is_between in ((_BREAK, (True, True)), (_WEAK_BREAK, (start > setting.start, end < setting.end))):
@@ -206,3 +207,11 @@ def _own_stretch(text: str, setting: _Setting, values: Sequence[Value], value: V
         if is_between[1] and (first := pattern.search(text, value.end, end)):
             end = first.start()
     return start, end
+
+
+def _is_rival(text: str, other: Value, value: Value) -> bool:
+    """A date, or a small count as in "needs three quotations", is part of what is said about another kind of value."""
+    is_incidental = other.kind == "date" or (other.kind == "number" and other.text.isalpha())
+    if is_incidental and other.kind != value.kind:
+        return False
+    return not _JOINED.fullmatch(text, min(other.end, value.end), max(other.start, value.start))

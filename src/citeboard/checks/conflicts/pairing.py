@@ -1,5 +1,6 @@
 """Finds, for each fact, its counterpart in each other document of the matter."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from citeboard.checks.conflicts.facts import Fact, Facts
 from citeboard.checks.conflicts.likeness import Likeness
 from citeboard.checks.conflicts.values import agree
+from citeboard.checks.conflicts.vocabulary import BOILERPLATE, INSTRUMENTS, telling_words, words_of
 from citeboard.checks.matters import (
     Profile,
     are_of_a_series,
@@ -16,12 +18,14 @@ from citeboard.checks.matters import (
     with_implied_parties,
 )
 
+_CONTRACT = re.compile(r"\b(?:agreement|contract|deed)\b", re.IGNORECASE)
 POSSIBLE = 0.25  # worth a judge's look
 _COMMONEST_WORD = 150
 _MOST_TRIED = 30
 _NEARLY_AS_GOOD = 0.85
 _SHORT_REPORT = 30_000  # a longer one repeats its labels for each segment
 _ECHOED = 0.35
+_OWN_TERMS = 0.05
 _FEW_FACTS = 400
 
 
@@ -67,6 +71,8 @@ def pair_up(profiles: Sequence[Profile], found: Sequence[Facts]) -> list[Pair]:
         odds = score / (1 - score) * _against_rivals(score, rivals[0]) * _against_rivals(score, rivals[1])
         odds *= _ECHOED ** (theirs.echoes(a) + ours.echoes(b))
         odds *= 0.4 if are_separate_contracts(ours.profile, theirs.profile) else 1
+        if a.near & b.near & words_of(BOILERPLATE) and (ours.is_foreign_to(theirs) or theirs.is_foreign_to(ours)):
+            odds *= _OWN_TERMS
         # The more figures two documents have, the more of them look alike by chance.
         odds *= min(1.0, (_FEW_FACTS**2 / (ours.size * theirs.size)) ** 0.25)
         if (weighed := odds / (1 + odds)) >= POSSIBLE:
@@ -77,15 +83,24 @@ def pair_up(profiles: Sequence[Profile], found: Sequence[Facts]) -> list[Pair]:
 class _Paper:
     def __init__(self, profile: Profile, found: Facts) -> None:
         self.profile, self.size = profile, len(found.facts)
-        self._values = {fact.value.key for fact in found.facts if not fact.is_replaced}
+        self._values = {(fact.value.family, fact.value.key[1]) for fact in found.facts if not fact.is_replaced}
         self._proper_words = found.proper_words
+        title = telling_words(profile.title)
+        self._instruments = words_of(INSTRUMENTS).intersection(title)
+        self._words = {word for fact in found.facts for word in fact.words}.union(title)
+
+    def is_foreign_to(self, other: "_Paper") -> bool:
+        """Whether it is about a lease, say, and the other is a contract that speaks of none."""
+        is_contract = bool(other._instruments or _CONTRACT.search(other.profile.title)) and not other.profile.is_mail
+        return is_contract and bool(self._instruments) and self._instruments.isdisjoint(other._words)
 
     def echoes(self, fact: Fact) -> bool:
         """Whether it has this very value somewhere, and the value is too rare for that to be chance."""
         value = fact.value
         if value.kind == "name":
             return self._proper_words.issuperset(value.text.lower().split())
-        return (value.kind in ("code", "date", "money", "measure") or value.size > 100) and value.key in self._values
+        is_rare = value.kind in ("code", "date", "money", "measure") or value.size > 100
+        return is_rare and (value.family, value.key[1]) in self._values
 
 
 def _against_rivals(score: float, rivals: Sequence[_Match]) -> float:

@@ -11,13 +11,14 @@ from citeboard.checks.scan import Scan
 from citeboard.text.names import Name
 from citeboard.text.names.parts import take_apart
 from citeboard.text.quantities import Date, Quantity, find_dates
+from citeboard.text.quantities.dates import MONTHS
 
 NUMBERED = re.compile(r"\b([A-Za-z]{3,15})[ ](?:[Nn]o\.?[ ]?|\#)?([0-9]{1,4}|[A-Z]|I{2,3}|IV)\b(?![.,/-]?\w|%|['’])")
 _NOT_A_SUBJECT = frozenset(
     {"section", "clause", "paragraph", "article", "page", "schedule", "exhibit", "annex", "part", "table"}
 )
 _RUNNING = re.compile(
-    r"\b(?:to date|so far|currently|at present|cumulative|this (?:week|month|period))\b", re.IGNORECASE
+    r"\b(?:to date|so far|currently|at present|cumulative|cut-?off|this (?:week|month|period))\b", re.IGNORECASE
 )
 _CODE = re.compile(rf"\b[A-Z][A-Za-z]{{0,5}}\d[A-Za-z0-9.]{{0,8}}(?<!\.)(?![\w/-])|{IDENTIFIER.pattern}")
 
@@ -54,11 +55,11 @@ def periods_of(
     scan: Scan, value: Value, figures: Sequence[Quantity], own: tuple[int, int], label: str, background: str
 ) -> tuple[Date, ...]:
     """The dates that a value is stated for: the nearest of its own words, its label, its passage and its heading."""
-    if value.figure is None:
+    if value.figure is None or (value.kind == "date" and not value.figure.dates[0].month):
         return ()
     dates = [one for one in figures if one.kind == "date" and one.start != value.start]
     if value.kind == "date":
-        dates = [one for one in dates if not one.dates[0].month]
+        dates = [one for one in dates if not one.dates[0].month and own[0] <= one.start < own[1]]
     alike = [one.start for one in figures if one.kind == value.kind]
     if len(dates) == len(alike) > 1 and "respectively" in scan.text[figures[0].start : figures[-1].end + 40]:
         return dates[alike.index(value.start)].dates
@@ -66,8 +67,10 @@ def periods_of(
     near.sort(key=lambda one: min(abs(one.start - value.end), abs(value.start - one.end)))
     found: Sequence[Quantity] = near[:1] or _dates_in(label) or dates
     if not found and value.kind != "date":
-        is_running = _RUNNING.search(f"{label} {scan.text[own[0] : own[1]]}")
-        found = _dates_in(background) or (_dates_in(scan.content.date) if is_running else ())
+        found = _dates_in(background)
+        if not found and _RUNNING.search(f"{label} {scan.text[own[0] : own[1]]}"):
+            # A tally holds for the day on which it was written, even if that is not known.
+            return tuple(date for figure in _dates_in(scan.content.date) for date in figure.dates) or (Date(),)
     return tuple(date for figure in found for date in figure.dates)
 
 
@@ -92,5 +95,6 @@ def _named(
 
 def _numbered(matches: Iterable[re.Match[str]]) -> Iterator[Subject]:
     for match in matches:
-        if match[1].lower() not in _NOT_A_SUBJECT and (match[1].istitle() or not match[2].isdigit()):
-            yield match[1].lower(), match[2].lower().lstrip("0")
+        word = match[1].lower()
+        if word not in _NOT_A_SUBJECT and word not in MONTHS and (match[1].istitle() or not match[2].isdigit()):
+            yield word, match[2].lower().lstrip("0")

@@ -15,6 +15,10 @@ _CODE = re.compile(r"(?<![\w/.,$€£+-])(?=(?:[A-Z/-]{0,12}\d){4})[A-Z0-9]++(?:
 _NUMBER_OF = re.compile(r"(?:\bno\.?|number|\#|account|reg\.|code|\bID|ref\.?)[\s:|]{0,4}$", re.IGNORECASE)
 _DEADLINE = re.compile(r"\b(?:by|until|before|later than)\s$")
 _PLAN = re.compile(r"\b(?:will|to be|plan(?:s|ned)|target|expect\w*|aims?|forecast|projected)\b")
+_OUTCOME = re.compile(r"\b(?:was|were|had|mean|average|median|actual|assum\w+)\b", re.IGNORECASE)
+_COUNTED = re.compile(r"(?:\s[a-z-]+){0,3}?\s(?:[a-z]{2,}[^\Wsu]s|people|children)\b")
+_SUM_OF_MONEY = re.compile(r"\b(?:amount|price|cost|fee|rent|salary|premium|budget|charge|balance)s?\b", re.IGNORECASE)
+_NO_MONEY = re.compile(r"\b(?:number|no|count|code|days|hours)\b", re.IGNORECASE)
 _LARGEST = Fraction(10**30)
 _PROPER = r"[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+){0,3}"
 _NAME_IN_FIELD = re.compile(
@@ -48,6 +52,8 @@ class Value(NamedTuple):
     size: float = 0.0  # roughly, and with every length of time in days
     of_what: str = ""  # the words that introduce a name
     is_intended: bool = False  # a deadline or a planned number, not what came about
+    is_outcome: bool = False  # what came about or is assumed to, not a rule for it
+    counted: tuple[str, ...] = ()  # the words for what a number counts, down to its noun
 
 
 def figure_value(figure: Quantity, text: str) -> Value:
@@ -63,7 +69,19 @@ def figure_value(figure: Quantity, text: str) -> Value:
         figure,
         float(min(size, _LARGEST)) * (30 if unit == "month" else 1),
         is_intended=_is_intended(figure, text),
+        counted=_counted(figure, text),
     )
+
+
+def in_setting(value: Value, label: str, wording: str, row: str) -> Value:
+    """What its label, its clause and its row add. A spreadsheet seldom says that its "Amount" is money."""
+    if value.kind == "number" and wording == value.text and names_money(label):
+        value = value._replace(kind="money", family="money", key=("money", value.key[1]))
+    return value._replace(is_outcome=_OUTCOME.search(f"{label} {wording} {row}") is not None)
+
+
+def names_money(label: str) -> bool:
+    return _SUM_OF_MONEY.search(label) is not None and not _NO_MONEY.search(label)
 
 
 def agree(a: Value, b: Value) -> bool | None:
@@ -73,6 +91,8 @@ def agree(a: Value, b: Value) -> bool | None:
             return not _stems(a.text).isdisjoint(_stems(b.text))
         return a.key == b.key
     ours, theirs = a.figure, b.figure
+    if a.kind == b.kind == "money":
+        ours, theirs = (one._replace(kind="money", unit=one.unit or ours.unit or theirs.unit) for one in (ours, theirs))
     if not comparable(ours, theirs):
         return None
     if a.key == b.key and ours.per == theirs.per:
@@ -135,6 +155,11 @@ def _is_intended(figure: Quantity, text: str) -> bool:
     if figure.kind == "date":
         return _DEADLINE.search(text, max(0, figure.start - 12), figure.start) is not None
     return figure.kind == "number" and _PLAN.search(text, max(0, figure.start - 60), figure.end + 30) is not None
+
+
+def _counted(figure: Quantity, text: str) -> tuple[str, ...]:
+    match = _COUNTED.match(text, figure.end) if figure.kind == "number" else None
+    return telling_words(match[0]) if match else ()
 
 
 def _name(match: re.Match[str], group: str, of_what: str) -> Value:

@@ -6,13 +6,15 @@ from citeboard.search import terms
 
 # Semicolons part the groups.
 _SYNONYMS = """
-    birth born dob; account acct; start begin commence commencement; expire expiry expiration end;
-    pay payment payable paid due remit; price cost; fee charge; notice notify notification; deliver delivery;
+    birth born dob; account acct; start begin began begun commence commencement; expire expiry expiration end;
+    pay payment payable paid due remit settle; price cost; fee charge; notice notify notification; deliver delivery;
     complete completion; salary wage; maximum max cap capped ceiling; minimum min; quantity qty; ship shipment;
     deductible excess; employee staff headcount; buy purchase bought; sell sale sold; hold held holding own stake;
     terminate termination; renew renewal; annual annually annum yearly; area size; mature maturity;
     sign signed signature executed; happen occur occurred; loan facility; hire hired join joined;
-    store storage stored; retain retention retainage
+    store storage stored; retain retention retainage keep kept; built build constructed; quote quotation;
+    spend spent expenditure; people person individual participant patient subject; child children;
+    invoice bill; generate produce
 """
 # Words that fit almost any figure.
 _EMPTY = """
@@ -24,7 +26,13 @@ _EMPTY = """
     get got go take value field entry
 """
 # Words that need another to say which one is meant.
-_GENERIC = "rate fee price cost period limit payment notice term level percentage"
+GENERIC = "rate interest fee price cost period limit payment notice term level percentage"
+# A value that has one of these is not the plain one: the average price, default interest.
+QUALIFIERS = "average median overdue default additional extra remaining left unused shortfall"
+RULES = "maximum minimum limit threshold deadline require allow permit"
+INSTRUMENTS = "lease loan licence policy guarantee mortgage subcontract charter employment maintenance supply"
+# What every contract settles for itself.
+BOILERPLATE = "late overdue default breach remedy terminate cancel majeure confidential"
 # Two facts that take different words from one of these groups are about different things.
 _CONTRASTS = """
     net gross; minimum maximum; start expire; before after; opening closing; initial renew; planned actual;
@@ -32,7 +40,7 @@ _CONTRASTS = """
     buyer seller; landlord tenant; employer employee; licensor licensee; lender borrower; supplier customer;
     import export; loading discharge; arrival departure; primary secondary; senior junior; fixed variable;
     direct indirect; aggregate occurrence; annual monthly weekly daily quarterly; principal interest; male female;
-    men women; high low; upper lower; north south east west; first second third final; mean median; revenue profit;
+    men women; high low; upper lower; north south east west; second third final; average median; revenue profit;
     asset liability; domestic foreign; issue expire; order deliver; sent received; cause convenience
 """
 
@@ -61,8 +69,9 @@ def telling_words(text: str) -> tuple[str, ...]:
 
 
 @cache
-def generic_words() -> frozenset[str]:
-    return frozenset(telling_words(_GENERIC))
+def words_of(sort: str) -> frozenset[str]:
+    """The terms of one of the lists above."""
+    return frozenset(telling_words(sort))
 
 
 def are_contrasted(ours: frozenset[str], theirs: frozenset[str]) -> bool:
