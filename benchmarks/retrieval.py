@@ -14,7 +14,7 @@ from benchmarks.bm25 import BM25, chunks
 from benchmarks.contracts import is_held_back, room_of, sample
 from benchmarks.figures import Figure, read_rows
 
-_PER_SUBSET = 100
+_PER_SUBSET = 150
 _BUDGETS = (2000, 8000)
 _HITS = 100
 _PAGES = 5

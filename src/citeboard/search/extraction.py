@@ -61,7 +61,7 @@ def _confidence(question: str, leading: Sequence[Excerpt], excerpts: Sequence[Ex
     )
     # In "what is the …?" an unknown word is the very thing asked for; elsewhere it is often a verb put another way.
     lacking = 2 * lacks_name + 4 * unknown * question.lower().startswith(("what is", "what was"))
-    return -0.75 + 4 * similarity + 0.1 * answer - 0.2 * outranked - 3 * passed_over - lacking
+    return -1.0 + 4 * similarity + 0.1 * answer - 0.2 * outranked - 3 * passed_over - lacking
 
 
 def _most(scores: Iterable[float | None], otherwise: float = 0.0) -> float:

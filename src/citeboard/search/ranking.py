@@ -33,9 +33,8 @@ _WEIGHTS = {
     "value": 2.5,
     "similarity": 6.0,
     "relevance": 0.2,
-    "answerability": 0.15,
+    "answerability": 0.25,
     "like the best": 1.0,
-    "good company": 0.3,
 }
 # These find the clause on a subject, which is seldom where a detail is.
 _SUBJECT_WEIGHTS = {
@@ -45,6 +44,7 @@ _SUBJECT_WEIGHTS = {
     "focus": 2.0,
     "definition": 2.0,
     "leading": 1.0,
+    "good company": 0.3,
 }
 _FOR_DETAIL = 0.3
 _SHARED = 0.4  # how far the parts of a long sentence rise towards the best of them

@@ -29,7 +29,7 @@ _NEVER_LAST = word_set(
 )
 _BEFORE_NUMBERS = word_set(
     """no nos nr art arts sec secs sect para paras cl ch p pp fig figs vol reg regs stat ref rs tel ext ste sch ex ca
-    jan feb mar apr jun jul aug sep sept oct nov dec"""
+    min max est jan feb mar apr jun jul aug sep sept oct nov dec"""
 )
 _SOMETIMES_LAST = word_set(
     """inc corp co cos ltd llc plc pty pte pvt bhd bros jr sr esq etc al seq ave blvd rd dept govt assn intl mfg del
