@@ -32,6 +32,7 @@ SENTENCES = [
     ("Costs fell by {}, from £200,000 to £170,000.", "15%", "20%"),
     ("A loan of $600,000 against a value of $800,000 gives a loan-to-value ratio of {}.", "75%", "70%"),
     ("We trained 150 volunteers, of whom 120 ({}) stayed.", "80%", "85%"),
+    ("We tested 40 samples and found lead in 26 ({}).", "65%", "75%"),
     ("We claim {} for six weeks' delay at £2,000 a week.", "£12,000", "£12,600"),
     ("The fee is {}, made up of twelve monthly payments of $4,200.", "$50,400", "$52,400"),
     ("The price is $1,000 plus VAT at 20%, making {}.", "$1,200", "$1,250"),

@@ -35,10 +35,12 @@ def conflicts(*texts, rulings=()):
         ("The mill was built in 1998 and refitted in 2016.", "The mill was constructed in 1989."),
         (
             "A purchase above $8,000 needs three written quotations.",
-            "Get three written quotes for anything over $20,000.",
+            "Get three written quotes for anything over $12,000.",
         ),
         ("Invoice INV-7710 was for $4,680.00.", table("Invoice;Amount", "INV-7710;4,860.00", "INV-7725;915.00")),
         ("The cargo must be stored at no more than 8 °C.", "The limit for cargo storage was 5 °C."),
+        ("The shelf life is nine months, of which seven must remain on delivery.", "It has a 12-month shelf life."),
+        ("In all, 41,300 cases were affected.", "The recall covered 43,100 cases."),
         ("Overheads may not exceed 12%.", "We may charge overheads of 10%."),
     ],
 )
@@ -74,6 +76,9 @@ def test_another_value_for_the_same_thing(first, second):
         ("Upstream pressure is 40 bar. Downstream pressure is 22 bar.", "Upstream pressure is 40 bar."),
         ("Occupancy is 96%.", "Our other hotel has 80 rooms and its occupancy is 91%."),
         ("The plant lease expires on 30 June 2032.", "We will look round the plant on July 28."),
+        ("Keep the fire log for three years.", "Send us the fire log for the past two years."),
+        ("Paint every fence within six months.", "Each fence is guaranteed for 15 months."),
+        ("We have recovered 14,200 boxes to date.", "On 3 May 2024 we recovered 6,420 boxes."),
         ("The office was built in 1989.", "The sale closes on 28 March 2025 at our office."),
         (RENT.format("$4,000"), "The monthly rent for the warehouse is increased to $4,500."),
         (RENT.format("$4,000"), "# Amendment No. 1\n\n" + RENT.format("$4,500")),

@@ -213,7 +213,7 @@ _FORMS: tuple[tuple[str, _Work], ...] = (
         r"\bof\ (?:the\ )? (?=N {words} ,\ N {words} \(P\))  N {words} ,\ N {words} \( (?P<result>P) \)",
         _share_in_either_order,
     ),
-    (r"N {few} ,?\ of\ (?:whom|which)\ N {few} \( (?P<result>P) \)", _share_in_either_order),
+    (r"^[^A-Z]* N {words} \ (?:of\ whom|of\ which|in)\ N {few} \( (?P<result>P) \)", _share_in_either_order),
     (r"(?P<result>P) {few} \( {amount} (?:\ (?:out\ )?of\ |\ ?/\ ?) {amount} {few} \)", _share),
     (r"[NQD] {few} \ {times}\  {few} [MN] {few} ,?\ ? {gives} (?P<result>[MN])", _product),
     (r"M {few} \ (?:for|x|×|over)\  [NQD] {few} ,?\ ? {gives} (?P<result>M)", _product),

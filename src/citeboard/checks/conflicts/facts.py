@@ -17,7 +17,7 @@ from citeboard.text.quantities import Date, Quantity, find_dates
 
 _MAIL_HEADER = re.compile(r"(?:From|To|Cc|Bcc|Date|Sent|Attachments):")
 _LABELLED = re.compile(r"\W{0,4}([A-Z][^:|.\d]{2,40}):\s")
-_BREAK = re.compile(r"[;|]|,\s(?:and|but|while|whereas|with)\s|\s(?:but|while|whereas)\s")
+_BREAK = re.compile(r"[;|]|,\s(?:and|but|while|whereas|with|of wh(?:ich|om))\s|\s(?:but|while|whereas)\s")
 _JOINED = re.compile(r"\s(?:to|instead of)\s")  # such values share their words
 _WEAK_BREAK = re.compile(r",\s|\sand\s|\)")
 _CHANGE = re.compile(
@@ -29,7 +29,7 @@ _CHANGE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PAST = re.compile(
-    r"\b(?:last (?:year|time|quarter|month)|(?:an|the|their|our) (?:earlier|previous|former|old)|used to)\b",
+    r"\b(?:last (?:year|time|quarter|month)|(?:an|the|their|our) (?:earlier|previous|former|old)|used to|the past)\b",
     re.IGNORECASE,
 )
 _OF_ANOTHER = re.compile(
@@ -105,12 +105,14 @@ def _facts_of(scan: Scan, passage: Passage, figures: list[Quantity], names: Sequ
         if not values or _SUPPOSED.search(text, passage.start, passage.end):
             continue
         background = _background(scan, passage)
+        # A name says whose a value is, and a date when. Neither says what it is.
+        mentions = [one.text for one in names] + [one.text for one in values if one.kind in ("date", "number")]
+        beside_the_point = {word for mention in mentions for word in telling_words(mention)}
         is_change = _CHANGE.search(f"{setting.label} {text[setting.start : setting.end]}") is not None
         for value in values:
             start, end = _own_stretch(text, setting, values, value)
             words = _words(text, setting, value, (start, end), background)
-            # A name says whose the value is, not what it is.
-            for word in (word for name in names for word in telling_words(name.text)):
+            for word in beside_the_point:
                 words.pop(word, None)
             stretches = (
                 [(passage.start, passage.end)]

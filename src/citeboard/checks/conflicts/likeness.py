@@ -117,6 +117,8 @@ def _keeps_within(outcome: Fact, rule: Fact) -> bool:
 
 def _is_same_period(a: Date, b: Date) -> bool:
     """A year is not one of its quarters, but is the year ended on one of its days."""
+    if Date() in (a, b):  # a tally on an unknown day
+        return False
     return (a.covers(b) or b.covers(a)) and (a.quarter, a.half) == (b.quarter, b.half)
 
 
@@ -152,4 +154,4 @@ def _plausibility(a: Value, b: Value) -> float:
     if len(digits[0]) == len(digits[1]) >= 3 and OSA.distance(*digits) == 1:
         return factor * 2
     ratio = max(a.size, b.size) / min(a.size, b.size)
-    return factor * (0.25 if ratio > 11 else 0.5 if ratio > (2 if a.kind == "number" else 3) else 1.0)
+    return factor * (0.25 if ratio > 11 else 0.5 if ratio > 2 else 1.0)

@@ -19,7 +19,7 @@ _SYNONYMS = """
 # Words that fit almost any figure.
 _EMPTY = """
     amount number date dated total sum per within later more less than only including include include provided set out
-    forth following follow made make given give said agreement contract party parties case respect accordance pursuant
+    forth following follow made make given give said agreement contract party parties respect accordance pursuant
     section clause hereby please one two first new now just still about approximately around figure item description
     detail day month year week business calendar usd eur gbp dollar percent cent ref reference note see above below
     state stated show shown say understand agreed agree applicable apply equal period time mean means up least exceed
