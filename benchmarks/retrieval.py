@@ -11,10 +11,9 @@ import pypdfium2
 
 import citeboard
 from benchmarks.bm25 import BM25, chunks
-from benchmarks.contracts import is_held_back, room_of, sample
+from benchmarks.contracts import is_held_back, room_of
 from benchmarks.figures import Figure, read_rows
 
-_PER_SUBSET = 150
 _BUDGETS = (2000, 8000)
 _HITS = 100
 _PAGES = 5
@@ -28,7 +27,7 @@ def run(data: Path) -> list[Figure]:
 def clauses(folder: Path) -> list[Figure]:
     rows = read_rows(folder / "labels.jsonl")
     subsets = sorted({row["subset"] for row in rows})
-    rows = [row for name in subsets for row in sample([row for row in rows if row["subset"] == name], _PER_SUBSET)]
+    rows.sort(key=lambda row: row["documents"])  # so that each contract is loaded once
     results = defaultdict(list)
     with room_of(folder / "documents") as room:
         plain = _Plain(room.texts)

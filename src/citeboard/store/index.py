@@ -1,6 +1,6 @@
 """The keyword index of current versions, on SQLite's FTS5. Terms arrive analysed, so the database only matches."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, bindparam, text
 
@@ -29,11 +29,6 @@ def clear(db: Connection) -> None:
 def forget_dropped(db: Connection) -> None:
     """Write the index afresh: until then, the terms of dropped rows stay in its segments."""
     db.exec_driver_sql("INSERT INTO units (units) VALUES ('rebuild')")
-
-
-def units_of(db: Connection, version: int) -> Iterator[str]:
-    for (terms,) in db.exec_driver_sql("SELECT terms FROM units WHERE rowid BETWEEN ? AND ?", _rows_of(version)):
-        yield terms
 
 
 def matching(

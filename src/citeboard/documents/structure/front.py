@@ -33,7 +33,10 @@ _NAMES_ITSELF = re.compile(
 _DATING = re.compile(
     r"\b(?:(dated?|made|entered\s+into|executed|signed|issued)|effective)\b[^.;]{0,60}$", re.IGNORECASE
 )
-_OTHER_INSTRUMENT = re.compile(r"\b(?:that certain|whereas|to the|under the|pursuant to)\b", re.IGNORECASE)
+_OTHER_INSTRUMENT = re.compile(
+    r"\b(?:that certain|whereas|to the|under the|pursuant to|(?:amend|varie)s the)\b", re.IGNORECASE
+)
+_DATED = re.compile(r"dated?:?(?:\s+as\s+of)?\s*", re.IGNORECASE)
 
 
 def front_passages(content: Content) -> list[Passage]:
@@ -91,6 +94,8 @@ def find_date(content: Content, front: list[Passage]) -> str:
             before = words[: quantity.start]
             if len(quantity.dates) != 1 or not (day := _iso(quantity.dates[0])) or _OTHER_INSTRUMENT.search(before):
                 continue
+            if _DATED.fullmatch(before):
+                return day
             dating = _DATING.search(before[-90:])
             is_field = len(before) < 40 and len(words) - quantity.end < 40
             if dating and dating[1] and (not is_field or dating.start() < 3 or _GENRE.search(before)):

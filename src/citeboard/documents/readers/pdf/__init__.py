@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from citeboard.documents import progress
 from citeboard.documents.errors import Unreadable
 from citeboard.documents.readers.pdf.assembly import assemble
+from citeboard.documents.readers.pdf.binding import PdfFile
 from citeboard.documents.readers.pdf.furniture import sheets_of
 from citeboard.documents.readers.pdf.highlight import Box, boxes
-from citeboard.documents.readers.pdf.library import PdfFile
 from citeboard.documents.readers.pdf.model import Page
 from citeboard.documents.readers.pdf.pages import image_pages, pdf_page
 from citeboard.records.content import Content, Unread

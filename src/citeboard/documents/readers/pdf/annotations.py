@@ -7,7 +7,7 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from citeboard.documents.readers.pdf.library import string_from
+from citeboard.documents.readers.pdf.binding import string_from
 from citeboard.documents.readers.pdf.model import Comment, Face, Matrix, Page, Rectangle, Run, transform
 from citeboard.documents.readers.pdf.strikes import words_in
 

@@ -9,7 +9,7 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from citeboard.documents.readers.pdf.library import measured, unchecked
+from citeboard.documents.readers.pdf.binding import measured, unchecked
 from citeboard.documents.readers.pdf.model import Floats, Matrix, Rectangle, Rules, transform
 
 _THICKEST_RULE = 3.5

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from citeboard.documents.readers.pdf.binding import PdfFile
 from citeboard.documents.readers.pdf.furniture import without_line_numbers
 from citeboard.documents.readers.pdf.layout import lay_out
-from citeboard.documents.readers.pdf.library import PdfFile
 from citeboard.documents.readers.pdf.model import Line, Page, Paragraph, Rectangle, Run, lines_of, turned
 from citeboard.documents.readers.pdf.pages import image_pages, pdf_page
 from citeboard.records.content import Content, Kind

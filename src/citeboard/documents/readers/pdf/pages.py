@@ -14,9 +14,9 @@ from citeboard.documents import limits
 from citeboard.documents.errors import Unreadable
 from citeboard.documents.readers.pdf import ocr
 from citeboard.documents.readers.pdf.annotations import add_annotations
+from citeboard.documents.readers.pdf.binding import PdfFile
 from citeboard.documents.readers.pdf.damage import has_lost_its_drawing
 from citeboard.documents.readers.pdf.drawing import picture_share, rules_of
-from citeboard.documents.readers.pdf.library import PdfFile
 from citeboard.documents.readers.pdf.model import Page, Run, turned
 from citeboard.documents.readers.pdf.runs import runs_of
 from citeboard.documents.readers.pdf.strikes import words_under_rules

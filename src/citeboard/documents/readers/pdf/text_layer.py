@@ -18,8 +18,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from citeboard.documents.readers.notation import superscript
+from citeboard.documents.readers.pdf.binding import measured, unchecked
 from citeboard.documents.readers.pdf.drawing import with_successors
-from citeboard.documents.readers.pdf.library import measured, unchecked
 from citeboard.documents.readers.pdf.model import Face, Floats, Matrix, Run, transform
 
 _LINE_END_HYPHENS = ("\x02", "\ufffe")  # pdfium puts these for the hyphen and the line break together

@@ -32,3 +32,15 @@ def test_a_titled_first_clause_ends_the_recitals(opening, called):
     text = "\n\n".join(paragraphs)
     numbers = [section.number for section in find_structure(read_plain(text)).sections if section.number]
     assert numbers == [f"{called}1", f"{called}2", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("dating", "day"),
+    [
+        ("Dated 18 March 2025, between Harbeck Estates Limited and Oakhollow Property LLP", "2025-03-18"),
+        ("By the parties", ""),
+    ],
+)
+def test_an_amendment_does_not_take_the_date_of_what_it_amends(dating, day):
+    text = f"Deed of Variation\n\n{dating}\n\n1. This deed varies the Agreement for Sale dated 14 February 2025."
+    assert find_structure(read_plain(text)).date == day

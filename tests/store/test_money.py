@@ -1,0 +1,53 @@
+"""Reservations are rows, taken with the lease or not at all."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from citeboard.records.runs import Admission, Crew, Task
+from citeboard.store import jobs, runs
+from citeboard.store.database import Store
+from citeboard.store.jobs import Receipt
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store(tmp_path)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def run(store):
+    with store.write() as tx:
+        return runs.admit(tx, Admission(Task("check"), 1, Crew("a:b", "a:b"), "keywords", budget=100), "key", None)
+
+
+def lease(store, run, job, reservation, held=0):
+    with store.write() as tx:
+        holder = jobs.this_process()
+        return jobs.lease(
+            tx, run, job, 0, holder=holder, destination="x", seconds=60, reservation=reservation, held=held
+        )
+
+
+def test_reservations_made_at_once_never_pass_the_budget(store, run):
+    with ThreadPoolExecutor(8) as threads:
+        attempts = [threads.submit(lease, store, run, f"job {number}", 30) for number in range(16)]
+    assert sorted(type(attempt.exception()).__name__ for attempt in attempts) == ["NoneType"] * 3 + ["Taken"] * 13
+
+
+def test_a_call_gives_back_what_it_did_not_use_and_a_lost_one_nothing(store, run):
+    answered, lost = lease(store, run, "one", 50), lease(store, run, "two", 50)
+    with store.write() as tx:
+        jobs.settle(tx, answered, "answered", Receipt(10))
+        jobs.settle(tx, lost, "lost", None)
+    with pytest.raises(jobs.OverBudget):
+        lease(store, run, "three", 41)
+    assert lease(store, run, "three", 40).state == "leased"
+
+
+def test_money_held_for_the_answer_is_not_spent_on_the_way(store, run):
+    with pytest.raises(jobs.OverBudget):
+        lease(store, run, "reading", 50, held=60)
+    assert lease(store, run, "writing", 60).state == "leased"
