@@ -1,5 +1,6 @@
 """Chooses the hits that decide a question, or finds that none does."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from citeboard.search.analysis import stem, terms
@@ -48,8 +49,9 @@ def _confidence(question: str, leading: Sequence[Excerpt], excerpts: Sequence[Ex
     if all(excerpt.similarity is None for excerpt in excerpts):
         return 10 * (coverage - _ENOUGH_WORDS) - 3 * passed_over - 2 * lacks_name
 
+    presence = _most((excerpt.presence for excerpt in leading), -math.inf)
     if leading[0].presence is not None and not (expected and asks_for_detail(question)):
-        return _most(excerpt.presence for excerpt in leading) + _BENEFIT_OF_DOUBT * expected
+        return presence + _BENEFIT_OF_DOUBT * expected
     similarity = _most(excerpt.similarity for excerpt in leading)
     relevance = _most((excerpt.relevance for excerpt in leading), _UNRELATED)
     if not asks_for_detail(question):
@@ -61,7 +63,8 @@ def _confidence(question: str, leading: Sequence[Excerpt], excerpts: Sequence[Ex
     )
     # In "what is the …?" an unknown word is the very thing asked for; elsewhere it is often a verb put another way.
     lacking = 2 * lacks_name + 4 * unknown * question.lower().startswith(("what is", "what was"))
-    return -1.0 + 4 * similarity + 0.1 * answer - 0.2 * outranked - 3 * passed_over - lacking
+    by_meaning = -1.0 + 4 * similarity + 0.1 * answer - 0.2 * outranked - lacking
+    return max(by_meaning, presence - 2 * lacks_name) - 3 * passed_over
 
 
 def _most(scores: Iterable[float | None], otherwise: float = 0.0) -> float:
