@@ -77,3 +77,10 @@ def test_the_models_find_a_passage_in_other_words(lease):
 def test_a_cell_is_filled_where_the_document_has_the_clause_and_only_there(lease):
     (row,) = lease.table(["Must the contents be insured?", "Must the source code be put in escrow?"]).rows
     assert [cell.state for cell in row.cells] == ["found", "not_found"]
+
+
+def test_a_title_in_lower_case_names_its_document(board, room):
+    for kind, state in [("DISTRIBUTORSHIP", "Ohio"), ("EMPLOYMENT", "Texas")]:
+        (room / f"{state}.txt").write_text(f"{kind} AGREEMENT\n\n1. This Agreement is governed by the law of {state}.")
+    answer = board.ask("Which law governs the distributorship agreement?", [room])
+    assert (answer.coverage.chosen, [one.document for one in answer.citations]) == (["Ohio.txt"], ["Ohio.txt"])

@@ -142,12 +142,12 @@ def _words(tokens: list[str], span: range) -> list[Word]:
 
 
 def _pointed_at(tokens: list[str], span: range) -> set[int]:
-    """The tokens of phrases such as "in the commitment letter", up to the noun for a document."""
+    """The tokens of phrases such as "under the draft" and "the commitment letter", up to the noun for a document."""
     found: set[int] = set()
     for index in span[:-2]:
-        if tokens[index].lower() in _POINTERS and tokens[index + 1].lower() in _ARTICLES:
+        if tokens[index + 1].lower() in _ARTICLES:
             phrase = list(takewhile(lambda at: words(tokens[at]), range(index + 2, min(index + 6, span.stop))))
             nouns = [at for at in phrase if DOCUMENT_NOUNS.intersection(terms(tokens[at]))]
-            if nouns:
+            if nouns and (tokens[index].lower() in _POINTERS or nouns[-1] > index + 2):
                 found.update(range(index + 2, nouns[-1] + 1))
     return found
