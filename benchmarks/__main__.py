@@ -8,7 +8,8 @@ ALL = (
     *("retrieval", "answers", "startup"),
     *("formats", "reading", "structure"),
     *("names", "checks", "comparison", "tables"),
-    "kills",
+    *("kills", "swarm", "blackboards", "evidence_map", "workspace"),
+    *("studies", "laboratory"),
 )
 
 

@@ -6,7 +6,7 @@ import math
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
@@ -16,8 +16,9 @@ from citeboard.records.hashing import content_key
 
 FILE_NAME = "citeboard.toml"
 _ENVIRONMENT_PREFIX = "CITEBOARD_"
-_NAMES_A_WORKER = ("model", "reader", "writer")
+_NAMES_A_WORKER = ("model", "reader", "writer", "reviewer")
 _MOST_CONCURRENCY = 256
+_LEAST_CONTEXT = 2000
 
 
 class Settings(Struct, frozen=True):
@@ -25,6 +26,11 @@ class Settings(Struct, frozen=True):
     model: str = "local"
     reader: str | None = None
     writer: str | None = None
+    reviewer: str | None = None
+    runtime: str = "swarm"
+    effort: Literal["quick", "standard", "thorough"] | None = None
+    context: int | None = None
+    scan: Literal["off", "warn", "block"] = "off"
     budget: float | None = None
     deadline: float | None = None
     concurrency: int = 8
@@ -102,15 +108,20 @@ def _read(file: Path) -> dict[str, Any]:
 
 
 def _checked(key: str, value: object, origin: str, *, strict: bool = False) -> object:
+    kind = Settings.__annotations__[key]
     try:
-        converted = msgspec.convert(value, Settings.__annotations__[key], strict=strict)
+        converted = msgspec.convert(value, kind, strict=strict)
     except msgspec.ValidationError as invalid:
+        if choices := [word for one in (kind, *get_args(kind)) if get_origin(one) is Literal for word in get_args(one)]:
+            raise Error(f"{origin} cannot be {value!r}. Use one of {', '.join(choices)}.") from None
         raise Error(f"{origin} cannot be {value!r}: {str(invalid).replace('`', '').lower()}. Correct it.") from None
     amounts = [price for pair in converted.values() for price in pair] if key == "prices" else [converted]
     if any(isinstance(amount, int | float) and not (math.isfinite(amount) and 0 <= amount < 1e9) for amount in amounts):
         raise Error(f"{origin} cannot be {value!r}. Give a number from 0 up.")
     if key == "concurrency" and not 1 <= converted <= _MOST_CONCURRENCY:
         raise Error(f"{origin} cannot be {value!r}. Give a number from 1 to {_MOST_CONCURRENCY}.")
+    if key == "context" and converted < _LEAST_CONTEXT:
+        raise Error(f"{origin} cannot be {value!r}. Give the model's context in tokens, from {_LEAST_CONTEXT:,} up.")
     if isinstance(converted, str) and not converted.strip():
         raise Error(f"{origin} is empty. Give it a value, or leave it out.")
     return converted

@@ -70,5 +70,5 @@ def test_init_writes_every_setting_and_overwrites_nothing():
     with pytest.raises(citeboard.Error, match="exists"):
         settings.write_template(None)
     configure("\n".join(re.findall(r"^# (\S+ = .*|\[prices\])$", file.read_text(), re.MULTILINE)))
-    assert set(settings.trust()) == {"reader", "writer"}
+    assert set(settings.trust()) == {"reader", "writer", "reviewer"}
     assert set(settings._read(file)) == set(settings.Settings.__struct_fields__)

@@ -1,6 +1,6 @@
 """The public `Board`. It only delegates."""
 
-from typing import Any, Literal, Self, TypeVar, Unpack, cast
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack, cast
 
 from citeboard.board.tasks import Names, Paths, Tasks, as_list, as_paths, checked_question, synced
 from citeboard.board.wiring import Location, RunOptions, Wiring
@@ -14,6 +14,9 @@ from citeboard.records.runs import Task, run_name
 from citeboard.records.tables import Table
 from citeboard.runtimes import control
 from citeboard.store import runs
+
+if TYPE_CHECKING:
+    from citeboard.records.sent import Sent
 
 _R = TypeVar("_R", bound=results.Run)
 _MOST_HITS = 1000
@@ -65,10 +68,19 @@ class Board:
     # Work
 
     def ask(
-        self, question: str, paths: Paths = (), *, documents: Names = (), **options: Unpack[RunOptions]
+        self,
+        question: str,
+        paths: Paths = (),
+        *,
+        documents: Names = (),
+        deliverables: Names = (),
+        **options: Unpack[RunOptions],
     ) -> results.Answer:
-        """Answer from the whole board, or from `documents`. Adds `paths` and syncs first."""
-        return self._perform(results.Answer, "ask", options, question, paths, documents)
+        """Answer, or do a task, from the whole board or from `documents`. Adds `paths` and syncs first.
+
+        `deliverables` names the files that a task asks for. Each claim then says which it belongs to.
+        """
+        return self._perform(results.Answer, "ask", options, question, paths, documents, deliverables)
 
     def check(self, paths: Paths = (), *, documents: Names = (), **options: Unpack[RunOptions]) -> results.Findings:
         """Find what disagrees, does not add up or is missing."""
@@ -117,7 +129,34 @@ class Board:
                 refreshed.problems.append(f"Run {run_name(run)} was not redone. {failure}")
         return refreshed
 
+    # Files
+
+    def save(self, result: results.Run, file: Location, *, template: Location | None = None) -> results.Saved:
+        """Write a result in the format of the file's ending. A template gives Word its styles, or Excel its layout."""
+        from citeboard.board.saving import save
+
+        return save(self._wiring, result, as_paths(file)[0], None if template is None else as_paths(template)[0])
+
+    def redline(self, result: results.Run, file: Location) -> results.Saved:
+        """Write a copy of a comparison's draft, with tracked changes and comments that conform it to the baseline."""
+        from citeboard.board.redlining import redline
+
+        return redline(self._wiring, result, as_paths(file)[0])
+
+    def export(self, file: Location) -> results.Saved:
+        """Write the board as an evidence map (.html), as data (.json) or as a Mermaid diagram (.mmd)."""
+        from citeboard.board.exporting import export
+
+        self._sync_if_possible()
+        return export(self._wiring, as_paths(file)[0])
+
     # Runs
+
+    def sent(self, run: str | None = None) -> "Sent":
+        """What went to whom: every call and every job handed out, or those of one run."""
+        from citeboard.outputs.sent import sent
+
+        return sent(self._store, run)
 
     def runs(self) -> results.Runs:
         self._sync_if_possible()
@@ -136,6 +175,10 @@ class Board:
         id = control.resume(self._store, run)
         self._wiring.coordinator.drive(id, self._wiring.settings.concurrency)
         return shown.result_of(self._store, id)
+
+    def steer(self, run: str, directive: str) -> results.Run:
+        """Tell an unfinished run what to look into, or how to write. It takes that up at its next step."""
+        return shown.result_of(self._store, control.steer(self._store, run, checked_question(directive, "directive")))
 
     def cancel(self, run: str) -> results.Run:
         return shown.result_of(self._store, control.cancel(self._store, run))

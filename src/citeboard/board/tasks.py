@@ -48,10 +48,10 @@ class Tasks:
         self._wiring = wiring
         self.synced: list[DocumentReport] = []
 
-    def ask(self, question: str, paths: Paths = (), documents: Names = ()) -> Task:
+    def ask(self, question: str, paths: Paths = (), documents: Names = (), deliverables: Names = ()) -> Task:
         question = checked_question(question)
         self._catch_up(as_paths(paths))
-        return self._scoped(Task("ask", question), documents)
+        return self._scoped(Task("ask", question, deliverables=tuple(as_list(deliverables))), documents)
 
     def check(self, paths: Paths = (), documents: Names = ()) -> Task:
         self._catch_up(as_paths(paths))

@@ -20,7 +20,7 @@ from citeboard.runtimes.views import Views
 from citeboard.search import Models
 from citeboard.store.database import Store
 from citeboard.store.purge import UNSWEPT, sweep
-from citeboard.workers.crew import choose_crew
+from citeboard.workers.crew import choose_crew, context_of
 
 Location = str | os.PathLike[str]
 
@@ -31,6 +31,11 @@ class RunOptions(TypedDict, total=False):
     model: str | None
     reader: str | None
     writer: str | None
+    reviewer: str | None
+    runtime: str | None
+    effort: str | None
+    context: int | None
+    scan: str | None
     budget: float | None
     deadline: float | None
     concurrency: int | None
@@ -73,9 +78,10 @@ class Wiring:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         chosen = settings.load(board=self.settings.board, **options)
         budget = None if chosen.budget is None else round(chosen.budget * NANO)
-        return Terms(
-            choose_crew(chosen.model, chosen.reader, chosen.writer), budget, chosen.deadline, chosen.concurrency
-        )
+        crew = choose_crew(chosen.model, chosen.reader, chosen.writer, chosen.reviewer)
+        context = chosen.context or context_of(crew)
+        limits = budget, chosen.deadline, chosen.concurrency
+        return Terms(crew, *limits, chosen.runtime, chosen.effort, context, chosen.scan)
 
     def perform(self, task: Task, terms: Terms, refreshes: int | None = None) -> Run:
         """Do a task, or as much as is left of it, and give its result."""

@@ -5,7 +5,21 @@ from typing import Annotated
 
 import typer
 
-from citeboard.cli import documents, review, runs, table, upkeep, work
+from citeboard.cli import (
+    documents,
+    export,
+    laboratory,
+    mcp,
+    review,
+    runs,
+    sent,
+    serve,
+    study,
+    table,
+    tasks,
+    upkeep,
+    work,
+)
 
 app = typer.Typer(
     help="Cited answers from your documents, kept on a board that knows when they go out of date.",
@@ -22,6 +36,10 @@ _COMMANDS: list[Callable[..., None]] = [
     work.compare,
     table.table,
     work.refresh,
+    *tasks.COMMANDS,
+    *serve.COMMANDS,
+    *mcp.COMMANDS,
+    *export.COMMANDS,
     documents.add,
     documents.search,
     documents.text,
@@ -35,10 +53,14 @@ _COMMANDS: list[Callable[..., None]] = [
     review.snapshot,
     runs.runs,
     runs.show,
+    runs.steer,
     runs.pause,
     runs.resume,
     runs.cancel,
     runs.undo,
+    *sent.COMMANDS,
+    *study.COMMANDS,
+    *laboratory.COMMANDS,
     upkeep.verify,
     upkeep.backup,
     upkeep.restore,

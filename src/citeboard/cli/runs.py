@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from citeboard.cli.common import BoardOption, Json, finish, opened, opened_or_empty
+from citeboard.cli.saving import Files, Out, Redline, Template
 from citeboard.records.errors import Error
 
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="As `runs` lists it: r12.")]
@@ -19,10 +20,27 @@ def runs(board: BoardOption = None, as_json: Json = False) -> None:
         finish(open_board.runs(), as_json)
 
 
-def show(run: RunName, board: BoardOption = None, as_json: Json = False) -> None:
+def show(
+    run: RunName,
+    out: Out = None,
+    template: Template = None,
+    redline: Redline = None,
+    board: BoardOption = None,
+    as_json: Json = False,
+) -> None:
     """Print a run's result, marking what has gone stale."""
+    files = Files(out, template, redline)
+    files.check()
     with opened(board) as open_board:
-        finish(open_board.show(run), as_json, only_reports=True)
+        result = open_board.show(run)
+        files.write(open_board, result)
+        finish(result, as_json, only_reports=True)
+
+
+def steer(run: RunName, directive: str, board: BoardOption = None, as_json: Json = False) -> None:
+    """Tell an unfinished run what to look into, or how to write."""
+    with opened(board) as open_board:
+        finish(open_board.steer(run, directive), as_json, only_reports=True)
 
 
 def pause(run: RunName, board: BoardOption = None, as_json: Json = False) -> None:

@@ -1,11 +1,13 @@
 """The command that makes review tables."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json, Model, Within
-from citeboard.cli.work import Budget, Concurrency, Deadline, Estimate, Paths, Reader, Writer, perform
+from citeboard.cli.common import BoardOption, Json, Within
+from citeboard.cli.options import with_run_options
+from citeboard.cli.saving import Files, Out, Template
+from citeboard.cli.work import Estimate, Paths, perform
 
 Columns = Annotated[
     list[str] | None,
@@ -22,24 +24,22 @@ Where = Annotated[
 ]
 
 
+@with_run_options
 def table(
-    context: typer.Context,
     paths: Paths = None,
+    *,
     columns: Columns = None,
     sets: Sets = None,
     within: Within = None,
     sample: Sample = None,
     where: Where = None,
-    model: Model = None,
-    reader: Reader = None,
-    writer: Writer = None,
-    budget: Budget = None,
-    deadline: Deadline = None,
-    concurrency: Concurrency = None,
+    out: Out = None,
+    template: Template = None,
+    options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:
     """Put the same questions to every document."""
-    choices = {"documents": within or (), "sets": sets or (), "sample": sample, "where": where or ()}
-    perform(context, "table", columns or (), paths or (), may_add=bool(paths), **choices)
+    named = options | {"columns": columns or (), "paths": paths or (), "documents": within or (), "sets": sets or ()}
+    perform("table", named | {"sample": sample, "where": where or ()}, Files(out, template), estimate, board, as_json)

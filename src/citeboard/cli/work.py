@@ -4,71 +4,65 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json, Model, Within, finish, opened
+from citeboard.cli.common import BoardOption, Json, Within, finish, opened
+from citeboard.cli.options import with_run_options
+from citeboard.cli.saving import Files, Out, Redline, Template
 
 Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Files and folders to add first.")]
-Reader = Annotated[str | None, typer.Option(metavar="NAME", help="The model for the many small jobs.")]
-Writer = Annotated[str | None, typer.Option(metavar="NAME", help="The model that judges and writes.")]
-Budget = Annotated[float | None, typer.Option(metavar="USD", help="The most that this run may spend.")]
-Deadline = Annotated[float | None, typer.Option(metavar="SECONDS", help="Start no model call after this long.")]
-Concurrency = Annotated[int | None, typer.Option(metavar="N", help="How many model calls at once [8].")]
 Estimate = Annotated[bool, typer.Option("--estimate", help="Print the settings and the forecast; call nothing.")]
-_RUN_OPTIONS = ("model", "reader", "writer", "budget", "deadline", "concurrency")
 
 
+@with_run_options
 def ask(
-    context: typer.Context,
     question: str,
     paths: Paths = None,
+    *,
     within: Within = None,
-    model: Model = None,
-    reader: Reader = None,
-    writer: Writer = None,
-    budget: Budget = None,
-    deadline: Deadline = None,
-    concurrency: Concurrency = None,
+    out: Out = None,
+    template: Template = None,
+    options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:
-    """Answer a question, with the exact words behind each claim."""
-    perform(context, "ask", question, paths or (), documents=within or (), may_add=bool(paths))
+    """Answer a question or do a task, with the exact words behind each claim."""
+    named = options | {"question": question, "paths": paths or (), "documents": within or ()}
+    perform("ask", named, Files(out, template), estimate, board, as_json)
 
 
+@with_run_options
 def check(
-    context: typer.Context,
     paths: Paths = None,
+    *,
     within: Within = None,
-    model: Model = None,
-    reader: Reader = None,
-    writer: Writer = None,
-    budget: Budget = None,
-    deadline: Deadline = None,
-    concurrency: Concurrency = None,
+    out: Out = None,
+    template: Template = None,
+    options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:
     """Find what disagrees, does not add up or is missing."""
-    perform(context, "check", paths or (), documents=within or (), may_add=bool(paths))
+    named = options | {"paths": paths or (), "documents": within or ()}
+    perform("check", named, Files(out, template), estimate, board, as_json)
 
 
+@with_run_options
 def compare(
-    context: typer.Context,
     baseline: Annotated[str, typer.Argument(help="What was agreed: a file, or a document's name.")],
     draft: Annotated[str, typer.Argument(help="What should follow it.")],
-    model: Model = None,
-    reader: Reader = None,
-    writer: Writer = None,
-    budget: Budget = None,
-    deadline: Deadline = None,
-    concurrency: Concurrency = None,
+    *,
+    out: Out = None,
+    template: Template = None,
+    redline: Redline = None,
+    options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:
     """Set a draft against its baseline, term by term."""
-    perform(context, "compare", baseline, draft, may_add=True)
+    named = options | {"baseline": baseline, "draft": draft}
+    perform("compare", named, Files(out, template, redline), estimate, board, as_json)
 
 
 def refresh(board: BoardOption = None, as_json: Json = False) -> None:
@@ -78,18 +72,18 @@ def refresh(board: BoardOption = None, as_json: Json = False) -> None:
 
 
 def perform(
-    context: typer.Context,
     command: Literal["ask", "check", "compare", "table"],
-    *arguments: Any,
-    may_add: bool,
-    **named: Any,
+    named: dict[str, Any],
+    files: Files,
+    estimate: bool,
+    board: str | None,
+    as_json: bool,
 ) -> None:
-    """The options that these commands share are taken from the context."""
-    given = context.params
-    named |= {option: given[option] for option in _RUN_OPTIONS}
-    with opened(given["board"], create=may_add) as open_board:
-        if given["estimate"]:
-            result = open_board.estimate(command, *arguments, **named)
+    files.check()
+    with opened(board, create=command == "compare" or bool(named["paths"])) as open_board:
+        if estimate:
+            finish(open_board.estimate(command, **named), as_json)
         else:
-            result = getattr(open_board, command)(*arguments, **named)
-    finish(result, given["as_json"])
+            result = getattr(open_board, command)(**named)
+            files.write(open_board, result)
+            finish(result, as_json)

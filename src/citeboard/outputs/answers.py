@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import asdict
+
 from citeboard.outputs import wording
 from citeboard.outputs.citing import Presenter
 from citeboard.outputs.runs import run_fields
 from citeboard.records.entries import ClaimDetail, GapDetail, State
-from citeboard.records.results import Answer, Claim, Gap
+from citeboard.records.results import Answer, Calculation, Claim, Gap
 from citeboard.store.entries import Entry
 from citeboard.store.runs import StoredRun
 
@@ -49,14 +51,22 @@ def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> An
 
 def _claim(presenter: Presenter, entry: Entry, detail: ClaimDetail) -> Claim:
     text = presenter.text(entry)
-    corrected = text != entry.text
+    corrected, layout = text != entry.text, detail.layout
     return Claim(
         **presenter.item(entry),
         text=text,
-        verified=corrected or (bool(entry.cited) and not detail.unsupported),
+        verified=corrected or (bool(entry.cited) and not detail.unsupported and not detail.doubt),
         unsupported=[] if corrected else list(detail.unsupported),
         quoted=detail.quoted and not corrected,
         standing=detail.standing or None,
+        basis=detail.basis,
+        doubt=None if corrected else detail.doubt or None,
+        calculations=[] if corrected else [Calculation(**asdict(one)) for one in detail.calculations],
+        style=layout.style,
+        file=layout.file or None,
+        source=None if layout.source is None else presenter.name(layout.source),
+        columns=list(layout.columns),
+        cells=list(layout.cells),
     )
 
 

@@ -119,7 +119,7 @@ class Presenter:
     def describe(self, task: Task) -> str:
         """A task in a line."""
         match task.command:
-            case "ask":
+            case "ask" | "blackboard":
                 return task.question
             case "compare":
                 return "Compare {} with {}".format(*map(self.name, task.documents))
@@ -127,6 +127,10 @@ class Presenter:
                 return "Table: " + "; ".join(column.name or column.question for column in task.columns)
             case "check":
                 return "Check the documents"
+            case "read":
+                return "First read"
+            case "judge":
+                return "Judge a deliverable"
 
     def _load_task(self, inquiry: str) -> Task:
         stored = self.db.execute(select(schema.inquiries.c.task).where(schema.inquiries.c.id == inquiry)).scalar_one()

@@ -28,6 +28,8 @@ def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, A
         "command": run.admission.task.command,
         "task": presenter.describe(run.admission.task),
         "model": run.admission.crew.writer,
+        "runtime": run.admission.runtime,
+        "effort": (run.reach and run.reach.effort) or run.admission.effort,
         "started": timestamp(run.started),
         "outcome": run.state,
         "reason": "undone" if runs.was_undone(presenter.db, run.id) else run.reason or None,
@@ -57,4 +59,9 @@ def _coverage(presenter: Presenter, run: StoredRun) -> results.Coverage:
         whole=reach.whole,
         retrieval=admission.retrieval,
         unread=unread,
+        windows=reach.windows,
+        windows_read=reach.windows_read,
+        left=sorted(map(presenter.name, reach.left)),
+        rounds=reach.rounds,
+        stopped=reach.stopped or None,
     )

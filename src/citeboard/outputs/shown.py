@@ -23,6 +23,7 @@ _PRESENT: dict[str, Callable[[Presenter, StoredRun, Sequence[Entry]], Run]] = {
     "check": findings.present,
     "compare": findings.present,
     "table": _table,
+    "judge": lambda presenter, run, posted: Run(**run_fields(presenter, run, stale=False)),
 }
 
 

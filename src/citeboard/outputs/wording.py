@@ -85,9 +85,12 @@ def marks(item: Item) -> list[str]:
     if isinstance(item, Claim):
         if item.standing:
             found.append("Current term" if item.standing == "current" else "Displaced")
-        if not item.verified:
-            lacking = f"its sources do not hold {', '.join(item.unsupported)}" if item.unsupported else "no source"
-            found.append(f"Unverified: {lacking}")
+        if item.basis == "outside":
+            found.append("Not from the documents")
+        if item.unsupported:
+            found.append(f"Unverified: its sources do not hold {', '.join(item.unsupported)}")
+        elif item.doubt or (item.basis == "documents" and not item.verified):
+            found.append(f"Unverified: {item.doubt or 'no source'}")
     if decision := item.decision:
         done = {"confirm": "Confirmed", "correct": "Corrected", "reject": "Rejected"}[decision.verdict]
         said = f"{done} by {decision.by} on {decision.at[:10]}" + (f": {decision.note}" if decision.note else "")

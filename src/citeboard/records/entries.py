@@ -14,6 +14,30 @@ Status = Literal["active", "disputed", "superseded", "stale", "retracted"]
 Verdict = Literal["confirm", "correct", "reject", "annotate"]
 Precedence = Literal["governs", "amends"]
 Standing = Literal["", "current", "displaced"]  # of a quote, where the user has said that one document prevails
+Basis = Literal["documents", "judgement", "outside"]  # the last is knowledge that is not from the documents
+Relation = Literal["supports", "contradicts", "supersedes", "addresses", "rests_on"]
+SignalKind = Literal["question", "convergence_gap", "contradiction_resolution", "source_gap"]
+SignalStatus = Literal["open", "addressed", "expired"]
+Style = Literal["title", "heading", "subheading", "paragraph", "sentence", "bullet", "numbered", "row", "field", "edit"]
+
+
+class Layout(Struct, frozen=True, omit_defaults=True):
+    """Where a claim stands in a longer text. See `results.Claim`."""
+
+    style: Style = "paragraph"
+    file: str = ""
+    columns: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+    source: int | None = None  # the document that its file fills in or marks up
+
+
+class Calculation(Struct, frozen=True):
+    """Stated by a model, worked out by code."""
+
+    expression: str  # "$4,000 * 12"
+    result: str  # as it stands in the text: "$48,000"
+    formula: str = ""  # for a spreadsheet: "4000*12"; empty if it has no such form
+    value: float | None = None  # of the formula
 
 
 class ClaimDetail(Struct, frozen=True, tag="claim", omit_defaults=True):
@@ -23,6 +47,22 @@ class ClaimDetail(Struct, frozen=True, tag="claim", omit_defaults=True):
     unsupported: tuple[str, ...] = ()  # what it says that its citations do not hold
     redacted: bool = False
     standing: Standing = ""
+    basis: Basis = "documents"
+    calculations: tuple[Calculation, ...] = ()
+    layout: Layout = Layout()
+    doubt: str = ""  # why a reviewer or the coherence check would not pass it
+
+
+class NoteDetail(Struct, frozen=True, tag="note", omit_defaults=True):
+    """A worker's entry on the way to a result: a note of a reading, a plan, an open question or a finding."""
+
+    label: str = ""  # what it is about, in a few words
+    iteration: int = 0
+    severity: Severity | None = None
+    basis: Basis = "documents"
+    unsupported: tuple[str, ...] = ()
+    calculations: tuple[Calculation, ...] = ()
+    tags: tuple[str, ...] = ()
 
 
 class GapDetail(Struct, frozen=True, tag="gap"):
@@ -60,7 +100,7 @@ class CellDetail(Struct, frozen=True, tag="cell", omit_defaults=True):
     lines: tuple[LineItem, ...] = ()  # what its first citations are, in order
 
 
-Detail = ClaimDetail | GapDetail | FindingDetail | CellDetail
+Detail = ClaimDetail | NoteDetail | GapDetail | FindingDetail | CellDetail
 
 
 class Sought(Struct, frozen=True):
@@ -68,6 +108,11 @@ class Sought(Struct, frozen=True):
 
     documents: tuple[int, ...]  # empty for the whole board
     words: str  # new text must share a search term with these; if empty, any new text counts
+
+
+class Link(Struct, frozen=True):
+    relation: Relation
+    target: str  # the id of an entry of the same run or, for an entry of no run, of the same inquiry
 
 
 class Posting(Struct, frozen=True, kw_only=True):
@@ -83,6 +128,8 @@ class Posting(Struct, frozen=True, kw_only=True):
     sought: Sought | None = None
     confidence: float = 1.0
     signal: Severity | None = None  # opens a signal of this priority until someone decides it
+    signal_kind: SignalKind | None = None  # by default, as the entry's kind suggests
+    links: tuple[Link, ...] = ()
 
 
 class Ruling(Struct, frozen=True):

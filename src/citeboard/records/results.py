@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
-from citeboard.records.entries import EntryKind, Precedence, Severity, State, Status, Verdict
-from citeboard.records.runs import Outcome, RunState
+from citeboard.records.entries import Basis, EntryKind, Precedence, Severity, State, Status, Style, Verdict
+from citeboard.records.runs import Effort, Outcome, RunState
 
 DocumentState = Literal["added", "changed", "unchanged", "renamed", "removed", "partial", "failed", "skipped"]
 
@@ -94,12 +94,34 @@ class Item(Result):
     notes: list[Decision] = []
 
 
+class Calculation(Result):
+    expression: str
+    result: str
+    formula: str
+    value: float | None
+
+
 class Claim(Item):
+    """A sentence or table row of an answer, or a heading above them.
+
+    A "sentence" carries on the paragraph or list item before it. A "row" has `cells` under `columns`, and rows that
+    follow one another with the same columns are one table. A "field" has a form's label and its value as `cells`.
+    An "edit" has the old and the new words as `cells`, stands at its first citation, and its `text` says why.
+    """
+
     text: str
     verified: bool
     unsupported: list[str] = []
     quoted: bool = False
     standing: Literal["current", "displaced"] | None = None
+    basis: Basis = "documents"
+    doubt: str | None = None
+    calculations: list[Calculation] = []
+    style: Style = "paragraph"
+    file: str | None = None  # the deliverable that it belongs to
+    source: str | None = None  # the document which that file fills in or marks up
+    columns: list[str] = []
+    cells: list[str] = []
 
 
 class Gap(Item):
@@ -135,6 +157,11 @@ class Coverage(Result):
     whole: bool  # all the text in scope was read, not only searched
     retrieval: str
     unread: list[UnreadPart]
+    windows: int = 0  # that should have had a first read
+    windows_read: int = 0
+    left: list[str] = []  # documents that triage left to search alone
+    rounds: int = 0  # of work on open questions
+    stopped: str | None = None  # why there were no more
 
 
 class Run(Result):
@@ -142,6 +169,8 @@ class Run(Result):
     command: str
     task: str
     model: str
+    runtime: str
+    effort: Effort | None
     started: str
     outcome: Outcome | RunState
     reason: str | None
@@ -329,6 +358,12 @@ class History(Result):
     withdrawn: list[Entry]  # superseded or retracted
     activity: list[Activity]
     snapshots: list[Snapshot]
+
+
+class Saved(Result):
+    file: str
+    size: int
+    notes: list[str] = []  # what could not be put in it
 
 
 class Backup(Result):

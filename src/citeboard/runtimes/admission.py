@@ -1,13 +1,14 @@
 """Decides whether a task needs a new run, and on what terms."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
-from citeboard.records.runs import Admission, Crew, Task
+from citeboard.records.runs import Admission, Crew, Effort, Task
 from citeboard.runtimes.catalogue import runtime_for
 from citeboard.store import decisions, documents, entries, runs, schema
 from citeboard.store.database import Store
@@ -27,19 +28,35 @@ class Terms(Struct, frozen=True):
     budget: int | None
     deadline: float | None
     concurrency: int
+    runtime: str
+    effort: Effort | None
+    context: int
+    scan: Literal["off", "warn", "block"]
+
+    @classmethod
+    def of(cls, admission: Admission, concurrency: int) -> "Terms":
+        return cls(concurrency=concurrency, **{name: getattr(admission, name) for name in _ADMITTED})
+
+
+_ADMITTED = [name for name in Terms.__struct_fields__ if name in Admission.__struct_fields__]
 
 
 def draw_up(store: Store, task: Task, terms: Terms, retrieval: str, refreshes: int | None = None) -> Admission:
     with store.read() as db:
         confined = documents.filed(db, schema.documents.c.local_only)
     withheld: set[int] = set()
-    for worker in {terms.crew.reader, terms.crew.writer} if confined else ():
+    for worker in terms.crew.workers if confined else ():
         if is_agent(worker) or is_hosted(worker):
             destination = outbound.AGENT if is_agent(worker) else _hosted(worker).destination
             withheld.update(outbound.withheld(confined, destination))
-    contract = runtime_for(task).contract
-    kept_back = tuple(sorted(withheld))
-    return Admission(task, contract, terms.crew, retrieval, kept_back, terms.budget, terms.deadline, refreshes)
+    return Admission(
+        task=task,
+        contract=runtime_for(task, terms.runtime).contract,
+        retrieval=retrieval,
+        withheld=tuple(sorted(withheld)),
+        refreshes=refreshes,
+        **{name: getattr(terms, name) for name in _ADMITTED},
+    )
 
 
 def admit(store: Store, admission: Admission, own_prices: Prices) -> StoredRun:
@@ -82,12 +99,12 @@ def _key(db: Connection, admission: Admission) -> str:
     scope = documents.filed(db, documents.within(admission.task.documents))
     seen = [(document.id, document.version, document.name, document.state) for document in scope]
     verdicts = [word for word, _ in decisions.decided_in(db, runs.inquiry_of(admission.task))]
-    settings = admission.task, admission.contract, admission.crew, admission.retrieval, admission.withheld
+    settings = replace(admission, budget=None, deadline=None, refreshes=None)
     return content_key(settings, seen, verdicts, decisions.rulings(db))
 
 
 def _check_workers(admission: Admission, own_prices: Prices) -> None:
-    for worker in filter(is_hosted, {admission.crew.reader, admission.crew.writer}):
+    for worker in filter(is_hosted, admission.crew.workers):
         _hosted(worker)
         if admission.budget is not None and prices.cost(worker, own_prices, 1, 1) is None:
             raise Error(

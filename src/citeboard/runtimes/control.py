@@ -30,6 +30,15 @@ def cancel(store: Store, name: str) -> int:
     return run.id
 
 
+def steer(store: Store, name: str, directive: str) -> int:
+    with store.write() as tx:
+        run = _unfinished(tx, name)
+        if run.admission.task.command != "ask":
+            raise Error(f"Run {run.name} is no question or task, so it cannot be steered. Pause or cancel it.")
+        runs.steer(tx, run, directive)
+    return run.id
+
+
 def undo(store: Store, name: str) -> int:
     """Retract what a run wrote. Its history and its stored replies stay."""
     with store.write() as tx:

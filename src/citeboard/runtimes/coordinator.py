@@ -92,7 +92,7 @@ class Coordinator:
                 self._step(run, round, [one for one in standings if isinstance(one, Result)])
 
     def _step(self, run: StoredRun, round: StoredRound | None, results: Sequence[Result]) -> None:
-        runtime = runtime_for(run.admission.task)
+        runtime = runtime_for(run.admission.task, run.admission.runtime)
         if runtime.contract != run.admission.contract:
             with self._store.write() as tx:
                 runs.conclude(tx, run, "failed", "Another release started it. Give the command again.")
@@ -152,7 +152,7 @@ class Coordinator:
 
 
 def _commit_round(tx: Transaction, run: StoredRun, number: int, round: Round) -> None:
-    workers = [getattr(run.admission.crew, job.request.role) for job in round.jobs]
+    workers = [run.admission.crew.worker(job.request.role) for job in round.jobs]
     keys = [job.request.key(worker) for job, worker in zip(round.jobs, workers, strict=True)]
     runs.add_round(tx, run.id, number, round.checkpoint, round.held, keys)
     for job, worker, key in zip(round.jobs, workers, keys, strict=True):

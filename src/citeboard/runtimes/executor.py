@@ -115,7 +115,7 @@ class HostedExecutor:
         if call is None:
             return False
         try:
-            response = await model.ask(prompt, schema, request.reply_tokens)
+            response = await model.ask(prompt, schema, request.reply_tokens, request.temperature)
         except Fault as fault:
             self._settle(call, "lost" if fault.billed else "failed", None if fault.billed else Receipt())
             raise

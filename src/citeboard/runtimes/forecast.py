@@ -21,9 +21,9 @@ def forecast(store: Store, views: Views, admission: Admission, own_prices: Price
     if crew.writer != LOCAL:
         with store.read() as db:
             position = journal.head(db)
-        step = runtime_for(admission.task).advance(views.of_run(position, admission))
+        step = runtime_for(admission.task, admission.runtime).advance(views.of_run(position, admission))
         for job in step.jobs if isinstance(step, Round) else ():
-            worker = getattr(crew, job.request.role)
+            worker = crew.worker(job.request.role)
             requests[job.request.key(worker)] = worker, job.request
     with store.read() as db:
         answered = {key for key, job in jobs.load(db, requests).items() if job.replies}

@@ -20,4 +20,4 @@ def stale_tasks(store: Store, concurrency: int) -> Iterator[tuple[Task, Terms, i
         joined = {document.id for folder in task.folders for document in documents.inside(filed, folder)}
         if joined:
             task = replace(task, documents=tuple(sorted(joined.union(task.documents))))
-        yield task, Terms(admission.crew, admission.budget, admission.deadline, concurrency), run.id
+        yield task, Terms.of(admission, concurrency), run.id

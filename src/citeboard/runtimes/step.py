@@ -21,6 +21,7 @@ from citeboard.store.entries import Entry
 from citeboard.workers.requests import LOCAL, Request
 
 UNREADABLE = "unreadable"
+CUT_OFF = "cut_off"  # a divisible job was too much for the model
 
 
 class Job(Struct, frozen=True):
@@ -34,7 +35,7 @@ class Result(Struct, frozen=True):
     request: Any
     reply: Any  # None if there is a `refusal`
     author: str
-    refusal: str = ""  # budget, deadline, local_only, removed or UNREADABLE
+    refusal: str = ""  # budget, deadline, local_only, removed, sensitive, CUT_OFF or UNREADABLE
 
 
 class Round(Struct, frozen=True):

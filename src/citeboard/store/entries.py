@@ -1,7 +1,7 @@
 """Entries, with the text that each rests on and the signals that they open."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache, partial
 
 import msgspec
@@ -13,7 +13,8 @@ from citeboard.records.content import Content
 from citeboard.records.entries import Detail, EntryKind, Posting, Status
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key, short_id
-from citeboard.store import documents, runs, schema
+from citeboard.store import documents, relations, runs, schema
+from citeboard.store.jobs import in_batches
 from citeboard.store.journal import Transaction
 from citeboard.store.runs import StoredRun
 
@@ -108,12 +109,30 @@ def post(
             search = this | {"position": position, "words": sought.words}
             rows["searches"] += (search | {"document": document} for document in sought.documents or [WHOLE_BOARD])
         if posting.signal:
-            kind = "source_gap" if posting.kind == "gap" else "contradiction_resolution"
+            kind = posting.signal_kind or ("source_gap" if posting.kind == "gap" else "contradiction_resolution")
             signal = {"id": short_id("s", serial, tx.position), "kind": kind, "priority": posting.signal}
             rows["signals"].append(this | about | signal | {"status": "open"})
     for table, added in rows.items():
         tx.add(schema.metadata.tables[table], *added)
+    _link(tx, postings, first, of_run(run) if run else and_(of_run(None), _entries.c.inquiry == inquiry))
     return range(first, first + len(postings))
+
+
+def serials_of(db: Connection, ids: Collection[str], *where: ColumnElement[bool]) -> dict[str, int]:
+    """The latest entry with each of these ids."""
+    found: dict[str, int] = {}
+    for batch in in_batches(ids):
+        query = select(*_entries.c["id", "serial"]).where(_entries.c.id.in_(batch), *where)
+        found.update(db.execute(query.order_by(_entries.c.serial)).all())
+    return found
+
+
+def _link(tx: Transaction, postings: Sequence[Posting], first: int, among: ColumnElement[bool]) -> None:
+    targets = serials_of(tx.db, {link.target for posting in postings for link in posting.links}, among)
+    for serial, posting in enumerate(postings, first):
+        for link in posting.links:
+            if link.target in targets:
+                relations.relate(tx, serial, link.relation, targets[link.target])
 
 
 def _grounds_of(
@@ -234,12 +253,15 @@ def supersede_outrun(tx: Transaction, run: StoredRun) -> None:
     if latest is not None:
         earlier = select(schema.runs.c.id).where(alike, schema.runs.c.id < latest)
         supersede(tx, _entries.c.run.in_(earlier))
-        _set_status(tx, "active", ["superseded"], of_run(latest))
+        replaced = select(schema.links.c.target).where(schema.links.c.kind == "supersedes")
+        _set_status(tx, "active", ["superseded"], of_run(latest), _entries.c.serial.not_in(replaced))
 
 
 def _set_status(tx: Transaction, status: Status, instead_of: Sequence[str], *where: ColumnElement[bool]) -> None:
     """An entry's signals are open only while it stands."""
     serials = select(_entries.c.serial).where(*where).correlate(None)
-    tx.revise(_states, _states.c.entry.in_(serials), _states.c.status.in_(instead_of), status=status)
+    changing = _states.c.entry.in_(serials), _states.c.status.in_(instead_of)
+    theirs = _signals.c.entry.in_(select(_states.c.entry).where(*changing, schema.true_at(_states)))
     before, after = ("expired", "open") if status in STANDING else ("open", "expired")
-    tx.revise(_signals, _signals.c.entry.in_(serials), _signals.c.status == before, status=after)
+    tx.revise(_signals, theirs, _signals.c.status == before, status=after)
+    tx.revise(_states, *changing, status=status)

@@ -100,7 +100,7 @@ def alike(admission: Admission) -> ColumnElement[bool]:
 
 
 def _series(admission: Admission) -> str:
-    return content_key(admission.task.gist, admission.crew)
+    return content_key(admission.task.gist, admission.crew, admission.runtime)
 
 
 def open_inquiry(tx: Transaction, task: Task) -> str:
@@ -173,6 +173,19 @@ def refuse(tx: Transaction, run: StoredRun, number: int, job: str, reason: str) 
         tx.record("refused", run=run.id, job=job, reason=reason)
         row = {"run": run.id, "round": number, "kind": "refusal", "subject": job, "value": reason}
         tx.add(schema.round_inputs, row)
+
+
+def steer(tx: Transaction, run: StoredRun, directive: str) -> None:
+    """A person's instruction, for the run's next step."""
+    position = tx.record("steered", run=run.id, directive=directive)
+    row = {"run": run.id, "round": 0, "kind": "directive", "subject": str(position), "value": directive}
+    tx.add(schema.round_inputs, row)
+
+
+def directives(db: Connection, run: int) -> list[str]:
+    table = schema.round_inputs
+    given = select(table.c.value).where(table.c.run == run, table.c.kind == "directive")
+    return list(db.scalars(given.order_by(table.c.since)))
 
 
 def refusals(db: Connection, run: int, number: int) -> dict[str, str]:

@@ -10,13 +10,23 @@ _PROVIDERS = {
     "anthropic": Crew("anthropic:claude-haiku-5-5", "anthropic:claude-sonnet-5-5"),
     "openai": Crew("openai:gpt-6-luna", "openai:gpt-6.1-terra"),
 }
+# Larger contexts exist, but cost more by the token and are read less well. Ollama drops what exceeds its default.
+_CONTEXTS = dict.fromkeys(["google", "anthropic", "openai", "agent", LOCAL], 200_000) | {"ollama": 4096}
+_UNKNOWN_CONTEXT = 32_000
 
 
-def choose_crew(model: str, reader: str | None = None, writer: str | None = None) -> Crew:
-    crew = Crew(_crew(reader or model).reader, _crew(writer or model).writer)
-    if len({(worker == LOCAL, is_agent(worker)) for worker in (crew.reader, crew.writer)}) > 1:
+def choose_crew(model: str, reader: str | None = None, writer: str | None = None, reviewer: str | None = None) -> Crew:
+    crew = Crew(
+        _crew(reader or model).reader, _crew(writer or model).writer, _crew(reviewer).writer if reviewer else ""
+    )
+    if len({(worker == LOCAL, is_agent(worker)) for worker in crew.workers}) > 1:
         raise Error("The roles of one run must be all local, all agents or all hosted models. Set --model as well.")
     return crew
+
+
+def context_of(crew: Crew) -> int:
+    """How many tokens the worker with the least room is taken to hold, unless the user says."""
+    return min(_CONTEXTS.get(worker.partition(":")[0], _UNKNOWN_CONTEXT) for worker in crew.workers)
 
 
 def is_agent(worker: str) -> bool:

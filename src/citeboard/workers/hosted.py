@@ -12,7 +12,6 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
 from citeboard.records.errors import Error
-from citeboard.workers.requests import TEMPERATURE
 
 TIMEOUT_SECONDS = 300
 _KEYS = {
@@ -69,12 +68,12 @@ class HostedModel:
     async def __aexit__(self, *failure: Any) -> None:
         await self._model.__aexit__(*failure)
 
-    async def ask(self, prompt: str, schema: dict[str, Any], reply_tokens: int) -> Response:
+    async def ask(self, prompt: str, schema: dict[str, Any], reply_tokens: int, temperature: float) -> Response:
         structured = self._structured
         parameters = ModelRequestParameters()
         if structured:
             parameters = ModelRequestParameters(output_mode="native", output_object=OutputObjectDefinition(schema))
-        settings = ModelSettings(max_tokens=reply_tokens, temperature=TEMPERATURE, timeout=TIMEOUT_SECONDS)
+        settings = ModelSettings(max_tokens=reply_tokens, temperature=temperature, timeout=TIMEOUT_SECONDS)
         messages = [ModelRequest.user_text_prompt(prompt)]
         try:
             response = await model_request(

@@ -20,6 +20,7 @@ _MODULES = {
     "TermsRequest": "comparing",
     "ConflictsRequest": "conflicts",
     "RowRequest": "tabulating",
+    "JudgeRequest": "judging",
 }
 
 

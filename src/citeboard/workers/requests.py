@@ -13,7 +13,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from citeboard.records.hashing import content_key
 
 LOCAL = "local"
-TEMPERATURE = 0.0
 FILE_LINE = "File name: "  # a line of a prompt that starts so is left out of the key
 _MOST_PROBLEMS = 12
 _MOST_OPENINGS = 200
@@ -32,6 +31,11 @@ class Request(Struct, Generic[R], frozen=True, tag=True):
     role: ClassVar[str] = "writer"  # which of the crew answers it
     reply_tokens: ClassVar[int] = 8000  # the most that a reply may take, thinking included
     likely_reply_tokens: ClassVar[int] = 400
+    divisible: ClassVar[bool] = False  # if its reply is cut off, the runtime splits the work and asks again
+
+    @property
+    def temperature(self) -> float:
+        return 0.0
 
     @property
     def reply_type(self) -> type[R]:
@@ -39,6 +43,10 @@ class Request(Struct, Generic[R], frozen=True, tag=True):
 
     def prompt(self) -> str:
         raise NotImplementedError
+
+    def shared_prefix(self) -> str:
+        """The start of the prompt that other jobs will send too, and that a provider may therefore cache."""
+        return ""
 
     def problems(self, reply: R) -> list[str]:
         """What is wrong with a well-formed reply, in words for whoever must mend it."""
@@ -56,7 +64,7 @@ class Request(Struct, Generic[R], frozen=True, tag=True):
         if worker == LOCAL:
             return content_key(worker, self)
         asked = [line for line in self.prompt().split("\n") if not line.startswith(FILE_LINE)]
-        return content_key(worker, asked, self.schema(), TEMPERATURE, self.reply_tokens)
+        return content_key(worker, asked, self.schema(), self.temperature, self.reply_tokens)
 
     def read(self, text: bytes) -> tuple[R | None, list[str]]:
         """A reply and its problems, or None and why it cannot be read."""

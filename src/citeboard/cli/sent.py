@@ -1,0 +1,5 @@
+"""The command that shows what left the machine."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""The command that starts the web workspace."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

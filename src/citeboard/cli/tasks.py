@@ -1,0 +1,5 @@
+"""The commands that do whole tasks, and score them."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []
