@@ -90,7 +90,7 @@ def test_what_is_no_board_is_refused(tmp_path):
 
 
 def test_the_migrations_build_the_schema(tmp_path):
-    options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith("unit")}
+    options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith(("unit", "entry_t"))}
     with closing(Store(tmp_path)) as store, store.read() as db:
         assert compare_metadata(MigrationContext.configure(db, opts=options), schema.metadata) == []
 

@@ -1,6 +1,7 @@
 """Keeps the board in step with the files."""
 
 import hashlib
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -12,6 +13,7 @@ from citeboard.documents.parsed import Parsed
 from citeboard.documents.reading import PARSER_VERSION
 from citeboard.ingest import filing, moves
 from citeboard.ingest.disputes import cross_check
+from citeboard.ingest.pasting import is_pasted
 from citeboard.ingest.survey import Seen, cannot_open, display_name, look_at
 from citeboard.records.errors import Error
 from citeboard.records.hashing import sha256
@@ -97,7 +99,8 @@ class _Sync:
             self._stored_looks = roots.looks(db)
             self._withdrawals = Withdrawals(db)
             for document in documents.filed(db, removed=True):
-                self._known[document.path].append(document)
+                if not is_pasted(document):
+                    self._known[document.path].append(document)
         self._looks: dict[Path, Look] = {}
 
     def run(self) -> Added:
@@ -171,8 +174,10 @@ class _Sync:
         return found
 
     def _marked(self, seen: Seen) -> Seen:
+        """A link to a local-only file is local-only too."""
         is_any_marked = any(root.local_only for root in self._followed)
-        return replace(seen, local_only=is_any_marked and roots.is_local_only(self._followed, seen.path))
+        places = (seen.path, Path(os.path.realpath(seen.path))) if is_any_marked else ()
+        return replace(seen, local_only=any(roots.is_local_only(self._followed, place) for place in places))
 
     def _present(self, path: Path) -> list[Filed]:
         return [document for document in self._known.get(path, ()) if document.state != "removed"]

@@ -14,9 +14,11 @@ from citeboard.store import documents, entries, index, roots, schema
 from citeboard.store.backups import backups_since
 from citeboard.store.database import Store
 from citeboard.store.documents import Filed
+from citeboard.store.jobs import in_batches
 from citeboard.store.journal import Transaction
 from citeboard.store.purge import UNSWEPT, Erased, Purge, sweep
 from citeboard.store.roots import Withdrawals
+from citeboard.text.ordinary_words import COMMON_WORDS, FUNCTION_WORDS, ROLE_WORDS
 
 
 def withdraw(store: Store, name: str, purge: bool) -> Removed:
@@ -28,11 +30,12 @@ def withdraw(store: Store, name: str, purge: bool) -> Removed:
             out_of_reach = _out_of_reach(tx.db, doomed)
         _keep_off(tx, doomed, name, purge)
         filing.remove(tx, doomed)
-        entries.supersede(tx, entries.of_run(None), entries.is_stale())
+        entries.supersede(tx, entries.is_unrefreshable())
         if purge:
-            own_words = _words_of(tx.db, doomed)
+            own = _words_only_of(tx.db, doomed)
+            telling = own.difference(terms(" ".join(COMMON_WORDS | ROLE_WORDS | FUNCTION_WORDS)))
             erased = Purge(tx, doomed).run(
-                lambda question: 0 in index.term_counts(tx.db, own_words.intersection(terms(question))).values()
+                lambda question: not own.isdisjoint(terms(question)), lambda text: not telling.isdisjoint(terms(text))
             )
         stale = entries.count(tx.db, entries.is_standing(), entries.is_stale())
     if purge and not sweep(store):
@@ -106,12 +109,13 @@ def _keep_off(tx: Transaction, doomed: Sequence[Filed], name: str, purge: bool) 
             withdrawals.add(tx, document, sources if purge else ())
 
 
-def _words_of(db: Connection, doomed: Sequence[Filed]) -> set[str]:
+def _words_only_of(db: Connection, doomed: Sequence[Filed]) -> set[str]:
+    """Their terms that no document left on the board has."""
     words = {term for document in doomed for term in terms(document.name)}
     for document in doomed:
         for version in documents.version_numbers(db, schema.versions.c.document == document.id):
             words.update(terms(documents.content(db, version).text))
-    return words
+    return {term for batch in in_batches(words) for term, count in index.term_counts(db, batch).items() if not count}
 
 
 def _out_of_reach(db: Connection, doomed: Sequence[Filed]) -> list[str]:

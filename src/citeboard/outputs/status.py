@@ -1,5 +1,6 @@
 """What the board knows, what is in doubt, and what is worth doing next."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
@@ -8,9 +9,10 @@ from sqlalchemy import Connection, select
 from citeboard.outputs.activity import activity
 from citeboard.outputs.citing import Presenter
 from citeboard.outputs.wording import counted
-from citeboard.records.entries import Severity
+from citeboard.records.entries import NoteDetail, Severity
 from citeboard.records.results import BoardStatus, DocumentStatus, Ruling, Rulings, Signal
-from citeboard.store import decisions, documents, entries, journal, moments, runs, schema
+from citeboard.store import blackboards, decisions, documents, entries, journal, moments, runs, schema
+from citeboard.store.blackboards import FIRST_READS
 from citeboard.store.database import Store
 
 _RECENT = 8
@@ -19,8 +21,10 @@ _RECENT = 8
 def status_of(store: Store, missing: Sequence[str], moment: str | None) -> BoardStatus:
     with store.read() as db:
         at = None if moment is None else moments.position_of(db, moment)
-        presenter, standing = Presenter(db, at), entries.is_standing()
+        # The notes of first reads are an index to the documents, and nobody's result.
+        presenter, standing = Presenter(db, at), entries.is_standing() & (schema.entries.c.inquiry != FIRST_READS)
         stale = entries.listed(db, standing, entries.is_stale(at), at=at)
+        stale.sort(key=lambda entry: isinstance(entry.detail, NoteDetail))
         disputed = entries.listed(db, standing, schema.entries.c.serial.in_(presenter.contradicting), at=at)
         reopened = [said.verdict.entry for said in presenter.said.values() if said.verdict and said.verdict.reopened]
         status = BoardStatus(
@@ -37,7 +41,7 @@ def status_of(store: Store, missing: Sequence[str], moment: str | None) -> Board
             next_steps=[],
         )
         if at is None:
-            status.next_steps = list(_next_steps(status, runs.listed(db), _outdated(db, status)))
+            status.next_steps = [*_mending(db, stale), *_next_steps(status, runs.listed(db), _outdated(db, status))]
     return status
 
 
@@ -99,6 +103,15 @@ def _outdated(db: Connection, status: BoardStatus) -> list[runs.StoredRun]:
     ]
 
 
+def _mending(db: Connection, stale: Sequence[entries.Entry]) -> Iterator[str]:
+    """No run made a blackboard's entries, so `refresh` cannot redo them."""
+    counts = Counter(entry.inquiry for entry in stale)
+    for blackboard in blackboards.listed(db):
+        if count := counts[blackboard.id]:
+            stale_entries = counted(count, "stale entry", "stale entries")
+            yield f"Have your agent supersede {stale_entries} on blackboard {blackboard.id} ({blackboard.task})."
+
+
 def _next_steps(
     status: BoardStatus, all_runs: Sequence[runs.StoredRun], outdated: Sequence[runs.StoredRun]
 ) -> Iterator[str]:
@@ -106,8 +119,8 @@ def _next_steps(
         yield f"Reconnect {folder}, or drop its documents with `citeboard remove` and that path."
     if not status.documents:
         yield "Add documents: `citeboard add FOLDER`."
-    if status.stale:
-        yield f"Redo {counted(len(status.stale), 'stale entry', 'stale entries')}: `citeboard refresh`."
+    if stale := sum(entry.run is not None for entry in status.stale):
+        yield f"Redo {counted(stale, 'stale entry', 'stale entries')}: `citeboard refresh`."
     for run in outdated:
         yield f"Give `citeboard {run.admission.task.command}` again: the documents of run {run.name} have changed."
     for run in all_runs:

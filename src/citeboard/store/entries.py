@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, and_, func, select
+from sqlalchemy import ColumnElement, Connection, LargeBinary, and_, func, select
 
 from citeboard.documents.places import leans_on
 from citeboard.records.content import Content
@@ -87,15 +87,19 @@ def post(
     inquiry: str,
     run: int | None,
     position: int,
+    content: Callable[[int], Content] | None = None,
 ) -> range:
-    """Put entries on the board, and give their serials. Their author saw `versions`, the documents as of `position`."""
+    """Put entries on the board, and give their serials. Their author saw `versions`, the documents as of `position`.
+
+    A caller that has versions in memory can give `content`, which saves loading them again.
+    """
     if not postings:
         return range(0)
     first = tx.next_position << _SERIAL_BITS
     details = [msgspec.json.encode(posting.detail) for posting in postings]
     marks = [fingerprint(one.id, one.text, detail) for one, detail in zip(postings, details, strict=True)]
     tx.record("posted", run=run, first=first, entries=marks)
-    content = lru_cache(8)(partial(documents.content, tx.db))
+    content = content or lru_cache(8)(partial(documents.content, tx.db))
     rows: dict[str, list[dict[str, object]]] = defaultdict(list)
     for serial, (posting, detail) in enumerate(zip(postings, details, strict=True), first):
         this, about = {"entry": serial}, {"inquiry": inquiry, "text": posting.text}
@@ -200,6 +204,26 @@ def of_run(run: int | None) -> ColumnElement[bool]:
     return _entries.c.run == run
 
 
+def of_blackboards() -> ColumnElement[bool]:
+    return _entries.c.inquiry.in_(select(schema.blackboards.c.id))
+
+
+def has_detail(kind: type[Detail]) -> ColumnElement[bool]:
+    opening = f'{{"type":"{kind.__struct_config__.tag}"'.encode()
+    return func.substr(_entries.c.detail, 1, len(opening), type_=LargeBinary) == opening
+
+
+def is_unrefreshable() -> ColumnElement[bool]:
+    """Stale, with no run to redo it and no agent to mend it: a note of a first read, or a conflict seen in a sync."""
+    return and_(is_stale(), func.coalesce(_entries.c.run, 0) == 0, ~of_blackboards())  # not by the index of runs
+
+
+def first_position(db: Connection) -> int | None:
+    """Of the earliest entry."""
+    serial = db.scalar(select(func.min(_entries.c.serial)))
+    return None if serial is None else int(serial) >> _SERIAL_BITS
+
+
 def is_standing() -> ColumnElement[bool]:
     """Neither superseded nor retracted."""
     return _states.c.status.in_(STANDING)
@@ -215,7 +239,7 @@ def count(db: Connection, *where: ColumnElement[bool], at: int | None = None) ->
 
 
 def stale_runs(db: Connection) -> set[int]:
-    return set(db.scalars(select(_entries.c.run).where(is_stale()).distinct()))
+    return set(db.scalars(select(_entries.c.run).where(is_stale()).distinct())) - {None}
 
 
 def mark_overruled(tx: Transaction, overruled: Sequence[Entry]) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Table, select, update
+import msgspec
+from sqlalchemy import ColumnElement, select, update
 
+from citeboard.records.entries import NoteDetail
 from citeboard.records.errors import Error
-from citeboard.store import decisions, documents, index, roots, runs, schema
+from citeboard.store import blackboards, decisions, documents, entries, entry_index, index, roots, runs, schema
 from citeboard.store.database import Store
 from citeboard.store.documents import Filed
 from citeboard.store.jobs import in_batches
@@ -30,6 +32,11 @@ _ENTRY_COLUMNS = (
     schema.links.c.source,
     schema.links.c.target,
     schema.decisions.c.entry,
+    schema.blackboard_entries.c.entry,
+)
+_DOCUMENT_TABLES = (
+    *(schema.versions, schema.vectors, schema.grounds, schema.searches, schema.rulings),
+    *(schema.blackboard_documents, schema.readings, schema.named_sections),
 )
 _RUN_TABLES = (schema.run_states, schema.outcomes, schema.rounds, schema.round_jobs, schema.round_inputs, schema.calls)
 
@@ -50,8 +57,11 @@ class Purge:
         self._payloads: set[int] = set()
         self._decisions = 0
 
-    def run(self, gives_away: Callable[[str], bool]) -> Erased:
-        """`gives_away` tells whether a question holds a word that only the documents had."""
+    def run(self, gives_away: Callable[[str], bool], repeats: Callable[[str], bool] | None = None) -> Erased:
+        """`gives_away` tells whether a question holds a word that only the documents had.
+
+        `repeats` does so for what agents wrote, since they may have read a document that the board never showed them.
+        """
         tx = self._tx
         reached = [run for run in runs.listed(self._db) if self._could_see(run)]
         for run in reached:
@@ -62,6 +72,7 @@ class Purge:
         bereft = self._values(schema.entries.c.run, schema.entries.c.serial, derived) - {None}
         self._erase_entries(derived)
         self._erase_jobs(shown)
+        self._erase_repetitions(repeats or gives_away)
         whole = self._runs_to_erase(bereft, gives_away)
         self._erase_runs(whole)
         for run in reached:
@@ -71,6 +82,7 @@ class Purge:
         self._delete(schema.payloads.c.position, self._payloads)
         position = tx.record("purged", erased=sorted(self._payloads), entries=sorted(self._entries))
         index.forget_dropped(self._db)
+        entry_index.erase(self._db, self._entries)
         self._db.execute(update(schema.board).values(unswept=position))
         return Erased(len(self._entries), sorted(whole), self._decisions)
 
@@ -96,6 +108,19 @@ class Purge:
         for column in _ENTRY_COLUMNS:
             self._delete(column, serials)
 
+    def _erase_repetitions(self, repeats: Callable[[str], bool]) -> None:
+        written = select(*schema.entries.c["serial", "text", "author", "detail"]).where(entries.of_blackboards())
+        decode, doomed = msgspec.json.Decoder(NoteDetail).decode, set()
+        for serial, text, author, detail in self._db.execute(written):
+            note = decode(detail)
+            if repeats(" ".join((text, author, note.label, *note.tags))):
+                doomed.add(serial)
+        self._erase_entries(doomed)
+        blackboards.scrub(self._db, repeats)
+        snapshots = {since for label, since in self._db.execute(select(schema.snapshots)) if repeats(label)}
+        self._delete(schema.snapshots.c.since, snapshots)
+        self._payloads |= snapshots
+
     def _erase_jobs(self, keys: Collection[str]) -> None:
         for column in (schema.jobs.c.key, schema.replies.c.job, schema.job_exposures.c.job):
             self._delete(column, keys)
@@ -107,7 +132,7 @@ class Purge:
         for column in (schema.runs.c.id, *(table.c.run for table in _RUN_TABLES)):
             self._delete(column, ids)
         self._erase_jobs(asked - self._values(schema.round_jobs.c.job, schema.round_jobs.c.job, asked))
-        in_use = select(schema.runs.c.inquiry).union(select(schema.entries.c.inquiry))
+        in_use = select(schema.runs.c.inquiry).union(select(schema.entries.c.inquiry), select(schema.blackboards.c.id))
         self._db.execute(schema.inquiries.delete().where(schema.inquiries.c.id.not_in(in_use)))
 
     def _scrub(self, run: StoredRun, reason: str | None) -> None:
@@ -126,8 +151,11 @@ class Purge:
         self._payloads |= self._values(schema.payloads.c.position, schema.payloads.c.document, ids)
         own_sources = self._values(versions.c.source, versions.c.document, ids)
         self._delete(schema.contents.c.version, self._values(versions.c.id, versions.c.document, ids))
-        tables: list[Table] = [versions, schema.vectors, schema.grounds, schema.searches, schema.rulings]
-        for column in (schema.documents.c.id, schema.rulings.c.other, *(table.c.document for table in tables)):
+        for column in (
+            schema.documents.c.id,
+            schema.rulings.c.other,
+            *(table.c.document for table in _DOCUMENT_TABLES),
+        ):
             self._delete(column, ids)
         # The bytes of a message hold those of its attachments.
         holders = {

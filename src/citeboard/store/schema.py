@@ -229,13 +229,14 @@ entries = Table(
     _key("serial", BigInteger),
     _required("since", Integer),
     _required("id", Text, index=True),
-    _required("inquiry", Text, index=True),
+    _required("inquiry", Text),
     Column("run", Integer, index=True),
     _required("kind", Text),
     _required("author", Text),
     _required("text", Text),
     _required("detail", LargeBinary),
 )
+Index("ix_entries_inquiry", entries.c.inquiry, entries.c.id)
 entry_states = Table(
     "entry_states",
     metadata,
@@ -245,6 +246,7 @@ entry_states = Table(
     _required("confidence", Float),
 )
 entry_exposures = Table("entry_exposures", metadata, _key("entry", BigInteger), _key("document"))
+Index("ix_entry_exposures_document", entry_exposures.c.document)
 # The text that an entry rests on, where it was last seen unchanged, and what has become of it if it is stale.
 grounds = Table(
     "grounds",
@@ -276,17 +278,58 @@ searches = Table(
 links = Table(
     "links", metadata, _key("source", BigInteger), _key("target", BigInteger), _key("kind", Text), *_versioned()
 )
+Index("ix_links_target", links.c.target)
 signals = Table(
     "signals",
     metadata,
     _key("id", Text),
     *_versioned(),
-    _required("inquiry", Text),
+    _required("inquiry", Text, index=True),
     Column("entry", BigInteger, index=True),
     _required("kind", Text),
     _required("priority", Text),
     _required("text", Text),
     _required("status", Text),
+)
+
+# A blackboard's id is its inquiry's.
+blackboards = Table(
+    "blackboards",
+    metadata,
+    _key("id", Text),
+    *_versioned(),
+    _required("iteration", Integer),
+    _required("metadata", LargeBinary),
+)
+blackboard_documents = Table(
+    "blackboard_documents",
+    metadata,
+    _key("blackboard", Text),
+    _key("document"),
+    _key("role", Text),  # added or cited
+    _required("since", Integer),
+)
+blackboard_entries = Table(
+    "blackboard_entries",
+    metadata,
+    _key("entry", BigInteger),
+    _required("blackboard", Text),
+    _required("role", Text),  # grounded, ungrounded or signal
+)
+Index("ix_blackboard_entries_blackboard", blackboard_entries.c.blackboard, blackboard_entries.c.role)
+# The stretches of text that agents have read.
+readings = Table(
+    "readings", metadata, _key("document"), _key("version"), _key("start"), _key("end"), _required("since", Integer)
+)
+# The parts into which an agent said that a version falls.
+named_sections = Table(
+    "named_sections",
+    metadata,
+    _key("document"),
+    _key("version"),
+    _key("name", Text),
+    *_versioned(),
+    _required("read", Boolean),
 )
 
 decisions = Table(

@@ -13,6 +13,7 @@ def upgrade() -> None:
     _create_tables()
     op.execute("CREATE VIRTUAL TABLE units USING fts5(terms, tokenize = 'ascii')")
     op.execute("CREATE VIRTUAL TABLE unit_terms USING fts5vocab(units, 'row')")
+    op.execute("CREATE VIRTUAL TABLE entry_terms USING fts5(terms, tokenize = 'ascii', detail = none, columnsize = 0)")
     first_row = "INSERT INTO board (format, secret, position, head, index_version) VALUES (1, :secret, 0, :head, 0)"
     op.execute(sa.text(first_row).bindparams(secret=os.urandom(32), head="0" * 64))
 
@@ -23,6 +24,31 @@ def _create_tables() -> None:
         sa.Column("since", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("path", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("since"),
+    )
+    op.create_table(
+        "blackboard_documents",
+        sa.Column("blackboard", sa.Text(), nullable=False),
+        sa.Column("document", sa.Integer(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("since", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("blackboard", "document", "role"),
+    )
+    op.create_table(
+        "blackboard_entries",
+        sa.Column("entry", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("blackboard", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("entry"),
+    )
+    op.create_index("ix_blackboard_entries_blackboard", "blackboard_entries", ["blackboard", "role"])
+    op.create_table(
+        "blackboards",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("since", sa.Integer(), nullable=False),
+        sa.Column("until", sa.Integer(), nullable=True),
+        sa.Column("iteration", sa.Integer(), nullable=False),
+        sa.Column("metadata", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", "since"),
     )
     op.create_table(
         "board",
@@ -107,7 +133,7 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("serial"),
     )
     op.create_index("ix_entries_id", "entries", ["id"])
-    op.create_index("ix_entries_inquiry", "entries", ["inquiry"])
+    op.create_index("ix_entries_inquiry", "entries", ["inquiry", "id"])
     op.create_index("ix_entries_run", "entries", ["run"])
     op.create_table(
         "entry_exposures",
@@ -115,6 +141,7 @@ def _create_tables() -> None:
         sa.Column("document", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("entry", "document"),
     )
+    op.create_index("ix_entry_exposures_document", "entry_exposures", ["document"])
     op.create_table(
         "entry_states",
         sa.Column("entry", sa.BigInteger(), nullable=False),
@@ -190,6 +217,17 @@ def _create_tables() -> None:
         sa.Column("until", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("source", "target", "kind", "since"),
     )
+    op.create_index("ix_links_target", "links", ["target"])
+    op.create_table(
+        "named_sections",
+        sa.Column("document", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("since", sa.Integer(), nullable=False),
+        sa.Column("until", sa.Integer(), nullable=True),
+        sa.Column("read", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("document", "version", "name", "since"),
+    )
     op.create_table(
         "outcomes",
         sa.Column("run", sa.Integer(), autoincrement=False, nullable=False),
@@ -209,6 +247,15 @@ def _create_tables() -> None:
     )
     op.create_index("ix_payloads_document", "payloads", ["document"])
     op.create_index("ix_payloads_run", "payloads", ["run"])
+    op.create_table(
+        "readings",
+        sa.Column("document", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("since", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("document", "version", "start", "end"),
+    )
     op.create_table(
         "replies",
         sa.Column("job", sa.Text(), nullable=False),
@@ -313,6 +360,7 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", "since"),
     )
     op.create_index("ix_signals_entry", "signals", ["entry"])
+    op.create_index("ix_signals_inquiry", "signals", ["inquiry"])
     op.create_table(
         "snapshots",
         sa.Column("label", sa.Text(), nullable=False),

@@ -1,0 +1,80 @@
+"""The keyword index of the entries that belong to no run. Only a cache.
+
+Each term carries its inquiry, so that a small blackboard is searched without reading a large one's lists.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection
+
+_INQUIRY_DIGITS = 8
+_MOST_TERMS = 20
+_COMMON = 150  # of a term that this many entries hold, only the latest are read
+_MOST_WEIGHED = 200
+
+
+def last(db: Connection) -> int:
+    """The serial up to which entries have been indexed."""
+    return db.exec_driver_sql("SELECT rowid FROM entry_terms ORDER BY rowid DESC LIMIT 1").scalar() or 0
+
+
+def add(db: Connection, entries: Iterable[tuple[int, str, Iterable[str]]]) -> None:
+    """Each is a serial, an inquiry and terms."""
+    if rows := [(serial, " ".join(_scoped(inquiry, terms))) for serial, inquiry, terms in entries]:
+        db.exec_driver_sql("INSERT INTO entry_terms (rowid, terms) VALUES (?, ?)", rows)
+
+
+def clear(db: Connection) -> None:
+    db.exec_driver_sql("DELETE FROM entry_terms")
+
+
+def erase(db: Connection, serials: Iterable[int]) -> None:
+    if rows := [(serial,) for serial in serials]:
+        db.exec_driver_sql("DELETE FROM entry_terms WHERE rowid = ?", rows)
+    db.exec_driver_sql("INSERT INTO entry_terms (entry_terms) VALUES ('rebuild')")  # or its segments keep the terms
+
+
+def nearest(db: Connection, inquiry: str, terms: Sequence[str]) -> dict[int, float]:
+    """The entries that share most with the terms, best first, each with the share of their weight that it holds.
+
+    Ranking every match would take longer with each entry, so no list is read to its end: the candidates are the
+    holders of the rare terms, and those that hold many of the common ones together.
+    """
+    holders = {term: _holding(db, [term]) for term in _scoped(inquiry, terms)[:_MOST_TERMS]}
+    weights = {term: math.log(1 + 2 * _COMMON / max(len(serials), 1)) for term, serials in holders.items()}
+    known: Counter[int] = Counter()
+    for term, serials in holders.items():
+        known.update(dict.fromkeys(serials, round(100 * weights[term])))
+    candidates = set(sorted(known, key=lambda serial: (known[serial], serial))[-_MOST_WEIGHED:])
+    candidates.update(_holding_most(db, {term: found for term, found in holders.items() if len(found) == _COMMON}))
+    query = "SELECT rowid, terms FROM entry_terms WHERE rowid IN (SELECT value FROM json_each(?))"
+    whole = sum(weights.values())
+    scored = [
+        (math.fsum(weights[term] for term in weights.keys() & held.split()) / whole, -len(held), serial)
+        for serial, held in db.exec_driver_sql(query, (str(list(candidates)),))
+    ]
+    return {serial: share for share, _, serial in sorted(scored, reverse=True)}
+
+
+def _holding_most(db: Connection, common: dict[str, list[int]]) -> list[int]:
+    """Narrow by one term after another: the rarest first, and figures last, since those may be what differs."""
+    together: list[str] = []
+    found: list[int] = []
+    for term in sorted(common, key=lambda term: (term[_INQUIRY_DIGITS].isdigit(), common[term][-1])):
+        if narrower := _holding(db, [*together, term]) if together else common[term]:
+            together.append(term)
+            found = narrower
+            if len(found) < _COMMON:
+                break
+    return found
+
+
+def _holding(db: Connection, terms: Sequence[str]) -> list[int]:
+    query = "SELECT rowid FROM entry_terms WHERE entry_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
+    return list(db.exec_driver_sql(query, (" AND ".join(f'"{term}"' for term in terms), _COMMON)).scalars().all())
+
+
+def _scoped(inquiry: str, terms: Iterable[str]) -> list[str]:
+    return [inquiry[:_INQUIRY_DIGITS] + term for term in dict.fromkeys(terms)]
