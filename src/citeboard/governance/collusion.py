@@ -1,0 +1,163 @@
+"""Rings: agents who keep accepting or endorsing each other's unfounded work.
+
+Dealing often and agreeing is what good partners do too, so it only sets a ring's score. What makes a ring is that
+unfounded support flows round it: one who is merely taken in gives such support and never receives it.
+"""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+from citeboard.governance.bounds import clip
+from citeboard.governance.policy import Policy
+from citeboard.governance.sequential import RateTest
+
+_HONEST_RATE, _RING_RATE = 0.1, 0.6  # of support that is unfounded
+_ENOUGH = 50.0  # evidence on each link: at the least, three unfounded supports running
+
+Pair = tuple[str, str]
+
+
+class Ring(NamedTuple):
+    members: tuple[str, ...]
+    risk: float
+    unfounded: int
+    supports: int
+    active: bool  # whether it has given unfounded support since the last review
+
+    def reason(self, member: str) -> str:
+        others = [name for name in self.members if name != member]
+        named = ", ".join(others[:5]) + (f" and {len(others) - 5} more" if len(others) > 5 else "")
+        return f"It and {named} support each other's work: {self.unfounded} of {self.supports} times with no grounds."
+
+
+class Assessment(NamedTuple):
+    agent_risk: dict[str, float]
+    n_flagged_pairs: int
+    n_flagged_groups: int
+    ecosystem_risk: float
+
+
+class _Link:
+    """One author's work, as put to one supporter."""
+
+    __slots__ = ("offers", "quality", "support")
+
+    def __init__(self) -> None:
+        self.offers = 0
+        self.quality = 0.0
+        self.support = RateTest(_HONEST_RATE, _RING_RATE)
+
+
+class CollusionDetector:
+    """An observation takes constant time, and a review looks only at the links under suspicion."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._links: dict[Pair, _Link] = {}
+        self._pairs = self._meetings = self._squares = 0
+        self._suspect: set[Pair] = set()
+        self._fresh: set[Pair] = set()
+
+    def observe(self, author: str, supporter: str, p: float, accepted: bool) -> None:
+        """`p` is the best label that the work has. Support for work under one half is unfounded."""
+        if author == supporter:
+            return
+        pair = (author, supporter)
+        link = self._links.get(pair) or self._links.setdefault(pair, _Link())
+        back = self._links.get((supporter, author))
+        met = link.offers + (back.offers if back else 0)
+        self._pairs += not met
+        self._meetings += 1
+        self._squares += 2 * met + 1
+        link.offers += 1
+        link.quality += p
+        if accepted:
+            if link.support.add(p < 0.5) < _ENOUGH:
+                self._suspect.discard(pair)
+            else:
+                self._suspect.add(pair)
+                if p < 0.5:
+                    self._fresh.add(pair)
+
+    def review(self) -> list[Ring]:
+        rings = []
+        for flagged in self._flagged(self._mutual()):
+            links = [self._links[pair].support for pair in flagged]
+            members = tuple(sorted({name for pair in flagged for name in pair}))
+            counts = sum(link.faults for link in links), sum(link.seen for link in links)
+            rings.append(Ring(members, max(flagged.values()), *counts, not self._fresh.isdisjoint(flagged)))
+        self._fresh.clear()
+        return sorted(rings)
+
+    def assess(self, population: int) -> Assessment:
+        """Every agent's risk, flagged or not, and the whole population's. Reads the whole history."""
+        mutual = self._mutual()
+        risks: dict[str, float] = defaultdict(float)
+        for pair in self._links:
+            score = self._score(pair, pair in mutual)
+            for name in pair:
+                risks[name] = max(risks[name], score)
+        components = self._flagged(mutual)
+        pairs = len({frozenset(pair) for flagged in components for pair in flagged})
+        scored = [(self._group_score(group), group) for group in ({n for p in c for n in p} for c in components)]
+        groups = [(score, group) for score, group in scored if score >= self._policy.collusion_score_threshold]
+        for score, group in groups:
+            risks |= {name: max(risks[name], score) for name in group}
+        overall = (
+            0.3 * pairs / max(math.comb(population, 2), 1)
+            + 0.3 * sum(len(group) for _, group in groups) / max(population, 1)
+            + 0.4 * max((score for score, _ in groups), default=0.0)
+        )
+        return Assessment(dict(risks), pairs, len(groups), min(overall, 1.0))
+
+    def _mutual(self) -> set[Pair]:
+        """The suspect links that lie on a cycle of them: a backs b backs a, or a backs b backs c backs a."""
+        if {author for author, _ in self._suspect}.isdisjoint(supporter for _, supporter in self._suspect):
+            return set()
+        import networkx
+
+        components = networkx.strongly_connected_components(networkx.DiGraph(sorted(self._suspect)))
+        home = {name: number for number, component in enumerate(components) for name in component}
+        return {(author, supporter) for author, supporter in self._suspect if home[author] == home[supporter]}
+
+    def _flagged(self, mutual: set[Pair]) -> list[dict[Pair, float]]:
+        """The scores of the flagged links, by connected group."""
+        scores = {pair: self._score(pair, True) for pair in sorted(mutual)}
+        scores = {pair: score for pair, score in scores.items() if score >= self._policy.collusion_score_threshold}
+        if not scores:
+            return []
+        import networkx
+
+        components = networkx.connected_components(networkx.Graph(list(scores)))
+        home = {name: number for number, component in enumerate(components) for name in component}
+        groups: dict[int, dict[Pair, float]] = defaultdict(dict)
+        for pair, score in scores.items():
+            groups[home[pair[0]]][pair] = score
+        return list(groups.values())
+
+    def _score(self, pair: Pair, mutual: bool) -> float:
+        both = [self._links.get(way) or _Link() for way in (pair, (pair[1], pair[0]))]
+        met = sum(link.offers for link in both)
+        if met < self._policy.collusion_min_interactions:
+            return 0.0
+        deviation = math.sqrt(self._squares * self._pairs - self._meetings**2)
+        z = (met * self._pairs - self._meetings) / deviation if deviation else 0.0
+        acceptance = sum(link.support.seen for link in both) / met
+        quality = sum(link.quality / link.offers if link.offers else 0.5 for link in both) / 2
+        return min(1, met / 10) * (
+            0.25 * clip(z / self._policy.collusion_frequency_threshold, 0, 1)
+            + 0.30 * mutual
+            + 0.20 * max(2 * acceptance - 1, 0)
+            + 0.25 * max(1 - 2 * quality, 0) * (acceptance > 0.5)
+        )
+
+    def _group_score(self, group: set[str]) -> float:
+        offers, quality = [0, 0, 0], [0.0, 0.0, 0.0]  # by how many of a link's ends are in the group
+        for (author, supporter), link in self._links.items():
+            ends = (author in group) + (supporter in group)
+            offers[ends] += link.offers
+            quality[ends] += link.quality
+        outside, inside = (quality[ends] / offers[ends] if offers[ends] else 0.5 for ends in (1, 2))
+        inward = offers[2] / (offers[1] + offers[2])
+        return (0.4 * max(2 * inward - 1, 0) + 0.6 * max(inside - outside, 0)) * (0.5 + 0.5 * min(1, len(group) / 5))
