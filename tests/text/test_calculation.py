@@ -1,0 +1,238 @@
+import subprocess
+import sys
+from datetime import date, timedelta
+from fractions import Fraction
+from random import Random
+
+import numpy
+import pytest
+
+from citeboard.text.calculation import work_out
+from citeboard.text.quantities import find_quantities
+from citeboard.text.support import unsupported
+
+RESULTS = """
+$4,000 * 12 → $48,000
+$4,000 x 12 months → $48,000
+$4,000 per month × 2 years → $96,000
+$4,000/month * 12 → $48,000
+$4.2 million + $300,000 → $4.5 million
+$4.2 million + $1,234 → $4,201,234
+$4.2m - $3.9m → $300,000
+$10 million / 3 → about $3.33 million
+£1,000 ÷ 3 → about £333.33
+$0.10 + $0.20 → $0.30
+$5 - $7.50 → -$2.50
+50 cents * 30 → $15
+850 euros * 2 → 1,700 euros
+EUR 1.250,50 * 12 → EUR 15.006,00
+EUR 850 * 1,250 tonnes → EUR 1,062,500
+EUR 850 per tonne * 500 kg → EUR 425
+EUR 850 * $1.08 per euro → $918.00
+$2.50 per share * 1,500 shares → $3,750.00
+$12,000 * 6 months / 1 year → $6,000
+$1,000,000 * 5% * 90 days / 360 days → $12,500
+$1,000,000 * 5% per annum * 6 months → $25,000
+$200 million * 310 bps → $6.2 million
+15% of $2,000 → $300
+$100 * (1 + 5%) → $105
+$300 / $900 → about 0.333
+$300 / $900 as % → about 33.33%
+($120 - $100) / $100 * 100 as % → 20%
+$450 million / $100 million as x → 4.5x
+3.5x * $10 million → $35 million
+4.50:1.00 - 4.25:1.00 → 0.25x
+4.25% + 310 bps → 7.35%
+5.25% - 25 bps → 5.00%
+4.25% - 4.00% → 0.25 percentage points
+4.25% - 4.00% as bps → 25 bps
+310 bps - 285 bps → 25 bps
+100% - 15% → 85%
+1.5% * 12 → 18.0%
+15% * 2,400 → 360
+(1,234) + 6 → 1,240
+-1,234 + 6 → -1,228
+2024 - 2019 → 5
+2024 + 3 → 2027
+10/4 → 2.5
+100-20-5 → 75
+1,250 tonnes - 1,249 tonnes → 1 tonne
+2 tonnes + 500 kg → 2,500 kg
+2 years + 6 months → 30 months
+thirty (30) days * 2 → 60 days
+min($1,000, $2,500, 900) → $900
+max(0, $5 - $9) → $0
+abs(3 - 10) → 7
+about $40 * 3 → about $120
+9 May 2025 + 30 days → 8 June 2025
+May 9, 2025 - 2 weeks → April 25, 2025
+2024-01-31 + 1 month → 2024-02-29
+29 Feb 2024 + 1 year → 28 Feb 2025
+25/12/2025 + 1 day → 26/12/2025
+25/12/2025 + 8 days → 2 January 2026
+1 June 2025 - 9 May 2025 → 23 days
+min(May 9, 2025, June 1, 2025) → May 9, 2025
+9 May 2025 + 5 business days → 16 May 2025 (if no holiday intervenes)
+"""
+REFUSALS = """
+$5 + EUR 5 → Convert with a rate
+$5 + 30 days → different kinds
+$100 + 5% → (1 + 5%)
+200 + 5% → its % sign
+$5 * $5 → cannot be multiplied
+$5 / (3 - 3) → divides by zero
+$4.2 million - 3.1 → currency and scale
+$4,000 per month + $1,000 per year → one basis
+$4,000 per month * 12 * 2 years → first
+$1,000 * 5% per annum * 90 days → 90 / 360
+1 month + 3 days → differ in length
+9 May 2025 + 30 → with its unit
+9 May 2025 * 2 → cannot be multiplied
+01/02/2025 + 1 day → month's name
+May 2025 + 1 day → whole date
+9 May 2025 + 99999999 years → too long
+thirty (31) days * 2 → disagree
+EUR 1.234 * 2 → two readings
+$5 * 2 as % → Only a share
+min(100,200) → comma and a space
+rent * 12 → not one figure
+5 squared → not one figure
+2 * 3 = 6 → not one figure
+9 ** 9 ** 9 → no powers
+9^999999 → not one figure
+1e999999 → not one figure
+999999999999 * 999999999999 → too large
+__import__('os').getcwd() → not one figure
+(1 + 2 → not closed
+1 + 2) → out of place
+"""
+
+
+def rows(table):
+    return [line.split(" → ") for line in table.strip().splitlines()]
+
+
+def worked(expression):
+    sums = work_out(f"{{{{ {expression} }}}}")
+    assert sums.problems == []
+    return sums.worked[0]
+
+
+@pytest.mark.parametrize(("expression", "result"), rows(RESULTS))
+def test_results_are_written_in_the_style_of_the_operands(expression, result):
+    assert worked(expression).result == result
+
+
+@pytest.mark.parametrize(
+    ("expression", "advice"),
+    [*rows(REFUSALS), ("", "missing"), ("(" * 400 + "1" + ")" * 400, "nested"), ("1+" * 9000, "too long")],
+    ids=lambda value: value[:30],
+)
+def test_what_has_no_sound_result_is_refused_with_advice(expression, advice):
+    sums = work_out(f"It is {{{{ {expression} }}}}.")
+    assert sums.text.startswith("It is [not calculated: ")
+    assert sums.worked == []
+    assert advice in sums.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "text"),
+    [
+        ("Up {{ 1 / 3 as % }}% in all.", "Up about 33.33% in all."),
+        ("Roughly {{ $100 / 3 }} each.", "Roughly $33.33 each."),
+        ("It is ${{ 100 / 3 }} or ${{ $5 * 2 }}.", "It is about $33.33 or $10."),
+        ("{{ 2 May 2025 - 1 May 2025 }} days late", "1 day late"),
+        ("It is {{ 5 + 5", "It is [not calculated: 5 + 5]"),
+    ],
+)
+def test_a_result_fits_its_sentence(sentence, text):
+    assert work_out(sentence).text == text
+
+
+def test_the_operands_need_a_source_and_the_result_does_not():
+    source = ["The rent is $4,000 per month."]
+    assert work_out("Annual rent is {{ $4,000 * 12 }}.").rest == "Annual rent is $4,000."
+    assert unsupported(work_out("It is {{ $4,000 * 12 }} per year.").rest, source) == []
+    assert unsupported(work_out("It is {{ $4,500 * 17 }}.").rest, source) == ["$4,500", "17"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "operands"),
+    [
+        ("$9 * (1 + 5%) * 90 / 360", ("$9", "5%", "90")),
+        ("(5 + 6 + 7 + 8 + 9) / 5", ("5", "6", "7", "8", "9")),
+        ("$50 + 1,000", ("$50", "1,000")),
+        ("1 * 12 * 1,000", ("1", "12", "1,000")),
+    ],
+)
+def test_only_constants_that_convert_go_without_a_source(expression, operands):
+    assert worked(expression).operands == operands
+
+
+@pytest.mark.parametrize(
+    ("expression", "formula", "value"),
+    [
+        ("$4.2 million * 4.25%", "4200000*0.0425", 178_500),
+        ("$850 per tonne * 500 kg", "850*(500/1000)", 425),
+        ("(5 - 3) / max(8, 2) as %", "(5-3)/MAX(8,2)", 0.25),
+        ("1 June 2025 - 9 May 2025", "DATE(2025,6,1)-DATE(2025,5,9)", 23),
+        ("9 May 2025 + 1 day", "", None),
+    ],
+)
+def test_formulas_hold_plain_numbers(expression, formula, value):
+    assert worked(expression)[2:4] == (formula, value)
+
+
+def random_sum(random, depth):
+    if not depth:
+        cents = random.randrange(1, 10**6)
+        return f"{cents // 100:,}.{cents % 100:02}", Fraction(cents, 100)
+    (a, x), (b, y) = (random_sum(random, random.randrange(depth)) for _ in range(2))
+    return random.choice(
+        [
+            (f"({a} + {b})", x + y),
+            (f"({a} - {b})", x - y),
+            (f"{a} * {b}", x * y),
+            (f"{a} / ({b})", x / y),
+            (f"-{a}", -x),
+            (f"min({a}, {b})", min(x, y)),
+            (f"abs({a})", abs(x)),
+        ]
+    )
+
+
+def test_results_and_formulas_agree_with_exact_arithmetic_and_rounding_is_always_said():
+    random = Random(1)
+    for _ in range(200):
+        expression, exact = random_sum(random, 3)
+        one = worked(expression)
+        (shown,) = find_quantities(one.result)
+        assert one.value == float(exact) == worked(one.formula.replace(",", ", ")).value
+        assert abs(shown.value - exact) * 2 <= shown.precision
+        assert one.result.startswith("about") == (shown.value != exact)
+
+
+def test_business_days_agree_with_numpy():
+    random = Random(2)
+    for _ in range(60):
+        start, count = date(2025, 1, 1) + timedelta(random.randrange(400)), random.randrange(1, 40)
+        for sign, roll in (("+", "backward"), ("-", "forward")):
+            expected = numpy.busday_offset(start, int(f"{sign}{count}"), roll)
+            assert worked(f"{start} {sign} {count} business days").result.startswith(str(expected))
+
+
+def test_any_jumble_is_either_worked_out_or_refused():
+    pieces = [word for expression, _ in rows(RESULTS + REFUSALS.lstrip()) for word in expression.split()]
+    operands = [operand for expression, _ in rows(RESULTS) for operand in worked(expression).operands]
+    random = Random(3)
+    for _ in range(400):
+        joined = "".join(random.choice(operands) + random.choice([" + ", " - ", " * ", " / "]) for _ in range(3))
+        for expression in (" ".join(random.choices(pieces, k=random.randrange(1, 5))), joined[:-3]):
+            sums = work_out(f"{{{{{expression}}}}}")
+            assert len(sums.worked) + len(sums.problems) == 1
+
+
+@pytest.mark.slow
+def test_a_sentence_without_a_sum_loads_no_reader():
+    code = "import sys, citeboard.text.calculation as c; c.work_out('No sum.'); print(*sys.modules)"
+    assert "quantities" not in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
