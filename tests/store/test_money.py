@@ -34,7 +34,7 @@ def lease(store, run, job, reservation, held=0):
 def test_reservations_made_at_once_never_pass_the_budget(store, run):
     with ThreadPoolExecutor(8) as threads:
         attempts = [threads.submit(lease, store, run, f"job {number}", 30) for number in range(16)]
-    assert sorted(type(attempt.exception()).__name__ for attempt in attempts) == ["NoneType"] * 3 + ["Taken"] * 13
+    assert sorted(type(attempt.exception()).__name__ for attempt in attempts) == ["NoneType"] * 3 + ["Reserved"] * 13
 
 
 def test_a_call_gives_back_what_it_did_not_use_and_a_lost_one_nothing(store, run):

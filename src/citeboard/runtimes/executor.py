@@ -2,27 +2,41 @@
 
 import asyncio
 import json
-import random
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, closing, suppress
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.runtimes import tickets
-from citeboard.runtimes.dispatch import hand_out
+from citeboard.runtimes.ledger import POLL_SECONDS, Ledger
+from citeboard.runtimes.pacing import Experience, Pace, Stopped
+from citeboard.runtimes.step import CUT_OFF, UNREADABLE
 from citeboard.runtimes.tickets import Ticket
+from citeboard.runtimes.warming import Warming, cacheable
 from citeboard.store import jobs
 from citeboard.store.database import Store
 from citeboard.store.jobs import Call, Receipt
 from citeboard.store.runs import Overtaken, StoredRound, StoredRun
 from citeboard.workers import prices
-from citeboard.workers.hosted import TIMEOUT_SECONDS, Fault, HostedModel, Response
+from citeboard.workers.endpoints import Key
+from citeboard.workers.hosted import Asking, Fault, HostedModel, Response
 from citeboard.workers.prices import Prices
 
-_TRIES = 5
-_LONGEST_WAIT = 90.0
-_POLL_SECONDS = 0.1
+# By model and server, for as long as the board is open.
+_EXPERIENCE: WeakKeyDictionary[Store, dict[tuple[str, str], Experience]] = WeakKeyDictionary()
+_SAID: WeakKeyDictionary[Store, set[str]] = WeakKeyDictionary()
+
+
+class _Line(NamedTuple):
+    """One model, for one round."""
+
+    model: HostedModel
+    pace: Pace
+    experience: Experience
 
 
 class HostedExecutor:
@@ -31,8 +45,12 @@ class HostedExecutor:
     def __init__(
         self, store: Store, run: StoredRun, round: StoredRound, own_prices: Prices, concurrency: int, observer: Observer
     ) -> None:
-        self._store, self._run, self._round = store, run, round
         self._prices, self._concurrency, self._observer = own_prices, concurrency, observer
+        self._context = run.admission.context
+        self._experience = _EXPERIENCE.setdefault(store, {})
+        self._said = _SAID.setdefault(store, set())
+        self._ledger = Ledger(store, run, round, self._notice)
+        self._lines: dict[str, _Line] = {}
         self._trouble: Exception | None = None
         self._done = 0
 
@@ -41,7 +59,7 @@ class HostedExecutor:
         # A thread of its own lets the caller be inside another event loop, as in a notebook.
         loop = asyncio.new_event_loop()
         work = loop.create_task(self._do_all(open_tickets))
-        with ThreadPoolExecutor(1) as thread:
+        with closing(loop), closing(self._ledger), ThreadPoolExecutor(1) as thread:
             finished = thread.submit(loop.run_until_complete, work)
             try:
                 finished.result()
@@ -50,88 +68,121 @@ class HostedExecutor:
                 raise
             finally:
                 thread.submit(lambda: loop.run_until_complete(loop.shutdown_asyncgens()))
-                thread.submit(loop.close)
         if self._trouble:
             raise self._trouble
 
     async def _do_all(self, open_tickets: Sequence[Ticket]) -> None:
-        queue = iter(open_tickets)
-
         async def work_through() -> None:
             for ticket in queue:
                 try:
-                    await self._do_job(models[ticket.worker], ticket)
+                    with suppress(Stopped):
+                        async with warming.turn(ticket):
+                            await self._do_job(self._lines[ticket.worker], ticket)
                 except (Fault, Overtaken, Error) as trouble:
-                    self._trouble = self._trouble or trouble
+                    self._stop(trouble)
                 self._done += 1
                 self._observer.progress("Asking", self._done, len(open_tickets))
 
         self._observer.progress("Asking", 0, len(open_tickets))
         async with AsyncExitStack() as stack:
-            workers = {ticket.worker for ticket in open_tickets}
-            models = {worker: await stack.enter_async_context(HostedModel(worker)) for worker in workers}
+            for worker in sorted({ticket.worker for ticket in open_tickets}):
+                self._lines[worker] = self._line(await stack.enter_async_context(HostedModel(worker)))
+            warming = Warming(open_tickets, {worker: line.experience.warmed for worker, line in self._lines.items()})
+            queue = iter(warming.in_order)
             async with asyncio.TaskGroup() as group:
                 for _ in range(min(self._concurrency, len(open_tickets))):
                     group.create_task(work_through())
 
-    async def _do_job(self, model: HostedModel, ticket: Ticket) -> None:
-        faults = 0
-        while self._trouble is None:
+    def _line(self, model: HostedModel) -> _Line:
+        if prices.cost(model.name, self._prices, 1, 1) is None:
+            self._notice(f"{model.name} has no known price, so no cost is counted. {prices.how_to_price(model.name)}")
+        experience = self._experience.setdefault((model.name, model.destination), Experience())
+        return _Line(model, Pace(model.keys, self._concurrency, experience, self._notice), experience)
+
+    async def _do_job(self, line: _Line, ticket: Ticket | None) -> None:
+        while ticket and self._trouble is None:
             try:
-                if not await self._call(model, ticket):
+                if not await self._attempt(line, ticket):
                     return
             except jobs.Taken:
-                await asyncio.sleep(_POLL_SECONDS)
-            except Fault as fault:
-                faults += 1
-                wait = fault.wait if fault.wait is not None else 2**faults * random.uniform(0.2, 0.3)
-                if not fault.passing or faults == _TRIES or wait > _LONGEST_WAIT:
-                    raise
-                await asyncio.sleep(wait)
-            with self._store.read() as db:
-                stored = jobs.load(db, [ticket.key]).get(ticket.key)
-            now = stored and tickets.standing(stored)
-            if not isinstance(now, Ticket):
-                return
-            ticket = now
+                await asyncio.sleep(POLL_SECONDS)
+            ticket = await self._ledger.next_attempt(ticket)
 
-    async def _call(self, model: HostedModel, ticket: Ticket) -> bool:
-        """Make one call, unless it is refused."""
-        request, prompt = ticket.request, ticket.prompt()
-        schema = request.schema()
-        most = prices.cost(
-            ticket.worker, self._prices, prices.most_tokens(prompt + json.dumps(schema)), request.reply_tokens
-        )
-        call = hand_out(
-            self._store,
-            self._run,
-            self._round,
-            ticket,
-            holder=jobs.this_process(),
-            destination=model.destination,
-            seconds=TIMEOUT_SECONDS + 60,
-            reservation=most or 0,
-        )
-        if call is None:
+    async def _attempt(self, line: _Line, ticket: Ticket) -> bool:
+        """Call until there is a reply. False if the job was refused."""
+        request, prompt = ticket.request, ticket.prompt(self._context)
+        room = tickets.room_after(prompt, self._context)
+        if room < min(tickets.LEAST_REPLY_TOKENS, request.reply_tokens):
+            # It is not sent, since some servers would drop part of it without a word.
+            if not (request.divisible or ticket.attempt):
+                raise Fault(
+                    f"A prompt of about {prices.likely_tokens(prompt):,} tokens leaves no room in a context of "
+                    f"{self._context:,}. If {ticket.worker} holds more, say how much with --context.",
+                    passing=False,
+                )
+            await self._ledger.refuse(ticket, CUT_OFF if request.divisible else UNREADABLE)
             return False
+        schema = request.schema() if line.experience.takes_schemas else None
+        asking = Asking(prompt, len(cacheable(request)), schema, min(request.reply_tokens, room), request.temperature)
+        most = prices.worst_cost(
+            ticket.worker, self._prices, prompt + json.dumps(request.schema()), asking.reply_tokens
+        )
+        tries, answered = 0, line.pace.answered
+        while True:
+            async with line.pace.turn() as key:
+                if (call := await self._ledger.lease(line.model, ticket, prompt, most)) is None:
+                    return False
+                started = time.monotonic()
+                try:
+                    response = await self._call(line, ticket, asking, key)
+                except Fault as fault:
+                    # A limit that lets others through is no reason to give up.
+                    tries = 1 if fault.cause == "throttled" and line.pace.answered > answered else tries + 1
+                    answered, wait = line.pace.answered, 0.0
+                    try:
+                        if fault.cause == "schema":
+                            asking = asking._replace(schema=None)
+                        else:
+                            wait = line.pace.failed(fault, key, started, tries)
+                    except Fault as last:
+                        self._stop(last)
+                    await self._ledger.settle(call, *(("lost", None) if fault.billed else ("failed", Receipt())))
+                else:
+                    line.pace.succeeded()
+                    if response and asking.schema is None:
+                        line.experience.takes_schemas = False
+                    await self._keep(call, ticket, response)
+                    return True
+            await asyncio.sleep(wait)
+
+    async def _call(self, line: _Line, ticket: Ticket, asking: Asking, key: Key) -> Response | None:
+        """None for a prompt that was too long, where the run can go on without it."""
         try:
-            response = await model.ask(prompt, schema, request.reply_tokens, request.temperature)
+            return await line.model.ask(asking, key)
         except Fault as fault:
-            self._settle(call, "lost" if fault.billed else "failed", None if fault.billed else Receipt())
+            if fault.cause == "too_long" and (ticket.request.divisible or ticket.attempt):
+                return None
             raise
-        except BaseException:
-            with suppress(Error):
-                self._settle(call, "lost", None)
-            raise
-        self._settle(call, "answered", self._receipt(ticket, response), response.text.encode(errors="replace"))
-        return True
 
-    def _receipt(self, ticket: Ticket, response: Response) -> Receipt | None:
-        if not response.input_tokens:
-            return None  # the server reported no usage
-        cost = prices.cost(ticket.worker, self._prices, *response[1:])
-        return Receipt(cost or 0, response.input_tokens, response.output_tokens)
+    async def _keep(self, call: Call, ticket: Ticket, response: Response | None) -> None:
+        if response is None:
+            await self._ledger.settle(call, "failed", Receipt(), tickets.TOO_MUCH)
+            return
+        tokens, receipt = response.tokens, None
+        if tokens.input:  # or else the server reported no usage
+            receipt = Receipt(prices.cost(ticket.worker, self._prices, *tokens) or 0, tokens.input, tokens.output)
+        if response.cut_off:
+            await self._ledger.settle(call, "cut_off", receipt, tickets.TOO_MUCH)
+        else:
+            await self._ledger.settle(call, "answered", receipt, response.text.encode(errors="replace"))
 
-    def _settle(self, call: Call, state: jobs.CallState, receipt: Receipt | None, reply: bytes | None = None) -> None:
-        with self._store.write() as tx:
-            jobs.settle(tx, call, state, receipt, reply)
+    def _stop(self, trouble: Exception) -> None:
+        self._trouble = self._trouble or trouble
+        self._ledger.stop()
+        for line in self._lines.values():
+            line.pace.stop()
+
+    def _notice(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self._observer.notice(message)

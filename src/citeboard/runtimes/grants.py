@@ -2,9 +2,11 @@
 
 import hmac
 from collections.abc import Sequence
+from functools import cache
 
 from sqlalchemy import Connection, select
 
+from citeboard.records.observer import Observer
 from citeboard.records.results import OpenJob, Submitted
 from citeboard.runtimes.dispatch import hand_out
 from citeboard.runtimes.tickets import Ticket
@@ -20,16 +22,32 @@ _MOST_RETURNS = 2  # then a well-formed reply is taken, and what fails its check
 _TAKE_ANOTHER = "Take a job again with `citeboard jobs next`."
 
 
-def grant_one(store: Store, run: StoredRun, round: StoredRound, open_tickets: Sequence[Ticket]) -> OpenJob | None:
-    """The first job that no other agent holds."""
-    for ticket in open_tickets:
+def grant_one(
+    store: Store, run: StoredRun, round: StoredRound, open_tickets: Sequence[Ticket], observer: Observer | None = None
+) -> OpenJob | None:
+    """The first job that no other agent holds. One that an agent may be mending comes last."""
+    with store.read() as db:
+        taken = jobs.handed_out(db, run.id)
+    notice = cache((observer or Observer()).notice)  # each is said once
+    for ticket in sorted(open_tickets, key=lambda ticket: ticket.key in taken):
+        prompt = ticket.request.prompt()
         try:
-            call = hand_out(store, run, round, ticket, holder="", destination=outbound.AGENT, seconds=GRANT_SECONDS)
+            call = hand_out(
+                store,
+                run,
+                round,
+                ticket,
+                prompt,
+                holder="",
+                destination=outbound.AGENT,
+                seconds=GRANT_SECONDS,
+                notice=notice,
+            )
         except jobs.Taken:
             continue
         if call is not None:
             with store.read() as db:
-                return OpenJob(grant=_grant(db, call), prompt=ticket.prompt(), schema=ticket.request.schema())
+                return OpenJob(grant=_grant(db, call), prompt=prompt, schema=ticket.request.schema())
     return None
 
 

@@ -5,15 +5,26 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from citeboard.runtimes.step import UNREADABLE, Result
+from citeboard.records.hashing import sha256
+from citeboard.runtimes.step import CUT_OFF, UNREADABLE, Result
 from citeboard.store import jobs, runs
 from citeboard.store.jobs import StoredJob
 from citeboard.store.runs import StoredRound, StoredRun
+from citeboard.workers import prices
 from citeboard.workers.crew import is_hosted
 from citeboard.workers.kinds import decode_request
 from citeboard.workers.requests import Request, second_try
 
+# Stored in the place of a reply that was too much for the model. It is not UTF-8, so no model can have said it.
+TOO_MUCH = b"\xffcut off"
 _HOSTED_ATTEMPTS = 2  # an agent mends its reply before it is stored
+_SHORTER = b"(too long to repeat)", ["It was cut off before its end. Think less, and make it much shorter."]
+_TEMPLATE_TOKENS = 32  # what a server puts around a prompt
+LEAST_REPLY_TOKENS = 128
+_MOST_KEPT = 2048
+
+# Checking a reply is slow, so what the executor found on its arrival waits here for the end of the round.
+_kept: dict[str, Result] = {}
 
 
 class Ticket(Struct, frozen=True):
@@ -25,18 +36,71 @@ class Ticket(Struct, frozen=True):
     attempt: int = 0
     sent_back: tuple[bytes, list[str]] | None = None  # the last reply and its problems
 
-    def prompt(self) -> str:
+    def prompt(self, context: int) -> str:
+        """A second try repeats as much of the first reply, and of its problems, as leaves room for the new one."""
         first = self.request.prompt()
-        return first if self.sent_back is None else second_try(first, *self.sent_back)
+        if self.sent_back is None:
+            return first
+        reply, problems = self.sent_back
+        wanted = max(self.request.likely_reply_tokens, prices.likely_tokens(reply.decode(errors="replace")))
+        for kept in range(len(problems), 0, -1):
+            bare = second_try(first, b"", problems[:kept])
+            spare = prices.likely_bytes(room_after(bare, context) - min(wanted, self.request.reply_tokens))
+            if spare > 0:
+                return second_try(first, reply if len(reply) <= spare else _SHORTER[0], problems[:kept])
+        return second_try(first, _SHORTER[0], problems[:1])
 
 
-def standing(job: StoredJob, refusal: str = "") -> Result | Ticket:
+def room_after(prompt: str, context: int) -> int:
+    """How many tokens the context leaves for the reply."""
+    return context - prices.likely_tokens(prompt) - _TEMPLATE_TOKENS
+
+
+def on_arrival(job: StoredJob) -> Ticket | None:
+    """The job's next attempt, if it needs one."""
+    now = _standing(job, "")
+    if isinstance(now, Ticket):
+        return now
+    if len(_kept) >= _MOST_KEPT:
+        _kept.clear()
+    _kept[_fingerprint(job)] = now
+    return None
+
+
+def of_round(db: Connection, run: StoredRun, round: StoredRound) -> list[Result | Ticket]:
+    """One for each of the round's jobs, in its order, whatever the order in which replies came.
+
+    While some jobs have no reply at all, only their tickets: the others' replies are not yet needed.
+    """
+    refused, wanted = runs.refusals(db, run.id, round.number), round.jobs
+    answered = jobs.answered_among(db, wanted)
+    wanted = [key for key in wanted if key not in answered and key not in refused] or wanted
+    known = {
+        key: _kept.pop(_fingerprint(job), None) or _standing(job, refused.get(key, ""))
+        for key, job in jobs.load(db, wanted).items()
+    }
+    if len(known) < len(set(wanted)):
+        raise runs.Overtaken  # by a purge
+    return [known[key] for key in wanted]
+
+
+def still_open(standings: list[Result | Ticket]) -> list[Ticket]:
+    return list({one.key: one for one in standings if isinstance(one, Ticket)}.values())
+
+
+def _standing(job: StoredJob, refusal: str) -> Result | Ticket:
     request, best, sent_back = decode_request(job.request), None, None
     for attempt in range(_HOSTED_ATTEMPTS if is_hosted(job.worker) else 1):
         if attempt not in job.replies:
             if not refusal:
                 return Ticket(job.key, job.worker, request, attempt, sent_back)
             break
+        if job.replies[attempt] == TOO_MUCH:
+            if request.divisible:
+                refusal = CUT_OFF
+                break
+            sent_back = _SHORTER
+            continue
         reply, problems = request.read(job.replies[attempt])
         best = reply or best
         if not problems:
@@ -45,14 +109,5 @@ def standing(job: StoredJob, refusal: str = "") -> Result | Ticket:
     return Result(request, best, job.worker, "" if best else refusal or UNREADABLE)
 
 
-def of_round(db: Connection, run: StoredRun, round: StoredRound) -> list[Result | Ticket]:
-    """One for each of the round's jobs, in its order, whatever the order in which replies came."""
-    refused = runs.refusals(db, run.id, round.number)
-    known = {key: standing(job, refused.get(key, "")) for key, job in jobs.load(db, round.jobs).items()}
-    if len(known) < len(set(round.jobs)):
-        raise runs.Overtaken  # by a purge
-    return [known[key] for key in round.jobs]
-
-
-def still_open(standings: list[Result | Ticket]) -> list[Ticket]:
-    return list({one.key: one for one in standings if isinstance(one, Ticket)}.values())
+def _fingerprint(job: StoredJob) -> str:
+    return job.key + "".join(map(sha256, (job.request, *(body for _, body in sorted(job.replies.items())))))

@@ -2,14 +2,15 @@
 
 import os
 import platform
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
-from sqlalchemy import Connection, and_, exists, func, select
+from sqlalchemy import Connection, and_, bindparam, exists, func, select
 
 from citeboard.records.hashing import sha256
 from citeboard.store import runs, schema
+from citeboard.store.documents import Filed
 from citeboard.store.journal import Transaction
 from citeboard.store.runs import StoredRun
 
@@ -17,7 +18,7 @@ _jobs, _calls, _replies = schema.jobs, schema.calls, schema.replies
 T = TypeVar("T")
 
 # A "returned" call is an agent's whose reply was sent back: it may try again, and so may another.
-CallState = Literal["leased", "returned", "answered", "failed", "lost"]
+CallState = Literal["leased", "returned", "answered", "cut_off", "failed", "lost"]
 
 
 class StoredJob(Struct, frozen=True):
@@ -45,8 +46,30 @@ class Receipt(NamedTuple):
     output_tokens: int = 0
 
 
+# These run for every call, and building a statement takes several times as long as running it.
+_JOB, _RUN = bindparam("job", type_=_jobs.c.key.type), bindparam("run", type_=_calls.c.run.type)
+_STANDING = and_(_replies.c.job.in_(bindparam("keys", expanding=True)), schema.true_at(_replies))
+_LOAD_JOBS = select(_jobs).where(_jobs.c.key.in_(bindparam("keys", expanding=True)))
+_LOAD_REPLIES = select(*_replies.c["job", "attempt", "body"]).where(_STANDING)
+_ATTEMPTS = select(*_replies.c["job", "attempt"]).where(_STANDING)
+_IS_KNOWN = select(exists().where(_jobs.c.key == _JOB))
+_EXPOSED = select(schema.job_exposures.c.document).where(schema.job_exposures.c.job == _JOB)
+_SHOWN = select(*schema.documents.c[Filed.__struct_fields__]).where(
+    schema.documents.c.id.in_(_EXPOSED), schema.true_at(schema.documents)
+)
+_LEASED = select(*_calls.c[Call.__struct_fields__]).where(_calls.c.state == "leased")
+_LEASED_OF_JOB, _LEASED_OF_RUN = _LEASED.where(_calls.c.job == _JOB), _LEASED.where(_calls.c.run == _RUN)
+_COST = select(func.coalesce(func.sum(_calls.c.cost), 0)).where(_calls.c.run == _RUN)
+_FENCE = select(schema.run_states.c.fence).where(schema.run_states.c.run == _RUN, schema.true_at(schema.run_states))
+_SETTLE = _calls.update().where(_calls.c.id == bindparam("call"))
+
+
 class Taken(Exception):
-    """Another holds the job's lease or has just answered it, or calls in flight have the money reserved."""
+    """Another holds the job's lease, or has just answered it."""
+
+
+class Reserved(Taken):
+    """Calls in flight hold the money, and may give some back."""
 
 
 class OverBudget(Exception):
@@ -61,23 +84,37 @@ def in_batches(items: Collection[T]) -> Iterator[list[T]]:
 
 def post(tx: Transaction, key: str, worker: str, request: bytes, shown: Collection[int]) -> None:
     """Keep a job, unless it is known, and note the documents whose text it shows."""
-    if not tx.db.scalar(select(exists().where(_jobs.c.key == key))):
+    if not tx.db.scalar(_IS_KNOWN, {"job": key}):
         tx.add(_jobs, {"key": key, "worker": worker, "request": request})
     known = set(exposed(tx.db, key))
     tx.add(schema.job_exposures, *({"job": key, "document": document} for document in set(shown) - known))
 
 
 def exposed(db: Connection, key: str) -> Sequence[int]:
-    return db.scalars(select(schema.job_exposures.c.document).where(schema.job_exposures.c.job == key)).all()
+    return db.scalars(_EXPOSED, {"job": key}).all()
+
+
+def shown(db: Connection, key: str) -> list[Filed]:
+    """The documents whose text a job shows, as they stand now."""
+    return [Filed(**row) for row in db.execute(_SHOWN, {"job": key}).mappings()]
+
+
+def answered_among(db: Connection, keys: Collection[str]) -> set[str]:
+    return {key for batch in in_batches(keys) for key in db.scalars(_ATTEMPTS, {"keys": batch})}
+
+
+def handed_out(db: Connection, run: int) -> set[str]:
+    """The jobs on which someone may still be working."""
+    working = and_(_calls.c.run == run, _calls.c.state.in_(["leased", "returned"]))
+    return set(db.scalars(select(_calls.c.job).where(working)))
 
 
 def load(db: Connection, keys: Collection[str]) -> dict[str, StoredJob]:
     found = {}
     for batch in in_batches(set(keys)):
-        for key, worker, request in db.execute(select(_jobs).where(_jobs.c.key.in_(batch))):
+        for key, worker, request in db.execute(_LOAD_JOBS, {"keys": batch}):
             found[key] = StoredJob(key, worker, request, {})
-        standing = and_(_replies.c.job.in_(batch), schema.true_at(_replies))
-        for key, attempt, body in db.execute(select(*_replies.c["job", "attempt", "body"]).where(standing)):
+        for key, attempt, body in db.execute(_LOAD_REPLIES, {"keys": batch}):
             found[key].replies[attempt] = body
     return found
 
@@ -109,23 +146,24 @@ def lease(
     holder: str,
     destination: str,
     seconds: float,
-    reservation: int = 0,
+    reservation: int | None = 0,
     held: int = 0,
+    found: Mapping[str, int] | None = None,
 ) -> Call:
-    """Take a job and the most that it can cost, or neither."""
-    runs.hold_fence(tx, run.id, run.fence)
-    if _answered(tx.db, job, attempt):
+    """Take a job and the most that it can cost, or neither. `reservation` is None if no price is known."""
+    if run.ended or tx.db.scalar(_FENCE, {"run": run.id}) != run.fence:
+        raise runs.Overtaken
+    if _answered(tx.db, job, attempt) or _any_live(tx, tx.db.execute(_LEASED_OF_JOB, {"job": job}).all()):
         raise Taken
-    in_flight = [call for call in _leased(tx.db, job, run.id) if _is_live(tx, call)]
-    if any(call.job == job for call in in_flight):
-        raise Taken
-    budget = run.admission.budget
-    if budget is not None and spent(tx.db, run.id).cost + held + reservation > budget:
-        raise Taken if in_flight else OverBudget
-    id = tx.record("leased", run=run.id, job=job, attempt=attempt, destination=destination, reservation=reservation)
+    if (budget := run.admission.budget) is not None:
+        cost = tx.db.execute(_COST, {"run": run.id}).scalar_one()
+        if reservation is None or cost + held + reservation > budget:
+            raise Reserved if _any_live(tx, tx.db.execute(_LEASED_OF_RUN, {"run": run.id}).all()) else OverBudget
+    facts = {"job": job, "attempt": attempt, "destination": destination, "reservation": reservation, "found": found}
+    id = tx.record("leased", document=None, run=run.id, **facts)
     call = Call(id, job, attempt, run.id, run.fence, holder, tx.now + seconds, "leased", 0)
     fields = {field: getattr(call, field) for field in Call.__struct_fields__}
-    tx.add(_calls, fields | {"destination": destination} | Receipt(reservation)._asdict())
+    tx.add(_calls, fields | {"destination": destination} | Receipt(reservation or 0)._asdict())
     return call
 
 
@@ -138,8 +176,8 @@ def settle(tx: Transaction, call: Call, state: CallState, receipt: Receipt | Non
     """End a call. With no receipt it costs its whole reservation. Tells whether the reply is now the job's."""
     tx.record(f"call_{state}", run=call.run, call=call.id, receipt=receipt, reply=reply and sha256(reply))
     changes = {"state": state, "settled": tx.position, "rejections": call.rejections + (state == "returned")}
-    tx.db.execute(_calls.update().where(_calls.c.id == call.id), changes | (receipt._asdict() if receipt else {}))
-    purged = not tx.db.scalar(select(exists().where(_jobs.c.key == call.job)))
+    tx.db.execute(_SETTLE, {"call": call.id} | changes | (receipt._asdict() if receipt else {}))
+    purged = not tx.db.scalar(_IS_KNOWN, {"job": call.job})
     if reply is None or purged or _answered(tx.db, call.job, call.attempt):
         return False
     tx.add(_replies, {"job": call.job, "attempt": call.attempt, "body": reply})
@@ -166,25 +204,17 @@ def tally(db: Connection, run: StoredRun) -> tuple[int, int]:
 
 
 def _answered(db: Connection, job: str, attempt: int) -> bool:
-    standing = and_(_replies.c.job == job, _replies.c.attempt == attempt, schema.true_at(_replies))
-    return bool(db.scalar(select(exists().where(standing))))
+    return (job, attempt) in db.execute(_ATTEMPTS, {"keys": [job]}).all()
 
 
-def _leased(db: Connection, job: str, run: int) -> list[Call]:
-    query = select(*_calls.c[Call.__struct_fields__]).where(_calls.c.state == "leased")
-    return [Call(*row) for row in db.execute(query.where((_calls.c.job == job) | (_calls.c.run == run)))]
+def _any_live(tx: Transaction, calls: Iterable[Sequence[Any]]) -> bool:
+    return any(_is_live(tx, Call(*row)) for row in calls)
 
 
 def _is_live(tx: Transaction, call: Call) -> bool:
     """Whether a reply may still come. If not, the call is settled as lost."""
-    if call.holder:
-        # A process's reply is kept even after its run has ended, since it is paid for.
-        gone = _has_died(call.holder)
-    else:
-        states = schema.run_states
-        gone = (
-            tx.db.scalar(select(states.c.fence).where(states.c.run == call.run, schema.true_at(states))) != call.fence
-        )
+    # A process's reply is kept even after its run has ended, since it is paid for.
+    gone = _has_died(call.holder) if call.holder else tx.db.scalar(_FENCE, {"run": call.run}) != call.fence
     if gone or call.expires <= tx.now:
         settle(tx, call, "lost", None)
         return False

@@ -3,30 +3,70 @@
 import math
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import NamedTuple
 
 from citeboard.records.runs import NANO
 
 Prices = Mapping[str, tuple[float, float]]  # the user's own: dollars per million tokens in, and out
 _FRAMING_TOKENS = 1000  # what a provider adds around a prompt and its schema
+_BYTES_PER_TOKEN = 3.7
+# What these providers add to the price of input that they write to their cache.
+_WRITING_PREMIUMS = {"anthropic": Decimal("0.25"), "openai": Decimal("0.25")}
 
 
-def cost(model: str, own: Prices, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> int | None:
-    """None for a model with no known price. Thinking counts as output."""
+class Tokens(NamedTuple):
+    input: int  # those read from the cache and written to it included
+    output: int  # thinking included
+    cache_read: int = 0
+    cache_write: int = 0
+
+
+def cost(
+    model: str, own: Prices, input_tokens: int, output_tokens: int, cache_read: int = 0, cache_write: int = 0
+) -> int | None:
+    """None for a model with no known price: even a local one is free only if the user says so."""
+    provider, _, name = model.partition(":")
     if model in own:
         per_input, per_output = (Decimal(str(price)) / 1_000_000 for price in own[model])
-        return math.ceil((input_tokens * per_input + output_tokens * per_output) * NANO)
+        weighed = input_tokens + cache_write * _WRITING_PREMIUMS.get(provider, 0)
+        return math.ceil((weighed * per_input + output_tokens * per_output) * NANO)
     from genai_prices import Usage, calc_price
 
-    provider, _, name = model.partition(":")
-    usage = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached_tokens)
+    usage = Usage(
+        # Some servers leave cached tokens out of their count.
+        input_tokens=input_tokens
+        if input_tokens >= cache_read + cache_write
+        else input_tokens + cache_read + cache_write,
+        output_tokens=output_tokens,
+        cache_read_tokens=cache_read,
+        cache_write_tokens=cache_write,
+    )
     try:
         return math.ceil(calc_price(usage, name, provider_id=provider.partition("-")[0]).total_price * NANO)
     except LookupError:
         return None
 
 
+def worst_cost(model: str, own: Prices, sent: str, reply_tokens: int) -> int | None:
+    """The most that a call can cost: every byte a token, all written to the cache, and a reply of full length."""
+    tokens = most_tokens(sent)
+    plain = cost(model, own, tokens, reply_tokens)
+    return None if plain is None else max(plain, cost(model, own, tokens, reply_tokens, cache_write=tokens) or 0)
+
+
+def how_to_price(model: str) -> str:
+    return (
+        f'In citeboard.toml, under [prices], add "{model}" = [INPUT, OUTPUT] in dollars per million tokens, '
+        "or [0, 0] if it is free."
+    )
+
+
 def likely_tokens(text: str) -> int:
-    return math.ceil(len(text.encode()) / 3.7)
+    return math.ceil(len(text.encode()) / _BYTES_PER_TOKEN)
+
+
+def likely_bytes(tokens: int) -> int:
+    return math.floor(tokens * _BYTES_PER_TOKEN)
 
 
 def most_tokens(text: str) -> int:
