@@ -1,6 +1,7 @@
 import pytest
 
-from citeboard.documents.windows import check_coverage, windows
+from citeboard import Error
+from citeboard.documents.windows import check_coverage, halves, validate, windows
 from tests.support.structured import invented_clauses, markdown, numbered, plain
 
 
@@ -85,9 +86,51 @@ def test_coverage_faults_are_caught(clauses, fault):
     content = numbered(clauses[:30])
     made = windows(content, 2000)
     assert check_coverage(content, made) == []
-    assert check_coverage(content, FAULTS[fault](made))
+    with pytest.raises(Error):
+        validate(content, FAULTS[fault](made))
 
 
 def test_changed_text_is_caught(clauses):
     made = windows(numbered(clauses[:30]), 2000)
     assert check_coverage(numbered([*clauses[:29], clauses[29].replace("shall", "could")]), made)
+
+
+@pytest.fixture(scope="module")
+def unwieldy():
+    """A huge heading, definition, table header and row, and many tiny lines."""
+    words = "very long " * 300
+    rows = "".join(f"| Fee {n} | {n}.5 |\n" for n in range(3))
+    table = f"| Item {words} | Sum (in thousands) {words} |\n|---|---|\n{rows}"
+    return markdown(f"“Fee” means {words}.\n\n# Prices {words}\n\n{table}\n{'x' * 4000}\n\n" + "Yes.\n\n" * 400)
+
+
+def test_nothing_makes_a_small_window_large(unwieldy):
+    made = windows(unwieldy, 1500)
+    validate(unwieldy, made)
+    assert max(sum(len(line.text) + 5 for line in window.lines) for window in made) <= 1500
+    assert max(window.packet.characters for window in made) <= 1500 / 4
+
+
+def test_a_lost_or_repeated_part_of_a_passage_is_caught(unwieldy):
+    made = windows(unwieldy, 1500)
+    for at in range(len(made)):
+        assert check_coverage(unwieldy, made[:at] + made[at + 1 :])
+        assert check_coverage(unwieldy, made[: at + 1] + made[at:])
+
+
+def test_halves_take_a_windows_place_down_to_single_lines(clauses, unwieldy):
+    for content in (numbered(clauses[:12]), unwieldy):
+        made = windows(content, 1500)
+        for _ in range(3):
+            made = [half for window in made for half in halves(content, window) or [window]]
+            validate(content, made)
+            assert max(window.packet.characters for window in made) <= 1500 / 4
+        assert {len(halves(content, window)) for window in made if len(window.lines) == 1} == {0}
+
+
+def test_halves_are_about_equal_and_have_their_own_keys(clauses):
+    content = numbered(clauses[:20])
+    (whole,) = windows(content)
+    first, second = halves(content, whole)
+    assert 0.5 <= (first.end - first.start) / (second.end - second.start) <= 2
+    assert len({whole.key, first.key, second.key}) == 3

@@ -2,42 +2,40 @@
 
 import json
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import partial
 from hashlib import sha256
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from citeboard.documents.passages import fold, passages_in, words_hash, words_start
-from citeboard.documents.places import heading_path, reading, terms_used
+from citeboard.documents.packets import Packet, digest, overlap_of, packet_for
+from citeboard.documents.passages import fold, words_hash, words_start
+from citeboard.documents.places import reading
 from citeboard.documents.structure.sentences import is_finished
 from citeboard.records.content import Content, Kind, Passage
+from citeboard.records.errors import Error
 
-DEFAULT_SIZE = 12_000
+__all__ = ["DEFAULT_SIZE", "Line", "Packet", "Window", "check_coverage", "cut", "halves", "validate", "windows"]
+
+DEFAULT_SIZE = 16_000
 _UNREAD = frozenset({Kind.FURNITURE, Kind.CONTENTS})
-_LONGEST_EXCERPT = 300
+_LINE_COST = 5  # its number in a prompt, which counts when lines are short
 
 
 class Line(NamedTuple):
-    """A passage as a worker is shown it."""
+    """A passage as a worker is shown it, or a part of one that is too long for a window."""
 
     passage: int  # its index in `Content.passages`: not part of the key
     kind: Kind
     text: str
 
 
-class Packet(NamedTuple):
-    """What a window's reader needs of the text outside it."""
-
-    overlap: str  # the last line of the window before
-    heading_path: tuple[str, ...]
-    table_header: str  # caption, scale and columns, where the window opens inside a table
-    definitions: tuple[tuple[str, str], ...]  # each term, with the opening words of its definition
-    overlap_hash: str
-    state_hash: str
-
-
 class Window(NamedTuple):
-    """Consecutive passages. `lines` leaves out page furniture and contents pages; `passages` does not."""
+    """Consecutive passages. `lines` leaves out page furniture and contents pages; `passages` does not.
+
+    A passage that is cut in parts belongs to each window that holds one of them.
+    """
 
     start: int
     end: int
@@ -49,43 +47,54 @@ class Window(NamedTuple):
 
 
 def windows(content: Content, size: int = DEFAULT_SIZE) -> list[Window]:
-    """Windows whose lines hold at most `size` characters, unless one passage alone is longer."""
+    """Windows whose lines hold at most `size` characters, and whose packets at most a quarter of that."""
+    return cut(content, _lines(content), size)
+
+
+def cut(content: Content, lines: Sequence[Line], size: int) -> list[Window]:
+    """Windows of these lines, however their passages are worded."""
     if not content.passages:
         return []
-    lines = _lines(content)
-    cuts = _cuts(content, lines, size)
-    edges = [0, *(lines[cut].passage for cut in cuts[1:-1]), len(content.passages)]
-    made: list[Window] = []
-    for (first, last), (first_passage, last_passage) in zip(pairwise(cuts), pairwise(edges), strict=True):
-        passages = range(first_passage, last_passage)
-        made.append(_window(content, passages, tuple(lines[first:last]), made[-1] if made else None, size))
-    return made
+    parts = [part for line in lines for part in _parts(line, size)]
+    return _windows(content, parts, _cuts(content, parts, size), range(len(content.passages)), "", size)
 
 
-def check_coverage(content: Content, windows: list[Window]) -> list[str]:
+def halves(content: Content, window: Window) -> list[Window]:
+    """Two windows that can take this one's place in its chain; none if it has a single line."""
+    lines = window.lines
+    if len(lines) < 2:
+        return []
+    offsets = _offsets(lines)
+
+    def merit(at: int) -> tuple[int, int]:
+        off_centre = abs(2 * offsets[at] - offsets[-1])
+        return _rank(content, lines[at - 1], lines[at])[0] if off_centre * 3 <= offsets[-1] else -1, -off_centre
+
+    cuts = [0, max(range(1, len(lines)), key=merit), len(lines)]
+    size = max(offsets[-1], 4 * window.packet.characters)
+    return _windows(content, lines, cuts, window.passages, window.packet.overlap, size)
+
+
+def validate(content: Content, windows: Sequence[Window]) -> None:
+    """Refuse windows that are not a complete, ordered reading of the text."""
+    if problems := check_coverage(content, windows):
+        raise Error(f"{problems[0].removesuffix('.')}: run `citeboard verify`, and add the document again.")
+
+
+def check_coverage(content: Content, windows: Sequence[Window]) -> list[str]:
     """What is wrong with these windows as a complete, ordered reading of the text."""
     problems = []
-    lines = _lines(content)
-    position = next_passage = 0
     previous = None
+    chain = _Chain(content)
     for number, window in enumerate(windows, 1):
-        if window.start < position or window.passages.start < next_passage:
-            problems.append(f"Window {number} is out of order, or repeats text.")
-        elif content.text[position : window.start].strip() or window.passages.start > next_passage:
-            problems.append(f"The text from {position} to {window.start} is in no window.")
-        if window.chain != _chain(previous, content.text[window.start : window.end]):
-            problems.append(f"Window {number} does not follow from the text and the window before it.")
-        first, last = (bisect_left(lines, edge, key=attrgetter("passage")) for edge in _ends(window.passages))
-        if list(window.lines) != lines[first:last] or window.passages != passages_in(content, window.start, window.end):
-            problems.append(f"The lines of window {number} are not those of its text.")
-        packet = window.packet
-        if packet != _packet(_overlap(previous), packet.heading_path, packet.table_header, packet.definitions):
-            problems.append(f"The packet of window {number} does not match its hashes, or the window before it.")
-        if window.key != _key(packet, window.lines):
-            problems.append(f"The key of window {number} is not that of its content.")
-        position, next_passage, previous = window.end, window.passages.stop, window
+        problems += [f"Window {number} {fault}." for fault in _faults(content, previous, window, chain)]
+        previous = window
+    position = previous.end if previous else 0
     if content.text[position:].strip():
         problems.append(f"The text from {position} to {len(content.text)} is in no window.")
+    by_passage = groupby((line for window in windows for line in window.lines), attrgetter("passage", "kind"))
+    if [(*passage, "".join(part.text for part in parts)) for passage, parts in by_passage] != _lines(content):
+        problems.append("The windows' lines are not those of the text.")
     covered = [0, *(edge for passage in content.passages for edge in (passage.start, passage.end)), len(content.text)]
     problems += [
         f"The text from {start} to {end} is in no passage."
@@ -95,8 +104,38 @@ def check_coverage(content: Content, windows: list[Window]) -> list[str]:
     return problems
 
 
-def _ends(passages: range) -> tuple[int, int]:
-    return passages.start, passages.stop
+class _Chain:
+    """The hash of the text as far as each window goes. It does not depend on the cuts, so a window can be halved."""
+
+    def __init__(self, content: Content) -> None:
+        self._content, self._position, self._hash = content, 0, sha256()
+
+    def through(self, passages: range) -> str:
+        content = self._content
+        end = content.passages[passages.stop].start if passages.stop < len(content.passages) else len(content.text)
+        self._hash.update(content.text[self._position : end].encode(errors="surrogatepass"))
+        self._position = end
+        return self._hash.hexdigest()
+
+
+def _faults(content: Content, previous: Window | None, window: Window, chain: _Chain) -> Iterator[str]:
+    passages, lines, packet = window.passages, window.lines, window.packet
+    last = previous.lines[-1] if previous and previous.lines else None
+    expected = (previous.passages.stop if previous else 0) - bool(last and lines and last.passage == lines[0].passage)
+    if passages.start != expected:
+        yield "follows a gap" if passages.start > expected else "is out of order, or repeats text"
+    if not 0 <= passages.start < passages.stop <= len(content.passages):
+        yield "is not of this text"
+        return
+    if (window.start, window.end) != _span(content, passages) or any(line.passage not in passages for line in lines):
+        yield "does not lie where it says"
+    if window.chain != chain.through(passages):
+        yield "does not follow from the text and the window before it"
+    follows = last.text.endswith(packet.overlap.removeprefix("…")) if last and packet.overlap else not last
+    if not packet.is_intact or not follows or (packet.overlap and not last):
+        yield "has a packet that does not match its hashes, or the window before it"
+    if window.key != _key(packet, lines):
+        yield "has a key that is not that of its content"
 
 
 def _lines(content: Content) -> list[Line]:
@@ -131,27 +170,46 @@ def _shown(content: Content, passage: Passage, is_automatic: bool) -> str:
     return words
 
 
+def _parts(line: Line, size: int) -> Iterator[Line]:
+    """Parts that join to give the line, cut after a cell, a clause or a word where there is one."""
+    text, start, longest = line.text, 0, max(size // 2, 1)
+    while len(text) + _LINE_COST > size and len(text) - start > longest:
+        joints = (
+            at + len(joint)
+            for joint in (" | ", "; ", ", ", " ")
+            if (at := text.rfind(joint, start + longest // 2, start + longest)) >= 0
+        )
+        end = next(joints, start + longest)
+        yield line._replace(text=text[start:end])
+        start = end
+    yield line._replace(text=text[start:]) if start else line
+
+
+def _offsets(lines: Sequence[Line]) -> list[int]:
+    return [0, *accumulate(len(line.text) + _LINE_COST for line in lines)]
+
+
 def _cuts(content: Content, lines: list[Line], size: int) -> list[int]:
     """Split whatever is too long at its highest-ranking boundary.
 
     A boundary's rank comes from the words beside it, so whether it is cut depends only on the text nearby.
     """
-    offsets = [0, *accumulate(len(line.text) for line in lines)]
-    ranked = sorted(range(1, len(lines)), key=lambda cut: _rank(content, lines[cut - 1], lines[cut]), reverse=True)
+    offsets = _offsets(lines)
+    ranked = sorted(range(1, len(lines)), key=lambda at: _rank(content, lines[at - 1], lines[at]), reverse=True)
     cuts = [0, len(lines)]
     for shortest in (size // 3, 0):
-        for cut in ranked:
-            after = bisect_right(cuts, cut)
-            before_it, after_it = offsets[cut] - offsets[cuts[after - 1]], offsets[cuts[after]] - offsets[cut]
+        for at in ranked:
+            after = bisect_right(cuts, at)
+            before_it, after_it = offsets[at] - offsets[cuts[after - 1]], offsets[cuts[after]] - offsets[at]
             if before_it + after_it > size and min(before_it, after_it) > shortest:
-                cuts.insert(after, cut)
+                cuts.insert(after, at)
     return cuts
 
 
 def _rank(content: Content, before: Line, line: Line) -> tuple[int, str]:
     """Best before a heading, then between paragraphs, then between sentences; worst just under a heading."""
     passage = content.passages[line.passage]
-    if before.kind in (Kind.HEADING, Kind.TABLE_HEADER):
+    if before.kind in (Kind.HEADING, Kind.TABLE_HEADER) or before.passage == line.passage:
         fitness = 0
     elif line.kind is Kind.HEADING:
         fitness = 4
@@ -162,70 +220,27 @@ def _rank(content: Content, before: Line, line: Line) -> tuple[int, str]:
     return fitness, words_hash(line.text)
 
 
-def _window(content: Content, passages: range, lines: tuple[Line, ...], previous: Window | None, size: int) -> Window:
-    start, end = content.passages[passages[0]].start, content.passages[passages[-1]].end
-    opening = content.passages[lines[0].passage if lines else passages[0]]
-    packet = _packet(
-        _overlap(previous),
-        tuple(heading_path(content, opening)),
-        _table_header(content, opening),
-        _definitions(content, lines, start, end, size // 4),
-    )
-    return Window(start, end, passages, lines, packet, _key(packet, lines), _chain(previous, content.text[start:end]))
+def _windows(
+    content: Content, lines: Sequence[Line], cuts: list[int], whole: range, overlap: str, size: int
+) -> list[Window]:
+    made = []
+    chain = _Chain(content)
+    for first, last in pairwise(cuts):
+        own = tuple(lines[first:last])
+        stop = max(lines[last].passage, own[-1].passage + 1) if last < len(lines) else whole.stop
+        passages = range(own[0].passage if first else whole.start, stop)
+        read = [content.passages[line.passage] for line in own] or [content.passages[passages.start]]
+        overlap = overlap_of(lines[first - 1].text, size) if first else overlap
+        packet = packet_for(content, read, overlap, size, partial(_shown, content, is_automatic=True))
+        made.append(
+            Window(*_span(content, passages), passages, own, packet, _key(packet, own), chain.through(passages))
+        )
+    return made
 
 
-def _overlap(previous: Window | None) -> str:
-    return previous.lines[-1].text if previous and previous.lines else ""
-
-
-def _table_header(content: Content, passage: Passage) -> str:
-    index = content.blocks[passage.block].table
-    if index is None:
-        return ""
-    table = content.tables[index]
-    return "\n".join(filter(None, (table.caption, table.scale, " | ".join(filter(None, table.columns)))))
-
-
-def _definitions(
-    content: Content, lines: tuple[Line, ...], start: int, end: int, room: int
-) -> tuple[tuple[str, str], ...]:
-    """The terms used here and defined elsewhere, as many as fit: the longer a term, the less it can be guessed."""
-    used: dict[str, Passage] = {}
-    for line in lines:
-        passage = content.passages[line.passage]
-        for definition in terms_used(content, passage.start, passage.end):
-            if not start <= definition.start < end and definition.term not in used:
-                used[definition.term] = content.passages[passages_in(content, definition.start, definition.end)[0]]
-    kept = []
-    for term in sorted(used, key=lambda term: (-term.count(" "), term)):
-        words = _excerpt(_shown(content, used[term], is_automatic=True), term)
-        if (room := room - len(term) - len(words)) < 0:
-            break
-        kept.append((term, words))
-    return tuple(kept)
-
-
-def _excerpt(words: str, term: str) -> str:
-    """The words after “Term” means, or before (the “Term”)."""
-    quoted = max(words.find(f"“{term}"), words.find(f'"{term}'))
-    end = max(_LONGEST_EXCERPT, max(quoted, words.find(term)) + len(term) + 3)
-    start = end - _LONGEST_EXCERPT
-    return ("…" if start else "") + words[start:end] + ("…" if end < len(words) else "")
-
-
-def _packet(overlap: str, path: tuple[str, ...], header: str, definitions: tuple[tuple[str, str], ...]) -> Packet:
-    return Packet(
-        overlap, path, header, definitions, _sha256(overlap), _sha256(json.dumps([path, header, definitions]))
-    )
+def _span(content: Content, passages: range) -> tuple[int, int]:
+    return content.passages[passages[0]].start, content.passages[passages[-1]].end
 
 
 def _key(packet: Packet, lines: tuple[Line, ...]) -> str:
-    return _sha256(json.dumps([packet.overlap_hash, packet.state_hash, [(line.kind, line.text) for line in lines]]))
-
-
-def _chain(previous: Window | None, text: str) -> str:
-    return _sha256((previous.chain if previous else "") + text)
-
-
-def _sha256(text: str) -> str:
-    return sha256(text.encode(errors="surrogatepass")).hexdigest()
+    return digest(json.dumps([packet.overlap_hash, packet.state_hash, [(line.kind, line.text) for line in lines]]))
