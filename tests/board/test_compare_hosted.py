@@ -143,3 +143,27 @@ def test_two_readings_that_disagree_are_for_review(board, server, pair):
 def test_two_versions_cost_no_call(board, server, room):
     versions = write(room, "v1.txt", agreement()), write(room, "v2.txt", agreement().replace("dock", "depot"))
     assert (len(board.compare(*versions, model=MODEL).findings), server.prompts) == (1, [])
+
+
+def test_quick_effort_sweeps_nothing_and_so_omits_nothing(board, server, pair):
+    server.script(model({}))
+    result = board.compare(*pair, model=MODEL, effort="quick")
+    assert (result.outcome, result.effort, len(server.prompts)) == ("completed", "quick", 1)
+    assert (about(result, "$15,000").kind, "not swept" in result.reason) == ("review", True)
+
+
+def test_thorough_effort_judges_a_conforming_term_twice(board, server, pair):
+    first = model({"trained": ("conforming", "hygiene certificate", "Staff are certified.")})
+    second = model({"trained": ("changed", "hygiene certificate", "A certificate is not training.")})
+    server.script(lambda prompt: (second if "likeliest passages" in prompt else first)(prompt))
+    kinds = [about(board.compare(*pair, model=MODEL, effort=effort), "trained").kind for effort in (None, "thorough")]
+    assert kinds == ["conforming", "changed"]
+
+
+def test_prompts_keep_within_a_small_context_and_all_is_still_read(board, server, room, pair):
+    filler = invented_clauses(30)
+    write(room, "draft.txt", "\n\n".join([DRAFT, *filler]))
+    server.script(model({}))
+    result = board.compare(*pair, model=MODEL, context=4096)
+    assert max(map(len, server.prompts)) <= 3 * 3072
+    assert (result.coverage.whole, about(result, "$15,000").kind) == (True, "omitted")

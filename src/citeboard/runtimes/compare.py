@@ -46,7 +46,7 @@ def advance(run: RunView) -> Round | Conclusion:
     return _concluded(run, Judged(findings, [], Reach(passages=len(weighed))))
 
 
-RUNTIME = Runtime(advance, contract=1)
+RUNTIME = Runtime(advance, contract=2)
 
 
 def _why_not(run: RunView) -> str:

@@ -16,7 +16,9 @@ from citeboard.workers.sources import Sources, number_passages
 _WINDOW, _WHOLE_BASELINE = 100_000, 24_000
 _FOR_EACH_TERM, _WINDOW_DEFINITIONS, _LONGEST_SUPPORT = 3800, 4000, 900
 _TERMS_IN_A_JOB, _TERMS_IN_A_SWEEP = 20, 80
+_FOR_EACH_SOUGHT, _LEAST_WINDOW = 3000, 1000
 _SUGGESTED = 4
+_CHARACTERS_PER_TOKEN = 2.25  # three, with a quarter of the context left for the reply
 
 
 class Lead(Struct):
@@ -33,35 +35,68 @@ class Sent(Struct):
     spans: list[Span]
 
 
+Brief = tuple[Job, Sent]
+
+
 class Briefs:
-    def __init__(self, baseline: Document, draft: Document, terms: Sequence[Term], leads: Sequence[Lead]) -> None:
+    """Each prompt fits a `context` of so many tokens, unless one term and one clause alone do not."""
+
+    def __init__(
+        self, baseline: Document, draft: Document, terms: Sequence[Term], leads: Sequence[Lead], context: int
+    ) -> None:
+        self._room = int(context * _CHARACTERS_PER_TOKEN)
         self._baseline, self._draft, self._terms, self._leads = baseline, draft, terms, leads
 
-    def judging(self, numbers: Sequence[int], *, again: bool = False) -> Iterator[tuple[Job, Sent]]:
+    def judging(self, numbers: Sequence[int], *, again: bool = False) -> Iterator[Brief]:
         """A draft that fits is shown whole, the first time: search can only lose against that."""
-        whole = not again and len(self._draft.content.text) <= _WINDOW
-        for batch in _batches(numbers, _TERMS_IN_A_JOB):
-            near = (index for number in batch for index in self._candidates(self._leads[number]))
-            sources, spans = self._sources(range(len(self._draft.content.passages)) if whole else near, batch)
-            request = TermsRequest(sources, self._asked(batch, spans, with_leads=True), whole)
-            yield Job(request, (self._baseline.id, self._draft.id)), Sent(batch, spans)
+        batches, everything = _batches(numbers, _TERMS_IN_A_JOB), range(len(self._draft.content.passages))
+        if not again and len(self._draft.content.text) <= _WINDOW:
+            whole = [self._judging(batch, everything, whole=True) for batch in batches]
+            if all(map(self._fits, whole)):
+                return iter(whole)
+        return (brief for batch in batches for brief in self._judging_candidates(batch))
 
-    def sweeping(self, numbers: Sequence[int]) -> Iterator[tuple[Job, Sent]]:
+    def sweeping(self, numbers: Sequence[int]) -> list[Brief]:
         """Every passage of the draft meets every one of these terms."""
+        size = min(_WINDOW, self._room * 3 // 5)
+        while not all(map(self._fits, briefs := list(self._sweeping(numbers, size)))) and size > _LEAST_WINDOW:
+            size = size * 2 // 3
+        return briefs
+
+    def _judging_candidates(self, batch: list[int]) -> Iterator[Brief]:
+        near = [index for number in batch for index in self._candidates(self._leads[number])]
+        if self._fits(brief := self._judging(batch, near)):
+            yield brief
+        elif len(batch) > 1:
+            for half in _batches(batch, (len(batch) + 1) // 2):
+                yield from self._judging_candidates(half)
+        else:
+            while len(near) > 1 and not self._fits(brief):
+                near.pop()
+                brief = self._judging(batch, near)
+            yield brief
+
+    def _judging(self, batch: list[int], shown: Iterable[int], *, whole: bool = False) -> Brief:
+        sources, spans = self._sources(shown, batch)
+        request = TermsRequest(sources, self._asked(batch, spans, with_leads=True), whole)
+        return Job(request, (self._baseline.id, self._draft.id)), Sent(batch, spans)
+
+    def _sweeping(self, numbers: Sequence[int], size: int) -> Iterator[Brief]:
         content = self._draft.content
-        for window in windows(content, _WINDOW):
-            supports = (span for role, *span in leans_on(content, window.start, window.end))
-            shown = [
-                *window.passages,
-                *self._fitting((passages_in(content, *span) for span in supports), _WINDOW_DEFINITIONS),
-            ]
+        batches = _batches(numbers, max(1, min(_TERMS_IN_A_SWEEP, self._room // _FOR_EACH_SOUGHT))) or [[]]
+        for window in windows(content, size):
+            supports = (passages_in(content, *span) for _, *span in leans_on(content, window.start, window.end))
+            shown = [*window.passages, *self._fitting(supports, min(_WINDOW_DEFINITIONS, size // 2))]
             placed = [
                 at for at, lead in enumerate(self._leads) if any(one in window.passages for one in lead.passages[:3])
             ]
-            for place, batch in enumerate(_batches(numbers, _TERMS_IN_A_SWEEP) or [[]]):
-                sources, spans = self._sources(shown, [*batch, *placed])
+            for place, batch in enumerate(batches):
+                sources, spans = self._sources(shown, [*batch, *placed[: self._room // _FOR_EACH_SOUGHT]])
                 request = SweepRequest(sources, self._asked(batch, spans, with_leads=False), seeks_burdens=place == 0)
                 yield Job(request, (self._baseline.id, self._draft.id)), Sent(batch, spans)
+
+    def _fits(self, brief: Brief) -> bool:
+        return len(brief[0].request.prompt()) <= self._room
 
     def _candidates(self, lead: Lead) -> list[int]:
         """The first few with their neighbours, lead-ins and definitions; then the others, while there is room."""
@@ -89,7 +124,7 @@ class Briefs:
     def _sources(self, draft: Iterable[int], numbers: Sequence[int]) -> tuple[Sources, list[Span]]:
         content = self._baseline.content
         ours: Iterable[int] = range(len(content.passages))
-        if len(content.text) > _WHOLE_BASELINE:
+        if len(content.text) > min(_WHOLE_BASELINE, self._room // 4):
             terms = [(self._terms[number].start, self._terms[number].end) for number in numbers]
             supports = [(start, end) for term in terms for _, start, end in leans_on(content, *term)[:2]]
             ours = (index for span in (*terms, *supports) for index in passages_in(content, *span))
@@ -102,7 +137,8 @@ class Briefs:
             holder = ours.passages[passages_in(ours, term.start, term.end)[0]]
             words = f"{term.label}: {term.words}" if term.label else term.words
             likely = lead.passages[:_SUGGESTED] if with_leads else []
-            suggested = tuple(numbered[self._draft.id, theirs.passages[index].start] for index in likely)
+            places = ((self._draft.id, theirs.passages[index].start) for index in likely)
+            suggested = tuple(numbered[place] for place in places if place in numbered)
             asked.append(
                 AskedTerm(numbered[self._baseline.id, holder.start], words, suggested, lead.figures * with_leads)
             )

@@ -20,12 +20,15 @@ from citeboard.records.entries import Sought
 from citeboard.records.findings import Spotted
 from citeboard.records.runs import Outcome, Reach
 from citeboard.runtimes.compare_jobs import Briefs, Lead, Sent
+from citeboard.runtimes.compare_wording import with_wording, without_wording
 from citeboard.runtimes.step import Job, Result, Round, RunView, outcome_of
-from citeboard.workers.comparing import Burden, SweepReply, TermsReply, TermVerdict, in_draft
+from citeboard.workers.comparing import Burden, SweepReply, TermsReply, TermVerdict
 from citeboard.workers.requests import LOCAL
+from citeboard.workers.rewording import edit_problems, in_draft
 from citeboard.workers.sources import Sources, cited_spans
 
 _MOST_CITED = 5
+_UNSWEPT = "At quick effort the draft is not swept for omitted terms or added burdens."
 _Stage = Literal["judging", "sweeping", "judging again"]
 
 
@@ -61,7 +64,7 @@ class Judging:
     def __init__(self, run: RunView, baseline: Document, draft: Document, state: _Checkpoint) -> None:
         self._run, self._baseline, self._draft, self._state = run, baseline, draft, state
         self._terms = split_terms(baseline.content)
-        self._effects = Effects(draft.content)
+        self._effects, self._effort = Effects(draft.content), run.admission.effort or "standard"
 
     @classmethod
     def begun(cls, run: RunView, baseline: Document, draft: Document, placements: Sequence[Placement]) -> Round:
@@ -82,17 +85,22 @@ class Judging:
                 self._take_verdicts(result, sent)
             elif isinstance(result.reply, SweepReply):
                 self._take_sweep(result, sent)
-        sought = [number for number, standing in enumerate(state.terms) if standing.missing or standing.undecided]
-        if state.stage == "judging" and any(result.reply for result in results):
+        sought = [at for at, one in enumerate(state.terms) if one.missing or one.undecided or self._is_doubted(one)]
+        if state.stage == "judging" and self._effort != "quick" and any(result.reply for result in results):
             return self._round("sweeping", self._briefs().sweeping(sought))
         if state.stage == "sweeping":
             # A reply that names a term or passage that does not exist may have lost a sighting.
             state.swept = all(result.reply and not result.request.misses(result.reply) for result in results)
-            if sighted := [number for number in sought if state.terms[number].sighted]:
-                for standing in (state.terms[number] for number in sighted):
-                    standing.lead = Lead(list(dict.fromkeys(standing.sighted + self._weighed(standing))))
-                return self._round("judging again", self._briefs().judging(sighted, again=True))
+            if again := [at for at in sought if state.terms[at].sighted or self._is_doubted(state.terms[at])]:
+                for standing in (state.terms[number] for number in again):
+                    standing.sighted = list(dict.fromkeys(standing.sighted + self._weighed(standing)))
+                    standing.lead = Lead(standing.sighted)
+                return self._round("judging again", self._briefs().judging(again, again=True))
         return self._judged()
+
+    def _is_doubted(self, standing: _Standing) -> bool:
+        """A change that is passed is the worst mistake, so thorough work sweeps for these too and judges them twice."""
+        return self._effort == "thorough" and standing.finding is not None and standing.finding.kind == "conforming"
 
     def _weighed(self, standing: _Standing) -> list[int]:
         """The passages that the term's finding cites so far."""
@@ -102,7 +110,8 @@ class Judging:
         return [index for span in spans for index in passages_in(self._draft.content, span.start, span.end)]
 
     def _briefs(self) -> Briefs:
-        return Briefs(self._baseline, self._draft, self._terms, [standing.lead for standing in self._state.terms])
+        leads = [standing.lead for standing in self._state.terms]
+        return Briefs(self._baseline, self._draft, self._terms, leads, self._run.admission.context)
 
     def _round(self, stage: _Stage, briefs: Iterable[tuple[Job, Sent]]) -> Round:
         jobs, sent = zip(*briefs, strict=True)
@@ -121,8 +130,17 @@ class Judging:
             if standing.finding:
                 numbers = [*verdict.passages, result.request.terms[place - 1].passage]
                 standing.finding = _checked(standing.finding, verdict, sources, numbers)
+                if standing.finding.kind == "changed" or verdict.verdict == "missing":
+                    standing.finding = self._worded(standing.finding, verdict, sources, numbers, sent)
             standing.author, standing.missing = result.author, verdict.verdict == "missing"
             standing.undecided = verdict.verdict == "review" and not result.request.whole
+
+    def _worded(
+        self, finding: Spotted, said: TermVerdict | Burden, sources: Sources, numbers: list[int], sent: Sent
+    ) -> Spotted:
+        if "unverified" in finding.facts or edit_problems(sources, "", said.edits, numbers):
+            return finding
+        return with_wording(finding, said.edits, self._draft.content, sent.spans)
 
     def _finding(
         self, term: Term, standing: _Standing, verdict: TermVerdict, cited: tuple[Span, ...]
@@ -168,7 +186,8 @@ class Judging:
             if cited := cited_spans(in_draft(sources, burden.passages), sent.spans)[:_MOST_CITED]:
                 topic, sought = clipped(burden.topic), Sought((self._baseline.id,), "")
                 finding = Spotted("added", topic, fold(burden.explanation), burden.severity, cited, sought)
-                self._state.added.append((_checked(finding, burden, sources, burden.passages), result.author))
+                finding = _checked(finding, burden, sources, burden.passages)
+                self._state.added.append((self._worded(finding, burden, sources, burden.passages, sent), result.author))
 
     def _judged(self) -> Judged:
         state = self._state
@@ -188,7 +207,8 @@ class Judging:
             else len({at for one in state.terms for at in one.lead.passages})
         )
         outcome, reason = outcome_of([Result(None, None, "", refusal) for refusal in state.refusals])
-        reach = Reach(passages=shown, whole=state.swept)
+        reach = Reach(passages=shown, whole=state.swept, effort=self._effort)
+        reason = reason or _UNSWEPT * (self._effort == "quick")
         return Judged([finding for finding, _ in found], [author for _, author in found], reach, outcome, reason)
 
     def _is_told_as_added(self, term: Term, finding: Spotted) -> bool:
@@ -207,9 +227,8 @@ class Judging:
             message = "One reading found no clause for this term, and another took these for it."
             return Spotted("review", finding.topic, message, finding.severity, cited)
         if not self._state.swept or self._draft.id in self._run.unread:
-            return replace(
-                finding, message=f"No clause was found, but not all of the draft was read. {finding.message}"
-            )
+            why = "the draft was not swept for one" if self._effort == "quick" else "not all of the draft was read"
+            return replace(without_wording(finding), message=f"No clause was found, but {why}. {finding.message}")
         message = f"The whole draft was read, and no clause deals with this term. {finding.message}".strip()
         return replace(
             finding,

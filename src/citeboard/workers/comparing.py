@@ -8,9 +8,8 @@ from pydantic import Field
 
 from citeboard.records.entries import Severity
 from citeboard.workers.requests import Reply, Request, render
+from citeboard.workers.rewording import Edit, edit_problems, in_draft
 from citeboard.workers.sources import Sources
-
-DRAFT = 0  # its place in `Sources.documents`: it comes first, so that jobs on the same text share a prefix
 
 
 class AskedTerm(Struct, frozen=True):
@@ -27,6 +26,7 @@ class TermVerdict(Reply):
     verdict: Literal["conforming", "changed", "missing", "review", "not_a_term"]
     severity: Severity = "medium"
     favours: str = Field(default="", description="The party that gains, as the documents call it; empty if unclear.")
+    edits: list[Edit] = Field(default=[], description="For a changed or missing term: what would conform the draft.")
 
 
 class TermsReply(Reply):
@@ -44,6 +44,7 @@ class Burden(Reply):
     explanation: str = Field(description="One or two plain sentences.")
     severity: Severity = "medium"
     favours: str = ""
+    edits: list[Edit] = Field(default=[], description="What would take it out of the draft.")
 
 
 class SweepReply(Reply):
@@ -55,7 +56,7 @@ class TermsRequest(Request[TermsReply], frozen=True):
     """Terms are numbered from 1."""
 
     reply_tokens: ClassVar[int] = 12_000
-    likely_reply_tokens: ClassVar[int] = 1500
+    likely_reply_tokens: ClassVar[int] = 2000
 
     sources: Sources
     terms: tuple[AskedTerm, ...]
@@ -67,7 +68,8 @@ class TermsRequest(Request[TermsReply], frozen=True):
 
     def prompt(self) -> str:
         extent = "All of the draft is shown." if self.whole else "Only the draft's likeliest passages are shown."
-        return render("compare_terms", sources=_shown(self.sources), extent=extent, terms=_listed(self.terms))
+        edits, terms = render("compare_edits"), _listed(self.terms)
+        return render("compare_terms", sources=_shown(self.sources), extent=extent, edits=edits, terms=terms)
 
     def problems(self, reply: TermsReply) -> list[str]:
         found, given = [], [verdict.term for verdict in reply.verdicts]
@@ -81,6 +83,8 @@ class TermsRequest(Request[TermsReply], frozen=True):
                 if verdict.verdict in ("conforming", "changed") and not in_draft(self.sources, verdict.passages):
                     found.append(f"{what} is {verdict.verdict}, but cites no passage of the draft.")
                 found += self.sources.problems(what, f"{verdict.explanation} {verdict.favours}", cited)
+                if verdict.verdict in ("changed", "missing"):
+                    found += edit_problems(self.sources, what, verdict.edits, cited)
         return found
 
 
@@ -98,7 +102,9 @@ class SweepRequest(Request[SweepReply], frozen=True):
         return SweepReply
 
     def prompt(self) -> str:
-        burdens = render("compare_burdens") if self.seeks_burdens else 'Leave "added" empty.'
+        burdens = 'Leave "added" empty.'
+        if self.seeks_burdens:
+            burdens = render("compare_burdens", edits=render("compare_edits"))
         terms = _listed(self.terms) or 'There are none: leave "found" empty.'
         return render("compare_sweep", sources=_shown(self.sources), burdens=burdens, terms=terms)
 
@@ -119,11 +125,8 @@ class SweepRequest(Request[SweepReply], frozen=True):
                 found.append(f"Burden {number} cites no passage of the draft.")
             statement = f"{burden.topic.lower()}. {burden.explanation} {burden.favours}"
             found += self.sources.problems(f"Burden {number}", statement, burden.passages)
+            found += edit_problems(self.sources, f"Burden {number}", burden.edits, burden.passages)
         return found
-
-
-def in_draft(sources: Sources, numbers: Sequence[int]) -> list[int]:
-    return [number for number in numbers if sources.has(number) and sources.passages[number - 1].document == DRAFT]
 
 
 def _shown(sources: Sources) -> str:

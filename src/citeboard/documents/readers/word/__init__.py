@@ -15,7 +15,11 @@ from citeboard.records.content import Content, Kind
 
 def read_word(data: bytes) -> Content:
     """Read a .docx, .docm or .dotx file."""
-    package = Package(data, "Word")
+    return read_package(Package(data, "Word"))
+
+
+def read_package(package: Package, origins: list[Element] | None = None) -> Content:
+    """With `origins`, annotations of the kind `runs.ORIGIN` say which of its elements gave each stretch of text."""
     part, document = package.main_part("word/document.xml", "document")
     body = document.find(W + "body")
     if body is None:
@@ -25,7 +29,7 @@ def read_word(data: bytes) -> Content:
     notes = Notes(package, part, body)
 
     def read(name: str, container: Element) -> list[Item]:
-        return Story(package, name, styles, numbering, notes).read(container)
+        return Story(package, name, styles, numbering, notes, origins).read(container)
 
     try:
         items = read(part, body)

@@ -17,8 +17,10 @@ from citeboard.records.content import Annotation
 COMMENT_START = "commentRangeStart"
 COMMENT_END = "commentRangeEnd"
 COMMENT_REFERENCE = "commentReference"
+ORIGIN = "origin"
 
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_TEXT = frozenset({"t", "sym", *_SIGNS})
 _ANCHORS = frozenset({"footnoteReference", "endnoteReference", COMMENT_REFERENCE, "drawing", "pict", "object"})
 _NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "rt"})
 _SLASH_AND_DIGIT = re.compile(r"[/\u2044][0-9]")
@@ -39,7 +41,10 @@ def revision_of(element: Element) -> Revision:
 
 
 class Runs:
-    """Reads one paragraph's runs into `paragraph`. `attach` is given each note, comment and drawing."""
+    """Reads one paragraph's runs into `paragraph`. `attach` is given each note, comment and drawing.
+
+    If there is a list of `origins`, each element that gives text joins it, and its text is marked with its index.
+    """
 
     def __init__(
         self,
@@ -48,6 +53,7 @@ class Runs:
         fields: Fields,
         attach: Callable[[Element, Paragraph], None],
         style: Style,
+        origins: list[Element] | None = None,
     ) -> None:
         self.paragraph = paragraph
         self.in_contents = fields.inside("TOC")
@@ -55,6 +61,7 @@ class Runs:
         self._fields = fields
         self._attach = attach
         self._style = style
+        self._origins = origins
         self._custom_mark_follows = False
 
     def read(self, parent: Element | None, revision: Revision | None) -> None:
@@ -87,7 +94,7 @@ class Runs:
 
     def _run_content(self, run: Element | None, style: Style, font: str, revision: Revision | None) -> None:
         for element in children(run):
-            name = local_name(element)
+            name, start = local_name(element), len(self.paragraph.text)
             if name in ("t", "delText"):
                 self._write(self._text(element.text or "", font), style, revision)
             elif name in _SIGNS:
@@ -109,6 +116,11 @@ class Runs:
             elif name in _ANCHORS and not style.hidden:
                 self._custom_mark_follows = is_true(element.get(W + "customMarkFollows"))
                 self._attach(element, self.paragraph)
+            if self._origins is not None and name in _TEXT and len(self.paragraph.text) > start:
+                self.paragraph.marks.append(
+                    Annotation(ORIGIN, start, len(self.paragraph.text), str(len(self._origins)))
+                )
+                self._origins.append(element)
 
     def _text(self, text: str, font: str) -> str:
         if self._custom_mark_follows:

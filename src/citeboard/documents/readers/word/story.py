@@ -52,12 +52,21 @@ _REVISIONS = (W + "del", W + "moveFrom")
 class Story:
     """One flow of text. It has its own open fields, and shares styles, lists and notes with the others."""
 
-    def __init__(self, package: Package, part: str, styles: Styles, numbering: Numbering, notes: Notes) -> None:
+    def __init__(
+        self,
+        package: Package,
+        part: str,
+        styles: Styles,
+        numbering: Numbering,
+        notes: Notes,
+        origins: list[Element] | None,
+    ) -> None:
         self._package = package
         self._part = part
         self._styles = styles
         self._numbering = numbering
         self._notes = notes
+        self._origins = origins
         self._fields = Fields(numbering)
 
     def read(self, container: Element | None, revision: Revision | None = None) -> list[Item]:
@@ -94,7 +103,7 @@ class Story:
         properties = element.find(W + "pPr")
         mark = None if properties is None else properties.find(W + "rPr")
         style = self._styles.of_paragraph(properties)
-        runs = Runs(paragraph, self._styles, self._fields, self._attach, style)
+        runs = Runs(paragraph, self._styles, self._fields, self._attach, style, self._origins)
         if _deletion(mark) is not None or is_deleted(revision):
             runs.read(element, revision)
             return paragraph, "deleted"
@@ -162,7 +171,7 @@ class Story:
             paragraph.asides += self._drawing(anchor)
 
     def _read_part(self, part: str, container: Element) -> list[Item]:
-        return Story(self._package, part, self._styles, self._numbering, self._notes).read(container)
+        return Story(self._package, part, self._styles, self._numbering, self._notes, self._origins).read(container)
 
     def _drawing(self, parent: Element | None) -> list[Item]:
         items: list[Item] = []

@@ -1,0 +1,1 @@
+"""Tracked changes and margin comments in a copy of a Word file."""
