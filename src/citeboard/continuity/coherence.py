@@ -77,6 +77,11 @@ def _is_series(alike: list[Statement]) -> bool:
 
 
 def _has_drifted(before: list[str], after: list[str]) -> bool:
-    ours, theirs = ({term for term in terms(" ".join(text)) if term.isalpha()} for text in (before, after))
-    fewest = min(len(ours), len(theirs))
-    return fewest >= _FEWEST_TERMS and len(ours & theirs) < fewest * _LEAST_SHARED
+    """Only prose is long enough to tell: a price list or a signature block shares few words with anything."""
+    texts = " ".join(before), " ".join(after)
+    fewest = min(len(_terms(" ".join(word for word in text.split() if word == word.lower()))) for text in texts)
+    return fewest >= _FEWEST_TERMS and len(_terms(texts[0]) & _terms(texts[1])) < fewest * _LEAST_SHARED
+
+
+def _terms(text: str) -> set[str]:
+    return {term for term in terms(text) if term.isalpha()}

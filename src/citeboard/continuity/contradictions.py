@@ -22,6 +22,7 @@ _BOTH_WAYS = word_set(
     """and or with between met meets married joined partner partners affiliate notified informed told wrote called
     emailed contacted thanked sent indemnifies releases released grants agrees acknowledges represents warrants"""
 )
+_LONGEST_SEQUENCE = 9  # words; in a longer sentence, "before" seldom joins its two halves
 _DIRECTIONS = word_set("from to since until by")
 
 
@@ -123,6 +124,9 @@ def _polarity(a: Statement, b: Statement) -> _Verdict:
     if whole.scope in ("some", "not all"):
         return ()
     if part.scope not in ("some", "not all"):
+        denial, other = (a, b) if a.is_negated else (b, a)
+        if other.mood == "may" != denial.mood and denial.tokens.isdisjoint({"shall", "must"}):
+            return ()  # one who may renew need not, and perhaps will not
         return "negation", "One denies what the other states."
     if whole.is_negated:
         is_affirmed = part.scope == "some" and not part.is_negated
@@ -172,7 +176,14 @@ def _order(a: Statement, b: Statement) -> _Verdict:
         return () if is_swapped else None
     is_measured = any(figure.quantity.kind not in ("date", "duration") for figure in a.figures)  # "$5 before tax"
     is_habit = a.words[0].written.endswith("s") and not a.words[0].is_party  # "Samples are taken before dosing"
-    if is_measured or is_habit or a.is_negated or a.mood != b.mood or a.mood == "may":
+    if (
+        is_measured
+        or is_habit
+        or len(a.words) > _LONGEST_SEQUENCE
+        or a.is_negated
+        or a.mood != b.mood
+        or a.mood == "may"
+    ):
         return ()
     return "order", "They put the same events in opposite orders."
 
@@ -191,7 +202,7 @@ def _parties(a: Statement, b: Statement) -> _Verdict:
         return ()
     if _outline(a) != _outline(b) and ("by" in a.tokens) == ("by" in b.tokens):
         return ()
-    is_duty = not a.tokens.isdisjoint({"shall", "will", "must", "agrees"})
+    is_duty = not a.tokens.isdisjoint({"shall", "will", "must", "obliged"})
     if not a.tokens.isdisjoint(_BOTH_WAYS) or (is_duty and not _has_any(a, _ONE_WAY)):
         return ()
     first, second = (" ".join(party).title() for party in shared)

@@ -9,13 +9,29 @@ from typing import Literal, NamedTuple
 from citeboard.continuity.vocabulary import CONDITIONS, FILLERS, NEGATIONS, PARTIALS, UNIVERSALS, Sense, sense
 from citeboard.text.folding import fold
 from citeboard.text.ordinary_words import FUNCTION_WORDS, ROLE_WORDS, is_ordinary, word_set
+from citeboard.text.patterns import any_of
 from citeboard.text.quantities import Quantity, find_quantities
 
 _LONGEST = 600
+_SPELLINGS = {
+    "n't": "not",
+    "ca": "can",
+    "wo": "will",
+    "sha": "shall",
+    "prior to": "before",
+    "subsequent to": "after",
+    **dict.fromkeys(("required to", "obligated to", "agrees to", "undertakes to"), "obliged"),
+    **dict.fromkeys(("permitted to", "allowed to", "free to", "right to"), "entitled"),
+    **dict.fromkeys(("prohibited from", "barred from", "forbidden to"), "cannot"),
+    **dict.fromkeys(("failed to", "no longer"), "not"),
+    **dict.fromkeys(("under this agreement", "under the agreement", "as a matter of fact"), "hereby"),
+    "only some": "some",
+}
 _TOKEN = re.compile(
-    r"non[- ]?[^\W\d_]+|prior to|(?:no|not) (?:\w+er|more|less) than|\w+?(?=n't)|n't|\w+(?:\.\d+)*|[,;]"
+    rf"""(?:no|not)\ (?:\w+er|more|less)\ than | (?:{any_of(phrase for phrase in _SPELLINGS if " " in phrase)})\b
+       | non[-\ ]?[^\W\d_]+ | \w+?(?=n't) | n't | \w+(?:\.\d+)* | [,;]""",
+    re.VERBOSE,
 )
-_SPELLINGS = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "prior to": "before"}
 _ORDER = {"before": -1, "preceded": -1, "precedes": -1, "after": 1, "followed": 1, "follows": 1}
 # A sentence that points outside itself, asks, tabulates or reports a disagreement states nothing on its own.
 _NO_STATEMENT = re.compile(
@@ -91,7 +107,10 @@ def read_statement(sentence: str) -> Statement | None:
             words.append(
                 Word(token, _sense(token, piece, at), before, _is_party(token, piece, at), _has_substance(after))
             )
-    if not words or negations > 1:
+    is_fragment = (
+        not sentence.rstrip().endswith((".", "。")) and ":" not in sentence and FUNCTION_WORDS.isdisjoint(tokens)
+    )
+    if not words or is_fragment or negations > 1:
         return None
     topic = frozenset({word.sense.base for word in words} | frame | ({"in order"} if order else set()))
     mood = _mood(tokens)
@@ -105,7 +124,8 @@ def _pieces(sentence: str, folded: str) -> Iterator[tuple[str, str | Quantity]]:
     position, last = 0, ""
     for quantity in [*find_quantities(sentence), None]:
         for match in _TOKEN.finditer(folded, position, quantity.start if quantity else len(folded)):
-            last = _SPELLINGS.get(match[0], match[0])
+            is_month = match.start() > 0 and sentence.startswith("May", match.start()) and match[0] == "may"
+            last = "May" if is_month else _SPELLINGS.get(match[0], match[0])
             yield re.sub("[- ]", "", last) if last.startswith("non") else last, sentence[match.start() : match.end()]
         if quantity:
             yield (fold(quantity.text), quantity.text) if _is_label(quantity, last) else ("#", quantity)
@@ -113,12 +133,13 @@ def _pieces(sentence: str, folded: str) -> Iterator[tuple[str, str | Quantity]]:
 
 
 def _is_label(quantity: Quantity, before: str) -> bool:
-    """The 2 of "cohort 2", and the "second" of "second instalment"."""
+    """The 2 of "cohort 2", the "second" of "second instalment", and the 4.2 that opens a clause."""
     follows_noun = before.isalpha() and before not in FUNCTION_WORDS | FILLERS and not before.endswith(("s", "ed"))
     is_small = (
         quantity.kind == "number" and quantity.text.isdigit() and sense(before).base not in ("sell", "buy", "hold")
     )
-    return quantity.ordinal or (is_small and follows_noun)
+    is_clause_number = not before and re.fullmatch(r"\d+\.\d+", quantity.text) is not None
+    return quantity.ordinal or is_clause_number or (is_small and follows_noun)
 
 
 def _has_substance(token: str, written: str = "", at: int = 0) -> bool:

@@ -18,7 +18,7 @@ FILLERS = word_set(
 NEGATIONS = word_set("not no never cannot neither none nobody nothing")
 UNIVERSALS = word_set("all every each both")
 PARTIALS = word_set("some several few certain")
-CONDITIONS = word_set("if unless when whenever where provided whether until once while except who whose")
+CONDITIONS = word_set("if unless when whenever where provided whether until once while except who whose which")
 # Semicolons part the groups.
 _SYNONYMS = """
     pay paid payable due; start begin began begun commence; expire end; buy bought purchase acquire; sell sold;
