@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -68,6 +69,25 @@ def test_the_fence_stops_an_agent_that_held_a_job_across_a_pause(board, waiting)
     assert not board.submit_job(held.grant, reply(held)).accepted
     fresh = board.next_job(waiting.run).job
     assert board.submit_job(fresh.grant, reply(fresh)).accepted
+
+
+def test_several_agents_take_jobs_at_once_and_one_that_is_being_mended_goes_last(board, room, tmp_path):
+    for number in range(4):
+        write(room, f"lease-{number}.txt", f"The monthly rent is ${number},500.")
+    run = board.table([RENT], [room], model="agent").run
+    first = board.next_job().job
+    assert not board.submit_job(first.grant, "no JSON").accepted
+
+    def take(_):
+        with citeboard.open(tmp_path / "board") as own:
+            return own.next_job().job
+
+    with ThreadPoolExecutor(3) as agents:
+        taken = [first, *agents.map(take, range(3))]
+    assert len({job.prompt for job in taken}) == 4
+    for job in taken:
+        assert board.submit_job(job.grant, '{"cells": [{"column": 1, "state": "not_found"}]}').accepted
+    assert board.next_job(run).run.outcome == "completed"
 
 
 def test_a_run_has_exactly_one_outcome(board, waiting):

@@ -1,13 +1,16 @@
 """Rounds of small jobs through the real clients, on each protocol, against a server on loopback."""
 
 import json
+import shutil
 import threading
 import time
+from contextlib import closing
 
 import pytest
 
 from citeboard.runtimes import pacing
 from citeboard.runtimes.step import CUT_OFF, UNREADABLE
+from citeboard.store.database import Store
 from citeboard.workers import hosted, prices
 from citeboard.workers.hosted import Fault
 from tests.support.echoes import FINE, Echo, Window, rounds_in
@@ -15,12 +18,23 @@ from tests.support.model_server import MODEL, Finish, Status, TooLong
 
 GEMINI, CLAUDE, GPT = "google:gemini-3.8-flash", "anthropic:claude-sonnet-5-5", "openai:gpt-6.1-terra"
 every_protocol = pytest.mark.parametrize("model", [MODEL, GPT, CLAUDE, GEMINI])
+# Where the protocols differ little, the everyday tests try one.
+also_other_protocols = pytest.mark.parametrize(
+    "model", [MODEL, *(pytest.param(other, marks=pytest.mark.slow) for other in (GPT, CLAUDE, GEMINI))]
+)
 NOW = {"Retry-After": "0"}
 LONG = "The same documents come first in every prompt.\n" * 100
 
 
+@pytest.fixture(scope="module")
+def empty_board(tmp_path_factory):
+    with closing(Store(tmp_path_factory.mktemp("empty"))) as store:
+        return store.file
+
+
 @pytest.fixture
-def rounds(tmp_path, monkeypatch, server):
+def rounds(tmp_path, monkeypatch, server, empty_board):
+    shutil.copy(empty_board, tmp_path)
     monkeypatch.setattr(pacing, "_FIRST_WAIT", 0.001)
     with rounds_in(tmp_path, monkeypatch) as opened:
         yield opened
@@ -60,7 +74,7 @@ def test_a_window_that_is_too_much_comes_back_at_once_and_is_never_sent_again(ro
     assert (len(server.prompts), rounds.spent.cost) == (3, 0)
 
 
-@every_protocol
+@also_other_protocols
 def test_another_job_that_is_cut_off_is_told_to_be_shorter(rounds, server, model):
     server.script(Finish('{"notes": [{"word": "fine"}, {"wo', cut_off=True), FINE)
     assert rounds.do(model, Echo("one"))[0].reply.word == "fine"
@@ -69,7 +83,7 @@ def test_another_job_that_is_cut_off_is_told_to_be_shorter(rounds, server, model
     assert rounds.do(model, Echo("two"))[0].refusal == UNREADABLE
 
 
-@every_protocol
+@also_other_protocols
 def test_another_job_that_is_too_long_names_the_remedy(rounds, server, model):
     server.script(TooLong())
     with pytest.raises(Fault, match="--context") as raised:
@@ -82,7 +96,7 @@ def test_a_local_server_is_understood_when_it_says_too_long(rounds, server):
     assert rounds.do("ollama:small", Window("one"))[0].refusal == CUT_OFF
 
 
-@every_protocol
+@also_other_protocols
 def test_prompt_and_reply_fit_the_context_on_both_tries(rounds, server, model):
     server.script({"word": "wrong " * 600}, FINE)
     assert rounds.do(model, Echo("Some text. " * 450), context=2000)[0].reply.word == "fine"
@@ -103,7 +117,7 @@ def test_a_second_try_that_is_too_long_leaves_the_first_reply(rounds, server):
     assert rounds.do(MODEL, Echo("one"))[0].reply.word == "wrong"
 
 
-@every_protocol
+@also_other_protocols
 def test_a_closing_think_tag_hides_no_payload_and_changes_no_source(rounds, server, model):
     server.script('Perhaps {"word": "no"}.</think>\n{"word": "fine"}', {"word": "a </think> b"})
     assert rounds.do(model, Echo("It says </think> here."))[0].reply.word == "fine"
@@ -129,7 +143,7 @@ def test_the_reservation_covers_a_prompt_that_is_all_written_to_the_cache(own):
     assert prices.cost(CLAUDE, own, tokens, 50) < written <= prices.worst_cost(CLAUDE, own, LONG, 50)
 
 
-@every_protocol
+@also_other_protocols
 def test_retry_after_holds_back_every_call(rounds, server, model):
     times = []
     replies = iter([Status(429, headers={"Retry-After": "0.2"}), FINE, Status(503, headers=NOW), FINE])
@@ -169,7 +183,7 @@ def test_keys_take_turns_and_a_refused_one_is_dropped(rounds, server, monkeypatc
     assert server.keys[4:] == ["second-key", "third-key"]
 
 
-@every_protocol
+@also_other_protocols
 def test_a_server_that_knows_no_schemas_is_found_out_once(rounds, server, model):
     server.script(Status(400, "Unknown field"), FINE)
     rounds.do(model, Echo("one")), rounds.do(model, Echo("two"))

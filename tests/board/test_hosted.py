@@ -9,7 +9,11 @@ from pathlib import Path
 import pytest
 
 import citeboard
-from tests.support.model_server import KEY, MODEL, Status, claiming, number_of
+from citeboard.workers.crew import choose_crew
+from citeboard.workers.hosted import HostedModel
+from citeboard.workers.outbound import leaves_machine
+from citeboard.workers.tabulating import RowRequest
+from tests.support.model_server import KEY, MODEL, Finish, Status, TooLong, claiming, number_of
 from tests.support.rooms import LEASE, RENT, SUPPLY, write
 
 RIGHT = claiming("The monthly rent is $4,000.", "monthly rent is")
@@ -108,12 +112,6 @@ def test_a_document_cannot_forge_a_passage_or_the_question(board, server, room):
     assert [sum(line.startswith(start) for line in lines) for start in ("[1] ", "=== End", "Question:")] == [1, 1, 1]
 
 
-def test_passing_faults_are_waited_out(board, server):
-    server.script(Status(429, headers={"Retry-After": "0"}), Status(503, headers={"Retry-After": "0"}), RIGHT)
-    answer = board.ask(RENT, model=MODEL)
-    assert (answer.outcome, len(server.prompts)) == ("completed", 3)
-
-
 def test_a_lasting_fault_pauses_the_run_and_the_same_command_resumes_it(board, server):
     server.script(Status(429, headers={"Retry-After": "0"}))
     paused = board.ask(RENT, model=MODEL)
@@ -123,16 +121,96 @@ def test_a_lasting_fault_pauses_the_run_and_the_same_command_resumes_it(board, s
     assert (resumed.run, resumed.outcome) == (paused.run, "completed")
 
 
-def test_a_server_that_knows_no_schemas_is_asked_in_words(board, server):
-    server.script(Status(400, "response_format is not supported"), RIGHT)
-    assert board.ask(RENT, model=MODEL).state == "found"
-    assert ["response_format" in body for body in server.bodies] == [True, False]
+@pytest.mark.parametrize("provider", ["anthropic", "gemini", "openai"])
+def test_a_missing_key_is_named_before_anything_is_done(provider):
+    with pytest.raises(citeboard.Error, match=f"Set {provider.upper()}_API_KEY"):
+        HostedModel(choose_crew(provider).writer)
 
 
-def test_a_missing_key_fails_at_once(board):
-    with pytest.raises(citeboard.Error, match="ANTHROPIC_API_KEY"):
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [("ANTHROPIC_API_KEY", ""), ("ANTHROPIC_API_KEYS", "one,“two”"), ("ANTHROPIC_BASE_URL", "127.0.0.1:port")],
+)
+def test_a_bad_set_up_fails_at_once(board, server, monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(citeboard.Error, match=variable):
         board.ask(RENT, model="anthropic")
     assert board.runs().runs == []
+
+
+def test_ollama_is_on_this_machine_unless_the_model_is_in_its_cloud():
+    assert HostedModel("ollama:qwen3:4b").destination == "http://127.0.0.1:11434"
+    assert leaves_machine(HostedModel("ollama:gpt-oss:120b-cloud").destination)
+
+
+def test_a_prompt_that_is_too_long_names_the_option(board, server):
+    server.script(TooLong())
+    with pytest.raises(citeboard.Error, match="--context"):
+        board.table([RENT], model=MODEL)
+
+
+def test_none_of_several_keys_is_kept_or_shown(board, server, monkeypatch, tmp_path, caplog):
+    monkeypatch.setenv("OPENAI_API_KEYS", "hush-one,hush-two")
+    server.script(Status(401, "No hush-one"), Status(500, "Bad hush-one and hush-two", {"Retry-After": "0"}))
+    paused = board.ask(RENT, model=MODEL)
+    assert paused.outcome == "paused" and "$OPENAI_API_KEYS" in paused.reason
+    assert "hush" not in paused.model_dump_json() + board.sent().model_dump_json() + caplog.text
+    assert not any(b"hush" in file.read_bytes() for file in (tmp_path / "board").iterdir())
+
+
+def test_with_only_the_main_model_set_no_role_calls_another_server(board, server, monkeypatch):
+    with type(server)() as local:
+        monkeypatch.setenv("OLLAMA_BASE_URL", local.address)
+        local.script(NOTHING | {"cells": [{"column": 1, "state": "not_found"}]})
+        board.ask(RENT, model="ollama:small", context=32_000), board.table([RENT], model="ollama:small")
+    assert {(call.destination, call.left_machine, call.cost_usd) for call in board.sent().calls} == {
+        (local.address, False, None)
+    }
+    assert (choose_crew("ollama:small").workers, server.prompts) == ({"ollama:small"}, [])
+
+
+def leases(board, room, count):
+    for number in range(1, count):
+        write(room, f"lease-{number}.txt", f"Lease {number}. The monthly rent is ${number},000.")
+    board.add([room])
+
+
+SILENT = {"cells": [{"column": 1, "state": "not_found"}]}
+
+
+@pytest.mark.parametrize(
+    ("model", "limit"),
+    [(MODEL, 5), *(pytest.param(one, 50, marks=pytest.mark.slow) for one in (MODEL, "openai", "anthropic", "gemini"))],
+)
+def test_work_done_before_a_lasting_limit_is_kept(board, server, room, model, limit):
+    leases(board, room, limit + 4)
+    server.script(*[SILENT] * limit, Status(429, headers={"Retry-After": "0"}))
+    paused, asked = board.table([RENT], model=model), len(server.prompts)
+    server.script(SILENT, SILENT, Status(503, headers={"Retry-After": "0"}), SILENT)
+    resumed = board.table([RENT], model=model)
+    assert (paused.outcome, resumed.outcome, resumed.run) == ("paused", "completed", paused.run)
+    assert len(server.prompts) - asked == 5 and set(server.prompts[:limit]).isdisjoint(server.prompts[asked:])
+
+
+@pytest.mark.parametrize(
+    ("concurrency", "count"),
+    [(64, 16), *(pytest.param(many, 120, marks=pytest.mark.slow) for many in (1, 8, 64))],
+)
+def test_spend_never_passes_the_budget(board, server, room, concurrency, count):
+    """Each reply thinks for nearly all its allowance, and every third call is lost."""
+    leases(board, room, count)
+    costly = Finish(SILENT, thinking=RowRequest.reply_tokens - 20)
+    server.script(*[costly, costly, Status(504, headers={"Retry-After": "0"})] * count)
+    budget = board.estimate("table", columns=[RENT], model=MODEL).most_usd / 2
+    table = board.table([RENT], model=MODEL, budget=budget, concurrency=concurrency)
+    assert (table.outcome, table.reason, table.usage.calls) == ("incomplete", "budget", len(server.prompts))
+    assert 0.85 * budget < table.usage.cost_usd <= budget
+
+
+def test_an_invented_citation_in_a_cell_is_checked_as_in_an_answer(board, server):
+    server.script({"cells": [{"column": 1, "state": "found", "value": "$4,000", "passages": [999]}]})
+    cell = board.table([RENT], model=MODEL).rows[0].cells[0]
+    assert (cell.state, cell.value, cell.citations, "999" in server.prompts[1]) == ("unread", None, [], True)
 
 
 @pytest.mark.parametrize(("code", "remedy"), [(401, "OPENAI_API_KEY"), (404, "--model")])

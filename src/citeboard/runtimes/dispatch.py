@@ -37,7 +37,8 @@ def hand_out(
         if outbound.withheld(shown, destination):
             refusal, found = outbound.LOCAL_ONLY, {}
         if refusal:
-            tx.record("withheld", run=run.id, job=ticket.key, destination=destination, reason=refusal, found=found)
+            facts = {"job": ticket.key, "attempt": ticket.attempt, "destination": destination, "found": found}
+            tx.record("withheld", document=None, run=run.id, reason=refusal, **facts)
         elif any(document.state == "removed" for document in shown):
             refusal = "removed"
         elif deadline is not None and tx.now >= run.started + deadline:

@@ -13,7 +13,7 @@ from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.runtimes import tickets
 from citeboard.runtimes.ledger import POLL_SECONDS, Ledger
-from citeboard.runtimes.pacing import Experience, Pace, Stopped
+from citeboard.runtimes.pacing import Experience, Pace, Stopped, Tries
 from citeboard.runtimes.step import CUT_OFF, UNREADABLE
 from citeboard.runtimes.tickets import Ticket
 from citeboard.runtimes.warming import Warming, cacheable
@@ -22,9 +22,10 @@ from citeboard.store.database import Store
 from citeboard.store.jobs import Call, Receipt
 from citeboard.store.runs import Overtaken, StoredRound, StoredRun
 from citeboard.workers import prices
-from citeboard.workers.endpoints import Key
 from citeboard.workers.hosted import Asking, Fault, HostedModel, Response
 from citeboard.workers.prices import Prices
+
+_LEAST_REPLY_TOKENS = 128
 
 # By model and server, for as long as the board is open.
 _EXPERIENCE: WeakKeyDictionary[Store, dict[tuple[str, str], Experience]] = WeakKeyDictionary()
@@ -110,64 +111,51 @@ class HostedExecutor:
 
     async def _attempt(self, line: _Line, ticket: Ticket) -> bool:
         """Call until there is a reply. False if the job was refused."""
-        request, prompt = ticket.request, ticket.prompt(self._context)
-        room = tickets.room_after(prompt, self._context)
-        if room < min(tickets.LEAST_REPLY_TOKENS, request.reply_tokens):
-            # It is not sent, since some servers would drop part of it without a word.
-            if not (request.divisible or ticket.attempt):
-                raise Fault(
-                    f"A prompt of about {prices.likely_tokens(prompt):,} tokens leaves no room in a context of "
-                    f"{self._context:,}. If {ticket.worker} holds more, say how much with --context.",
-                    passing=False,
-                )
-            await self._ledger.refuse(ticket, CUT_OFF if request.divisible else UNREADABLE)
+        if (asking := self._fitted(line, ticket)) is None:
+            await self._ledger.refuse(ticket, CUT_OFF if ticket.request.divisible else UNREADABLE)
             return False
-        schema = request.schema() if line.experience.takes_schemas else None
-        asking = Asking(prompt, len(cacheable(request)), schema, min(request.reply_tokens, room), request.temperature)
-        most = prices.worst_cost(
-            ticket.worker, self._prices, prompt + json.dumps(request.schema()), asking.reply_tokens
-        )
-        tries, answered = 0, line.pace.answered
+        sent = asking.prompt + json.dumps(ticket.request.schema())
+        most = prices.worst_cost(ticket.worker, self._prices, sent, asking.reply_tokens)
+        tries = Tries()
         while True:
             async with line.pace.turn() as key:
-                if (call := await self._ledger.lease(line.model, ticket, prompt, most)) is None:
+                if (call := await self._ledger.lease(line.model, ticket, asking.prompt, most)) is None:
                     return False
-                started = time.monotonic()
+                tries.started = time.monotonic()
                 try:
-                    response = await self._call(line, ticket, asking, key)
+                    response = await line.model.ask(asking, key)
                 except Fault as fault:
-                    # A limit that lets others through is no reason to give up.
-                    tries = 1 if fault.cause == "throttled" and line.pace.answered > answered else tries + 1
-                    answered, wait = line.pace.answered, 0.0
-                    try:
-                        if fault.cause == "schema":
-                            asking = asking._replace(schema=None)
-                        else:
-                            wait = line.pace.failed(fault, key, started, tries)
-                    except Fault as last:
-                        self._stop(last)
+                    if fault.cause == "too_long" and _can_go_without(ticket):
+                        await self._ledger.settle(call, "failed", Receipt(), tickets.TOO_MUCH)
+                        return True
+                    if fault.cause == "schema":
+                        asking = asking._replace(schema=None)
+                    elif not line.pace.try_again(fault, key, tries):
+                        self._stop(fault)
                     await self._ledger.settle(call, *(("lost", None) if fault.billed else ("failed", Receipt())))
                 else:
                     line.pace.succeeded()
-                    if response and asking.schema is None:
-                        line.experience.takes_schemas = False
+                    line.experience.takes_schemas &= asking.schema is not None
                     await self._keep(call, ticket, response)
                     return True
-            await asyncio.sleep(wait)
+            await line.pace.sit_out(tries)
 
-    async def _call(self, line: _Line, ticket: Ticket, asking: Asking, key: Key) -> Response | None:
-        """None for a prompt that was too long, where the run can go on without it."""
-        try:
-            return await line.model.ask(asking, key)
-        except Fault as fault:
-            if fault.cause == "too_long" and (ticket.request.divisible or ticket.attempt):
-                return None
-            raise
+    def _fitted(self, line: _Line, ticket: Ticket) -> Asking | None:
+        """A prompt that does not fit the context is not sent, since some servers drop part of it without a word."""
+        request, prompt = ticket.request, ticket.prompt(self._context)
+        reply_tokens = min(request.reply_tokens, tickets.room_after(prompt, self._context))
+        if reply_tokens >= min(request.reply_tokens, _LEAST_REPLY_TOKENS):
+            schema = request.schema() if line.experience.takes_schemas else None
+            return Asking(prompt, len(cacheable(request)), schema, reply_tokens, request.temperature)
+        if _can_go_without(ticket):
+            return None
+        raise Fault(
+            f"A prompt of about {prices.likely_tokens(prompt):,} tokens leaves no room in a context of "
+            f"{self._context:,}. If {ticket.worker} holds more, say how much with --context.",
+            passing=False,
+        )
 
-    async def _keep(self, call: Call, ticket: Ticket, response: Response | None) -> None:
-        if response is None:
-            await self._ledger.settle(call, "failed", Receipt(), tickets.TOO_MUCH)
-            return
+    async def _keep(self, call: Call, ticket: Ticket, response: Response) -> None:
         tokens, receipt = response.tokens, None
         if tokens.input:  # or else the server reported no usage
             receipt = Receipt(prices.cost(ticket.worker, self._prices, *tokens) or 0, tokens.input, tokens.output)
@@ -186,3 +174,8 @@ class HostedExecutor:
         if message not in self._said:
             self._said.add(message)
             self._observer.notice(message)
+
+
+def _can_go_without(ticket: Ticket) -> bool:
+    """Whether a prompt that is too long leaves a way on: the work is split, or its first reply stands."""
+    return ticket.request.divisible or ticket.attempt > 0

@@ -26,6 +26,16 @@ class Experience:
     warmed: dict[int, float] = field(default_factory=dict)  # when each shared prefix was last sent
 
 
+@dataclass
+class Tries:
+    """How the calls for one reply have fared."""
+
+    failed: int = 0
+    started: float = 0  # when the last one did
+    answered: int = 0  # how many other calls had been, when it failed
+    wait: float = 0  # before the next, after a fault that is no sign of load
+
+
 class Stopped(Exception):
     """The round is ending, and no new call may start."""
 
@@ -36,16 +46,16 @@ class Pace:
     def __init__(self, keys: Sequence[Key], most: int, experience: Experience, notice: Callable[[str], None]) -> None:
         self._most, self._experience, self._notice = most, experience, notice
         experience.at_once = min(experience.at_once, most)
-        usable = [key for key in keys if key not in experience.dropped] or keys
+        usable = [key for key in keys if key not in experience.dropped] or list(keys)
         self._ready_at = dict.fromkeys(usable, 0.0)  # the key in use is the first that is ready
         self._in_flight = 0
         self._halved_at = 0.0
-        self._stopped = False
+        self._stopped = asyncio.Event()
         self._line, self._changed = asyncio.Lock(), asyncio.Event()
-        self.answered = 0
+        self._answered = 0
 
     def stop(self) -> None:
-        self._stopped = True
+        self._stopped.set()
         self._changed.set()
 
     @asynccontextmanager
@@ -65,27 +75,33 @@ class Pace:
             self._changed.set()
 
     def succeeded(self) -> None:
-        self.answered += 1
+        self._answered += 1
         at_once = self._experience.at_once
         self._experience.at_once = min(at_once + max(1 / at_once, _LEAST_CREEP), self._most)
 
-    def failed(self, fault: Fault, key: Key, started: float, tries: int) -> float:
-        """How long the job itself should wait before its next try. Raises the fault if there is to be none."""
+    def try_again(self, fault: Fault, key: Key, tries: Tries) -> bool:
+        """Take note of a fault. False if it ends the round."""
         if fault.cause in ("key", "quota"):
-            self._drop(key, fault)
-            return 0
-        if not fault.passing:
-            raise fault
-        rounds = tries / len(self._ready_at) if fault.cause == "throttled" else tries
-        wait = fault.wait if fault.wait is not None else _FIRST_WAIT * 2 ** (rounds - 1) * random.uniform(0.8, 1.2)
-        if fault.cause != "other":
-            wait = self._ease_off([key] if fault.cause == "throttled" else list(self._ready_at), wait, started)
-        if rounds >= _TRIES or wait > _LONGEST_WAIT:
-            raise fault
-        return wait if fault.cause == "other" else 0
+            return self._drop(key, fault)
+        throttled = fault.cause == "throttled"
+        # A limit that lets other calls through is no reason to give up.
+        tries.failed = 1 if throttled and self._answered > tries.answered else tries.failed + 1
+        tries.answered = self._answered
+        each = tries.failed / len(self._ready_at) if throttled else tries.failed
+        wait = fault.wait if fault.wait is not None else _FIRST_WAIT * 2 ** (each - 1) * random.uniform(0.8, 1.2)
+        if throttled or fault.cause == "overloaded":
+            wait = self._ease_off([key] if throttled else list(self._ready_at), wait, tries.started)
+        else:
+            tries.wait = wait
+        return fault.passing and each < _TRIES and wait <= _LONGEST_WAIT
+
+    async def sit_out(self, tries: Tries) -> None:
+        wait, tries.wait = tries.wait, 0
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._stopped.wait(), wait)
 
     def _free_key(self) -> Key | None:
-        if self._stopped:
+        if self._stopped.is_set():
             raise Stopped
         now = time.monotonic()
         ready = (key for key, at in self._ready_at.items() if at <= now)
@@ -102,11 +118,11 @@ class Pace:
             self._experience.at_once, self._halved_at = max(self._experience.at_once / 2, 1), now
         return min(self._ready_at.values()) - now
 
-    def _drop(self, key: Key, fault: Fault) -> None:
-        if list(self._ready_at) == [key]:
-            raise fault
+    def _drop(self, key: Key, fault: Fault) -> bool:
+        others = [at for other, at in self._ready_at.items() if other != key]
+        if not others or min(others) - time.monotonic() > _LONGEST_WAIT:
+            return False
         if self._ready_at.pop(key, None) is not None:
             self._experience.dropped.add(key)
             self._notice(f"{fault} The other keys are used.")
-        if min(self._ready_at.values()) - time.monotonic() > _LONGEST_WAIT:
-            raise Fault(f"{fault} The other keys have reached their limits.", passing=True)
+        return True

@@ -20,7 +20,6 @@ TOO_MUCH = b"\xffcut off"
 _HOSTED_ATTEMPTS = 2  # an agent mends its reply before it is stored
 _SHORTER = b"(too long to repeat)", ["It was cut off before its end. Think less, and make it much shorter."]
 _TEMPLATE_TOKENS = 32  # what a server puts around a prompt
-LEAST_REPLY_TOKENS = 128
 _MOST_KEPT = 2048
 
 # Checking a reply is slow, so what the executor found on its arrival waits here for the end of the round.

@@ -1,8 +1,10 @@
 """Where a hosted model is, the keys that open it, and the client that speaks to it."""
 
+import inspect
 import os
 import re
 import ssl
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -10,7 +12,7 @@ from urllib.parse import urlsplit
 import httpx2
 from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import Model, infer_model
-from pydantic_ai.providers import Provider
+from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 
 from citeboard.records.errors import Error
 from citeboard.workers import outbound
@@ -80,7 +82,7 @@ class Endpoint:
 
     def model(self, key: Key, http: httpx2.AsyncClient) -> Model:
         if self.provider not in _FAMILIES:
-            model = self._inferred()
+            model = self._inferred(http)
         elif self.provider == "openai-chat" and not re.match(r"gpt-(?!oss)|o\d|chatgpt", self._name):
             from pydantic_ai.models.openai import OpenAIChatModel
             from pydantic_ai.profiles.openai import OpenAIModelProfile
@@ -119,9 +121,14 @@ class Endpoint:
         kind = OllamaProvider if self.provider == "ollama" else OpenAIProvider
         return kind(api_key=key.secret, base_url=self._address, http_client=http)
 
-    def _inferred(self) -> Model:
+    def _inferred(self, http: httpx2.AsyncClient | None = None) -> Model:
+        def provider(name: str) -> Provider[Any]:
+            kind: Callable[..., Provider[Any]] = infer_provider_class(name)
+            takes_ours = {"openai_client", "http_client"} <= inspect.signature(kind).parameters.keys()
+            return kind(http_client=http) if takes_ours else infer_provider(name)
+
         try:
-            return infer_model(self.worker)
+            return infer_model(self.worker, provider if http else infer_provider)
         except (UserError, ImportError, ValueError) as failure:
             if variable := re.search(r"\b[A-Z_]+_API_KEY\b", str(failure)):
                 raise self._lacking(variable[0]) from None
