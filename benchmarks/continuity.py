@@ -55,13 +55,13 @@ def _false_failures(contents: list[Content]) -> Iterator[Figure]:
 
 
 def _pairs() -> Iterator[Figure]:
-    """Model-written and model-labelled, after the rules were fixed. No rule may be fitted to them."""
+    """Model-written and model-labelled. They have since been used to mend faults, so they are no longer unseen."""
     lines = Path(__file__).with_name("sentence_pairs.txt").read_text(encoding="utf-8").splitlines()
     pairs = [line.split(" | ") for line in lines]
     read_statement.cache_clear()
     began = process_time()
     found = [contradiction(a, b) is not None for _, a, b in pairs]
-    yield Figure("CPU ms for a pair of unseen sentences", 1000 * (process_time() - began) / len(pairs))
+    yield Figure("CPU ms for a pair of uncached sentences", 1000 * (process_time() - began) / len(pairs))
     for label in ("close", "reworded", "compatible"):
         ours = [is_found for is_found, pair in zip(found, pairs, strict=True) if pair[0] == label]
         plain = [_differ_slightly(a, b) for one, a, b in pairs if one == label]

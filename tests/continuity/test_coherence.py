@@ -20,6 +20,7 @@ date | Acme was founded in 1998. | Acme was established in 2001.
 negation | The Tenant may sublet the premises. | The Tenant shall not sublet the premises.
 negation | The policy covers flood damage. | The policy doesn't cover flood damage.
 negation | The Tenant has the right to sublet. | The Tenant is prohibited from subletting.
+negation | The board approved the plan. | The board never approved the plan.
 negation | There is a break clause. | There is no break clause.
 opposite | Revenue increased in 2023. | Revenue fell in 2023.
 opposite | Acme grants Birch an exclusive licence. | Acme grants Birch a non-exclusive licence.
@@ -64,6 +65,7 @@ A payment of $50 was made. | A payment of $70 was made.
 Event 37 Weeks | Event 6 Weeks
 The Tenant may renew. | The Tenant is not required to renew.
 Rent is payable. | Rent is not payable in May.
+Staff with 5 years of service get leave. | Staff with 10 years of service get leave.
 It is $50. | It is $70.
 The board met on 1 May 2024. | The board met on 1 June 2024.
 The lease expires in May 2025. | The lease expires on 9 May 2025.

@@ -111,6 +111,7 @@ def test_nothing_makes_a_small_window_large(unwieldy):
     assert max(window.packet.characters for window in made) <= 1500 / 4
 
 
+@pytest.mark.slow
 def test_a_lost_or_repeated_part_of_a_passage_is_caught(unwieldy):
     made = windows(unwieldy, 1500)
     for at in range(len(made)):

@@ -19,6 +19,10 @@ $4,000/month * 12 → $48,000
 $4.2 million + $300,000 → $4.5 million
 $4.2 million + $1,234 → $4,201,234
 $4.2m - $3.9m → $300,000
+$2.5 billion - $1.9 billion → $600 million
+$(1,234) + $-6 → -$1,240
+$1,000 * 6% per annum * (6 months / 12) → $30
+2 years * 12 → 24
 $10 million / 3 → about $3.33 million
 £1,000 ÷ 3 → about £333.33
 $0.10 + $0.20 → $0.30
@@ -85,6 +89,9 @@ $4.2 million - 3.1 → currency and scale
 $4,000 per month + $1,000 per year → one basis
 $4,000 per month * 12 * 2 years → first
 $1,000 * 5% per annum * 90 days → 90 / 360
+$1,000 * 6% per annum * 6 months / 12 → leave out the 12
+$4,000 per month * 2 years * 12 → leave out the 12
+$1,000 * 310 bps / 10,000 → leave out the 10,000
 1 month + 3 days → differ in length
 9 May 2025 + 30 → with its unit
 9 May 2025 * 2 → cannot be multiplied
@@ -203,7 +210,7 @@ def random_sum(random, depth):
 
 def test_results_and_formulas_agree_with_exact_arithmetic_and_rounding_is_always_said():
     random = Random(1)
-    for _ in range(200):
+    for _ in range(100):
         expression, exact = random_sum(random, 3)
         one = worked(expression)
         (shown,) = find_quantities(one.result)

@@ -102,7 +102,7 @@ def _has_one_date(statement: Statement, date: Figure) -> bool:
         figure.quantity.kind not in ("date", "time") and not figure.picks_out for figure in statement.figures
     )
     if date.before in ("of", "at", "for", "ended", "ending", "during") and date.quantity.kind == "date":
-        return False
+        return date.before == "for" and "scheduled" in statement.tokens
     if _has_any(statement, _ONCE) or "due" in statement.tokens:
         return not has_amount or date.before != "in"
     is_passive = not statement.tokens.isdisjoint({"is", "was", "were", "be", "place", "occurred", "arrived"})
@@ -162,7 +162,8 @@ def _is_said_of(statement: Statement, word: Word) -> bool:
     """Whether the word says something of the subject. In "secured loans bear interest" it picks the subject out."""
     if word is statement.words[0] or word.before in ("the", "for", "of", "on", "to", "all", "any", "each"):
         return False
-    return not word.qualifies or word.before in ("a", "an") or word.written.endswith(("s", "d")) != word.sense.is_denied
+    is_verb = word.written.endswith(("s", "d")) or word.written in ("rose", "fell", "grew", "won", "lost")
+    return not word.qualifies or word.before in ("a", "an") or (is_verb and not word.sense.is_denied)
 
 
 def _order(a: Statement, b: Statement) -> _Verdict:

@@ -94,6 +94,7 @@ def read_statement(sentence: str) -> Statement | None:
         in_condition = (in_condition and token not in ",;") or token in CONDITIONS or is_fronted
         if isinstance(piece, Quantity):
             is_modifier = before in ("the", "its", "their", "for") and _has_substance(after)
+            is_modifier |= before == "with" and _PRESENT.isdisjoint(tokens[:at]) and _PAST.isdisjoint(tokens[:at])
             figures.append(Figure(piece, before, in_condition or is_modifier))
         elif in_condition:
             frame |= {f"if {token}"} if token not in ("the", "a", "an") else set()
@@ -157,7 +158,7 @@ def _sense(token: str, written: str, at: int) -> Sense:
 
 
 def _is_party(token: str, written: str, at: int) -> bool:
-    return token in ROLE_WORDS - {"agreement", "contract"} or (
+    return (token in ROLE_WORDS - {"agreement", "contract", "subsidiary", "parent", "owner"}) or (
         written[0].isupper() and (at > 0 or not is_ordinary(token))
     )
 
@@ -171,5 +172,5 @@ def _mood(tokens: list[str]) -> Literal["is", "was", "may"]:
             return "is"
         if token in _PAST:
             return "was"
-    verbs = (token for before, token in pairwise(tokens) if before not in FUNCTION_WORDS)
+    verbs = (token for before, token in pairwise(tokens) if before not in FUNCTION_WORDS - {"never", "already"})
     return "was" if any(verb.endswith("ed") or verb == "paid" for verb in verbs) else "is"

@@ -25,6 +25,7 @@ _TOKEN = re.compile(
           | (?i: january|february|march|april|may|june|july|august|september|october|november|december
                | jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec ) \.? (?:\ \d\d?(?:st|nd|rd|th)?)? ,(?=\ ?\d{{4}}\b)
           | (?<=[a-z]\ ) \( [$€£]? \d[\d,.]* %? \)                                        # "thirty (30) days"
+          | [$€£] \( \d[\d,.]* \) | [$€£] -(?=\d)                                         # "$(1,234)" is a loss
           | (?<=\w) - (?=[a-z]{{3}}) (?!min\(|max\(|abs\()                                # "30-day"
           | / \ ? (?!{FIRST_WORD}\b) [A-Za-z]++ (?![$(.]|\ ?[\d$(])                       # "$850/tonne"
           | (?! {_OPERATOR} ) .

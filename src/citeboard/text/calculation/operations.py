@@ -12,6 +12,9 @@ from citeboard.text.quantities.units import in_base_unit
 _FACTORS = ("number", "percent", "ratio")
 _EXTENTS = ("duration", "measure")
 _PERIODS_IN_A_YEAR = (*range(1, 13), 52, 360, 365)
+# "6 months / 12" is a count of years, and "2 years * 12" one of months.
+_IN_NEXT_UNIT = {"minute": (60,), "hour": (24,), "day": (7, 360, 365, 366), "week": (52,), "month": (12,)}
+_OF_SMALLER_UNIT = {"hour": (60,), "day": (24,), "week": (7,), "year": (12, 52, 360, 365)}
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1).toordinal(), date(9000, 1, 1).toordinal()
 _LONGEST_SHIFT = 200_000  # days
 
@@ -69,6 +72,10 @@ def add(a: Term, b: Term, sign: int) -> Term:
 
 def multiply(a: Term, b: Term) -> Term:
     _refuse_dates(a, b)
+    _refuse_second_conversion(a, b, 1 / Fraction(a.divided_by) if a.divided_by < 1 else 1)
+    for period, count in ((a, b), (b, a)):
+        if count.is_bare and count.value in _OF_SMALLER_UNIT.get(period.unit, ()) and not period.per:
+            return _product(a, b, "*", count)
     for rate, extent in ((a, b), (b, a)):
         if rate.per and (extent.kind in _EXTENTS or (extent.kind == "money" and rate.per == extent.unit)):
             if rate.is_per_doubtful and rate.per != extent.unit:
@@ -94,7 +101,10 @@ def divide(a: Term, b: Term) -> Term:
     _refuse_dates(a, b)
     if not b.value:
         raise Refusal("It divides by zero.")
+    _refuse_second_conversion(a, b, a.divided_by)
     number = Term("number", Fraction(), "")
+    if b.is_bare and b.value in _IN_NEXT_UNIT.get(a.unit, ()):
+        return _product(a, b, "/", number)
     if a.kind == b.kind == "money" and a.unit == b.unit and b.per and not a.per:  # how much the sum buys
         return _product(a, b, "/", number)
     if a.kind == b.kind != "number":
@@ -115,6 +125,7 @@ def _product(a: Term, b: Term, operator: str, like: Term) -> Term:
         value=a.value * b.value if operator == "*" else a.value / b.value,
         formula=f"{a.within(PRODUCT)}{operator}{b.within(ATOM)}",
         binding=PRODUCT,
+        divided_by=b.divided_by if operator == "*" and b.divided_by != 1 else a.divided_by if b.divided_by == 1 else 1,
         written="",
         assumes_no_holiday=a.assumes_no_holiday or b.assumes_no_holiday,
     )
@@ -142,7 +153,7 @@ def _alike(a: Term, b: Term) -> tuple[Term, Term]:
 
 def _as_kind_of(number: Term, other: Term) -> Term:
     if number.kind != "number" or other.kind == "date":
-        advice = " For a rise of 5%, multiply by (1 + 5%)." if "percent" in (number.kind, other.kind) else ""
+        advice = " For a rise of 5%, multiply by (1 + 5%)." if {number.kind, other.kind} == {"money", "percent"} else ""
         raise Refusal(f"{_named(other)} and {_named(number)} are different kinds of thing.{advice}")
     if other.kind == "percent" and number.written and abs(number.value) not in (0, 1):
         raise Refusal(f"Give “{number.written}” its % sign; or, for a rise of 5%, multiply by (1 + 5%).")
@@ -165,7 +176,8 @@ def _converted(term: Term, unit: str) -> Term:
         return term
     factor = size / target_size
     step = f"*{plain(factor)}" if factor > 1 else f"/{plain(1 / factor)}"
-    return term._replace(value=term.value * factor, unit=unit, formula=term.within(PRODUCT) + step, binding=PRODUCT)
+    formula = term.within(PRODUCT) + step
+    return term._replace(value=term.value * factor, unit=unit, formula=formula, binding=PRODUCT, divided_by=1 / factor)
 
 
 def _shifted(start: Term, period: Term, sign: int) -> Term:
@@ -202,6 +214,12 @@ def _business_day(ordinal: int, count: int) -> int:
         while date.fromordinal(ordinal).weekday() > 4:
             ordinal += step
     return ordinal
+
+
+def _refuse_second_conversion(a: Term, b: Term, constant: Fraction | int) -> None:
+    """In "5% per annum * 6 months / 12", the months are years already by the time of the division."""
+    if b.is_bare and b.value == constant != 1:
+        raise Refusal(f"Units and percentages are converted for you, so leave out the {b.written}.")
 
 
 def _refuse_dates(a: Term, b: Term) -> None:

@@ -33,6 +33,7 @@ class Term(NamedTuple):
     per: str = ""  # what it is a rate of
     is_per_doubtful: bool = False  # "$4,000 per month * 12" may be a year's rent, or twelve tenants'
     absorbed: str = ""  # the "month" of "$4,000 * 6 months", which a later "/ 1 year" must be measured against
+    divided_by: Fraction | int = 1  # what code has divided by to convert a unit: 100 for a percent
     written: str = ""  # empty unless it is an operand
     binding: int = ATOM
     assumes_no_holiday: bool = False
@@ -64,7 +65,8 @@ def read_operand(written: str) -> Term:
         words = written.lower()
         value = value / 100
         unit = "bps" if "bp" in words or "basis" in words else "points" if re.search("point|pp", words) else "%"
-    return Term(quantity.kind, value, plain(value), unit, quantity.per, written=written)
+    divided_by = {"%": 100, "bps": 10_000}.get(unit, 1)
+    return Term(quantity.kind, value, plain(value), unit, quantity.per, divided_by=divided_by, written=written)
 
 
 def is_hedged(term: Term) -> bool:

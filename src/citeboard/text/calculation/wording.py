@@ -59,7 +59,10 @@ def _places(term: Term, has_comma: bool) -> int:
 
 def _scale(size: Fraction, models: Sequence[Term]) -> tuple[str, int]:
     """The operands' "million", unless it would round a result that is exact when written in full."""
-    for scale, worth in sorted(map(written_scale, models), key=lambda scale: -scale[1]):
+    scales = list(map(written_scale, models))
+    if (" billion", 10**9) in scales:
+        scales.append((" million", 10**6))
+    for scale, worth in sorted(scales, key=lambda scale: -scale[1]):
         if size >= worth and ((size * 1000 / worth).denominator == 1 or (size * 100).denominator > 1):
             return scale, worth
     return "", 1
@@ -81,7 +84,7 @@ def _around_figures(term: Term) -> tuple[str, str] | None:
     """What stands before and after the operand's figures and scale, if it is written in figures alone."""
     quantity = find_quantities(term.written)[0]
     figures = _FIGURES.search(quantity.text)
-    if not figures or quantity.words_value is not None:
+    if not figures or quantity.words_value is not None or quantity.value < 0:
         return None
     return quantity.text[: figures.start()], quantity.text[figures.end() :].removeprefix(written_scale(term)[0])
 
