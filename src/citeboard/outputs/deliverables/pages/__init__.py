@@ -1,0 +1,1 @@
+"""The formats that are read from top to bottom."""

@@ -1,0 +1,191 @@
+"""A document as sheets: one for each table, one for the prose, and one for calculations that no cell shows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from citeboard.outputs import wording
+from citeboard.outputs.deliverables import model
+from citeboard.outputs.deliverables.model import Row, Table, Text
+from citeboard.outputs.deliverables.pages.flow import CLOSING_HEADING, one_line
+from citeboard.outputs.deliverables.sheets.values import Value, calculated, text, value_of
+from citeboard.records.results import Calculation, Citation
+
+_NOT_IN_NAMES = re.compile(r"[\[\]:*?/\\]")
+_LONGEST_NAME = 31
+_CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
+
+
+class Column(NamedTuple):
+    name: str
+    role: Literal["value", "wording", "source", "quote", "remarks"] = "value"  # wording is a value that is quoted
+    of: str = ""  # the column that a source, quote or remark belongs to; empty for the whole row
+    alias: str = ""
+
+
+class Sheet(NamedTuple):
+    name: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Value]]
+    headings: frozenset[int] = frozenset()  # rows
+    is_prose: bool = False
+
+
+def sheets_of(deliverable: model.Deliverable) -> list[Sheet]:
+    """The tables come first, unless the reader must be warned."""
+    tables = [sheet_of(table) for table in tables_of(deliverable)]
+    prose = [prose_of(deliverable, "Notes" if tables else "Answer")]
+    sheets = [*prose, *tables] if deliverable.warnings else [*tables, *prose]
+    return with_free_names([*sheets, *calculations_of(deliverable, tables)])
+
+
+def tables_of(deliverable: model.Deliverable) -> Iterator[Table]:
+    heading, pairs = "", list[Row]()
+    for block in deliverable.blocks:
+        if isinstance(block, model.Heading):
+            heading = block.words
+        elif isinstance(block, Table) and block.columns:
+            yield Table(block.columns, block.rows, block.name or heading or "Table", aliases=block.aliases)
+        elif isinstance(block, model.Fields) and _is_cited(block):
+            pairs += [Row([Text(label), value]) for label, value in block.pairs]
+    if pairs:
+        yield Table(["Field", "Value"], pairs, "Fields")
+
+
+def sheet_of(table: Table) -> Sheet:
+    columns: list[tuple[Column, Sequence[Value]]] = []
+    for index, name in enumerate(table.columns):
+        cells = [row.cells[index] if index < len(row.cells) else Text("") for row in table.rows]
+        cited = [cell for cell in cells if cell.citations]
+        is_wording = bool(cited) and all(map(_shows_quotes, cited))
+        values = [cell_value(cell, name, row.calculations) for cell, row in zip(cells, table.rows, strict=True)]
+        column = Column(one_line(name), "wording" if is_wording else "value", alias=table.aliases.get(name, ""))
+        columns += [(column, values), *_beside(cells, column, quotes=not is_wording)]
+    columns += _beside(table.rows, Column(""), quotes=True)
+    named = [column for column, _ in columns]
+    return Sheet(table.name, named, list(zip(*(values for _, values in columns), strict=True)))
+
+
+def cell_value(cell: Text, column: str, calculations: Sequence[Calculation] = ()) -> Value:
+    if cell.redline:
+        return text(
+            _CHANGE.sub(lambda found: f"[deleted: {found[1]}]" if found[1] else f"[inserted: {found[2]}]", cell.words)
+        )
+    return text(cell.words) if cell.quoted else value_of(cell.words, column, [*cell.calculations, *calculations])
+
+
+def prose_of(deliverable: model.Deliverable, name: str) -> Sheet:
+    lines = [Text(deliverable.title, strong=True)] if deliverable.title else []
+    lines += [Text(warning, strong=True) for warning in deliverable.warnings]
+    for block, following in zip(deliverable.blocks, [*deliverable.blocks[1:], None], strict=False):
+        if not (isinstance(block, model.Heading) and isinstance(following, Table)):  # which names that sheet
+            lines += _lines(block)
+    if deliverable.closing:
+        lines += [Text(CLOSING_HEADING, strong=True), *map(Text, deliverable.closing)]
+    columns = [(Column(name), [text(line.words) for line in lines]), *_beside(lines, Column(""), quotes=True)]
+    rows = list(zip(*(values for _, values in columns), strict=True))
+    headings = frozenset(index for index, line in enumerate(lines) if line.strong)
+    return Sheet(name, [column for column, _ in columns], rows, headings, is_prose=True)
+
+
+def calculations_of(deliverable: model.Deliverable, sheets: Sequence[Sheet]) -> list[Sheet]:
+    shown = {
+        value.formula.removeprefix("(").removesuffix(")/100") for one in sheets for row in one.rows for value in row
+    }
+    holders: list[Text | Row] = [line for block in deliverable.blocks for line in _lines(block)]
+    holders += [one for table in tables_of(deliverable) for row in table.rows for one in (row, *row.cells)]
+    rows = [
+        (text(one.expression), calculated(one), sources(holder.citations), quotes(holder.citations))
+        for holder in holders
+        for one in holder.calculations
+        if not one.formula or one.formula.removeprefix("(") not in shown
+    ]
+    columns = [Column("Calculation"), Column("Result"), Column("Source", "source"), Column("Quote", "quote")]
+    return [Sheet("Calculations", columns, list(dict.fromkeys(rows)))] if rows else []
+
+
+def with_free_names(sheets: Sequence[Sheet], taken: Sequence[str] = ()) -> list[Sheet]:
+    used, named = {"history", *(name.casefold() for name in taken)}, []
+    for sheet in sheets:
+        words = one_line(_NOT_IN_NAMES.sub(" ", sheet.name))
+        if len(words) > _LONGEST_NAME:
+            words = words[: _LONGEST_NAME + 1].rsplit(" ", 1)[0][:_LONGEST_NAME]
+        name, count = (words := words.strip("' ,;") or "Table"), 1
+        while name.casefold() in used:
+            count += 1
+            name = f"{words[: _LONGEST_NAME - 6]} ({count})"
+        used.add(name.casefold())
+        named.append(sheet._replace(name=name))
+    return named
+
+
+def widths(sheet: Sheet) -> list[int]:
+    """In characters. A number always fits, or Excel would show hashes for it."""
+    found = []
+    for index, column in enumerate(sheet.columns):
+        values = [row[index] for row in sheet.rows]
+        lengths = sorted(max(map(len, value.words.split("\n"))) for value in values if value.words) or [0]
+        most = 100 if sheet.is_prose and not index else 34 if column.role == "source" else 60
+        usual = lengths[-1] if lengths[-1] <= 30 else max(lengths[len(lengths) * 4 // 5], 24)
+        header = min(len(column.name), max([18, *map(len, column.name.split())])) + 3  # with the filter's button
+        numbers = max((len(value.words) + 1 for value in values if value.number is not None), default=0)
+        found.append(max(min(usual, most), min(header, most), numbers) + 2)
+    return found
+
+
+def lines_needed(words: str, width: float) -> int:
+    return sum(int(len(line) * 1.05 // max(width, 1)) + 1 for line in words.split("\n"))
+
+
+def sources(citations: Sequence[Citation]) -> Value:
+    return _numbered([wording.source(citation) for citation in citations])
+
+
+def quotes(citations: Sequence[Citation]) -> Value:
+    return _numbered([wording.folded(citation.quote) for citation in citations])
+
+
+def _numbered(lines: Sequence[str]) -> Value:
+    return text("\n".join(f"({number}) {line}" if len(lines) > 1 else line for number, line in enumerate(lines, 1)))
+
+
+def _beside(holders: Sequence[Text | Row], owner: Column, *, quotes: bool) -> Iterator[tuple[Column, list[Value]]]:
+    """The columns of remarks, sources and quotes that any of them needs."""
+    beside = (
+        (Column("remarks", "remarks"), [text("\n".join(one.marks)) for one in holders]),
+        (Column("source", "source"), [sources(one.citations) for one in holders]),
+        (Column("quote", "quote"), [_unshown_quotes(one) for one in holders] if quotes else []),
+    )
+    for column, values in beside:
+        if any(value.words for value in values):
+            name = f"{owner.name} ({column.name})" if owner.name else column.name.capitalize()
+            yield Column(name, column.role, owner.name, owner.alias), values
+
+
+def _unshown_quotes(holder: Text | Row) -> Value:
+    return Value("") if isinstance(holder, Text) and _shows_quotes(holder) else quotes(holder.citations)
+
+
+def _shows_quotes(cell: Text) -> bool:
+    return cell.quoted and all(wording.folded(one.quote) in wording.folded(cell.words) for one in cell.citations)
+
+
+def _is_cited(fields: model.Fields) -> bool:
+    return any(value.citations or value.calculations or value.marks for _, value in fields.pairs)
+
+
+def _lines(block: model.Block) -> Iterator[Text]:
+    match block:
+        case model.Heading():
+            yield Text(block.words, strong=True)
+        case model.Paragraph():
+            yield from block.sentences
+        case model.Quotation():
+            yield Text(f"“{block.text.words}”", block.text.citations, block.text.marks, quoted=True)
+        case model.Listing():
+            for number, item in enumerate(block.items, 1):
+                for index, one in enumerate(item):
+                    lead = "" if index else f"{number}. " if block.numbered else "• "
+                    yield Text(lead + one.words, one.citations, one.marks, one.calculations, one.quoted)
+        case model.Fields() if not _is_cited(block):
+            yield from (Text(f"{label}: {value.words}") for label, value in block.pairs)
