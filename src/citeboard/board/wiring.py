@@ -70,7 +70,7 @@ class Wiring:
         keep_index_current(self.store, observer)
         if not sweep(self.store):  # a purge that was cut short is finished here
             observer.notice(UNSWEPT)
-        self.views = Views(self.store, models_of(self.settings, observer), observer)
+        self.views = Views(self.store, models_of(self.settings, observer), observer, self.settings.prices)
         self.coordinator = Coordinator(self.store, self.views, observer, self.settings.prices, catch_up)
 
     def terms(self, **options: Unpack[RunOptions]) -> Terms:

@@ -13,7 +13,9 @@ from citeboard.records.results import Answer, Calculation, Claim, Gap
 from citeboard.store.entries import Entry
 from citeboard.store.runs import StoredRun
 
-_MARKDOWN = re.compile(r"[\\`*\[\]<>~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]")
+_OPENINGS = {"title": "# ", "heading": "## ", "subheading": "### ", "bullet": "- ", "numbered": "1. "}
+_STAND_ALONE = ("title", "heading", "subheading", "row")
 
 
 def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> Answer:
@@ -33,7 +35,7 @@ def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> An
             else:
                 gaps.append(Gap(**fields, text=text))
                 state = state if entry.detail.state == "found" else entry.detail.state
-    if state is None and posted:
+    if state is None and (claims or rejected or gaps):
         state = "not_found" if not claims else "redacted" if all(redacted) else "found"
     citations = {(one.document, one.start, one.end): one for claim in claims for one in claim.citations}
     answer = Answer(
@@ -72,11 +74,18 @@ def _claim(presenter: Presenter, entry: Entry, detail: ClaimDetail) -> Claim:
 
 def _paragraphs(answer: Answer) -> list[str]:
     paragraphs = [_escaped(wording.outcome_line(answer)), wording.state_line(answer.state)]
-    for claim in answer.claims:
-        marks = "".join(f"**{_escaped(mark)}.** " for mark in wording.marks(claim))
-        sources = "; ".join(dict.fromkeys(_escaped(wording.source(citation)) for citation in claim.citations))
-        text = f"“{_escaped(claim.text)}”" if claim.quoted else _escaped(claim.text)
-        paragraphs.append(marks + text + (f" ({sources})" if sources else ""))
+    for before, claim in zip([None, *answer.claims], answer.claims, strict=False):
+        text = _markdown(claim)
+        if claim.style == "sentence" and before and before.style not in _STAND_ALONE:
+            paragraphs[-1] += f" {text}"
+        elif claim.style == "row" and (before is None or before.columns != claim.columns):
+            paragraphs.append(
+                "\n".join((_row([*claim.columns, "Sources"]), "|---" * (len(claim.columns) + 1) + "|", text))
+            )
+        elif claim.style == "row":
+            paragraphs[-1] += f"\n{text}"
+        else:
+            paragraphs.append(text)
     for gap in answer.gaps:
         if answer.state in ("found", "redacted"):
             paragraphs.append(f"Left open: {_escaped(gap.text)}")
@@ -84,6 +93,22 @@ def _paragraphs(answer: Answer) -> list[str]:
     if answer.state is not None:
         paragraphs += map(_escaped, wording.coverage_lines(answer))
     return paragraphs
+
+
+def _markdown(claim: Claim) -> str:
+    marks = "".join(f"**{_escaped(mark)}.** " for mark in wording.marks(claim))
+    sources = "; ".join(dict.fromkeys(_escaped(wording.source(citation)) for citation in claim.citations))
+    if claim.style == "row":
+        is_corrected = claim.decision is not None and claim.decision.value == claim.text
+        return (
+            f"{_row([claim.text, *[''] * (len(claim.cells) - 1)] if is_corrected else claim.cells)} {marks}{sources} |"
+        )
+    text = f"“{_escaped(claim.text)}”" if claim.quoted else _escaped(wording.statement(claim))
+    return _OPENINGS.get(claim.style, "") + marks + text + (f" ({sources})" if sources else "")
+
+
+def _row(cells: Sequence[str]) -> str:
+    return "".join(f"| {_escaped(cell)} " for cell in cells) + "|"
 
 
 def _escaped(text: str) -> str:

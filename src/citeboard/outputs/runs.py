@@ -4,7 +4,7 @@ from typing import Any
 
 from citeboard.outputs.citing import Presenter
 from citeboard.records import results
-from citeboard.records.runs import NANO, Reach
+from citeboard.records.runs import NANO
 from citeboard.store import documents, jobs, runs
 from citeboard.store.journal import timestamp
 from citeboard.store.runs import StoredRun
@@ -41,7 +41,7 @@ def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, A
 
 
 def _coverage(presenter: Presenter, run: StoredRun) -> results.Coverage:
-    admission, reach = run.admission, run.reach or Reach()
+    admission, reach = run.admission, run.reach or runs.reach_so_far(presenter.db, run.id)
     scope = documents.within(admission.task.documents)
     unread = []
     for document in documents.filed(presenter.db, scope, documents.lacking(admission.withheld), at=run.position):

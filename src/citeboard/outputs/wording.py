@@ -15,6 +15,8 @@ _REASONS = {
     "removed": "A document that it needed has been removed. Give the command again.",
     "undone": "It was undone: its entries are retracted.",
     "stalled": "Some jobs got no usable reply. Give the command again to retry them.",
+    "rounds": "It used all its rounds with a critical question still open. --effort thorough allows more.",
+    "sensitive": "It would have sent out credentials or personal data (`citeboard sent`). --scan warn allows that.",
     "unreadable": "The model's replies could not be read. Try again, or try another model.",
     "local_only": "It would have sent a local-only document out. Give the command again to leave that out.",
 }
@@ -33,6 +35,14 @@ def source(citation: Citation) -> str:
     """File and clause, with the page where the locator is not one already."""
     names_page = citation.page is None or "p. " in citation.locator or "slide" in citation.locator
     return f"{citation.document}, {citation.locator}" + ("" if names_page else f", p. {citation.page}")
+
+
+def statement(claim: Claim) -> str:
+    """Its text, and for an edit what that changes."""
+    if claim.style != "edit":
+        return claim.text
+    old, new = claim.cells
+    return f"{f'Replace “{old}” by' if old else 'Insert'} “{new}”. {claim.text}"
 
 
 def state_line(state: str | None) -> str:
@@ -67,6 +77,13 @@ def coverage_lines(run: Run) -> list[str]:
         more = len(coverage.chosen) - _MOST_NAMED
         line += f"; the question pointed to {', '.join(coverage.chosen[:_MOST_NAMED])}"
         line += f" and {more} more" if more > 0 else ""
+    if coverage.windows and not coverage.whole:
+        read = coverage.documents - len(coverage.left)
+        line = f"Read {counted(read, 'document')} in full"
+        if coverage.windows_read < coverage.windows:
+            parts = f"{coverage.windows_read:,} of {counted(coverage.windows, 'part')}"
+            line = f"Took notes on {parts} of {counted(read, 'document')}"
+        line += f", and only searched the other {len(coverage.left):,}" if coverage.left else ""
     if not coverage.unread:
         return [f"{line}. Nothing was unreadable."]
     lines = [f"{line}."]

@@ -205,12 +205,17 @@ class Refreshed(Result):
 
 
 class Estimate(Result):
-    """The resolved settings, and what the next round of jobs would take."""
+    """The resolved settings, and what the jobs would take."""
 
     reader: str
     writer: str
+    reviewer: str
+    runtime: str
+    effort: Effort | None  # null if the task will decide
+    context: int
     budget_usd: float | None
     calls: int
+    guessed: int  # how many of those depend on replies, and so are only guessed at
     reused: int
     input_tokens: int
     cost_usd: float | None  # likely; null for a model with no known price
@@ -322,6 +327,7 @@ class Support(Citation):
 class Trace(Result):
     entry: Entry
     leans_on: list[Support]
+    rests_on: list[Entry]  # the findings behind it, then the notes and calculations behind those
     contradicted_by: list[Entry]
     derived_from: list[str]  # every document that its worker was shown
 

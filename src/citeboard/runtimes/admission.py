@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
@@ -84,8 +84,9 @@ def _same_run(db: Connection, admission: Admission) -> StoredRun | None:
     run = _latest(db, admission)
     if run is None or run.key != _key(db, admission):
         return None
-    ours = entries.of_run(run.id)
-    if entries.count(db, ours, ~entries.is_standing() | entries.is_stale()) or runs.was_undone(db, run.id):
+    replaced_by_itself = select(schema.links.c.target).where(schema.links.c.kind == "supersedes")
+    ours = entries.of_run(run.id), schema.entries.c.serial.not_in(replaced_by_itself)
+    if entries.count(db, *ours, ~entries.is_standing() | entries.is_stale()) or runs.was_undone(db, run.id):
         return None
     if run.state == "completed":
         return run

@@ -14,12 +14,12 @@ from citeboard.records.content import Content
 from citeboard.records.documents import Document, Span
 from citeboard.records.findings import Spotted
 from citeboard.records.runs import Outcome, Reach
+from citeboard.runtimes import evidence
 from citeboard.runtimes.postings import distinct, finding_posting
 from citeboard.runtimes.step import Conclusion, Job, Result, Round, Runtime, RunView, outcome_of
-from citeboard.workers.answering import Prevailing
 from citeboard.workers.conflicts import Conflict, ConflictsReply, ConflictsRequest, Suspect
 from citeboard.workers.requests import LOCAL
-from citeboard.workers.sources import cited_spans, number_passages
+from citeboard.workers.sources import cited_spans
 
 WHOLE_CHARACTERS = 300_000  # about 75,000 tokens
 _BATCH_CHARACTERS = 40_000
@@ -27,8 +27,6 @@ _MOST_SUSPECTS = 40  # in one job
 _MOST_DOUBTFUL = 400  # in one matter, besides those that code would report
 _LONGEST_CLAUSE = 5000
 _LONGEST_DEFINITION = 1200
-
-_Picked = dict[int, set[int]]  # passages by document
 
 
 class _Hearing(Struct):
@@ -92,7 +90,9 @@ def _documents(run: RunView, sizes: list[int]) -> Iterator[Document]:
 
 def _hearings(run: RunView, matters: Sequence[Matter]) -> Iterator[tuple[Job, _Hearing]]:
     """A room that fits is shown as one, in case code was wrong to keep two of its documents apart."""
-    if sum(one.characters for matter in matters for one in matter.documents) <= WHOLE_CHARACTERS:
+    most = run.room(evidence.ROOM_CHARACTERS if run.admission.effort == "quick" else WHOLE_CHARACTERS)
+    most = run.room() if run.admission.effort == "thorough" else most
+    if sum(one.characters for matter in matters for one in matter.documents) <= most:
         documents = [one for matter in matters for one in matter.documents]
         groups = [(documents, [one for matter in matters for one in matter.candidates])] if documents else []
     else:
@@ -100,8 +100,8 @@ def _hearings(run: RunView, matters: Sequence[Matter]) -> Iterator[tuple[Job, _H
     for documents, candidates in groups:
         suspects = [one for one in candidates if one.is_likely]
         doubtful = [one for one in candidates if not one.is_likely][:_MOST_DOUBTFUL]
-        if sum(one.characters for one in documents) <= WHOLE_CHARACTERS:
-            everything = {one.id: set(range(len(_content(run, one.id).passages))) for one in documents}
+        if sum(one.characters for one in documents) <= most:
+            everything = evidence.everything(run, (one.id for one in documents))
             yield _hearing(run, everything, suspects + doubtful[: max(0, _MOST_SUSPECTS - len(suspects))], whole=True)
         else:
             yield from _batches(run, suspects + doubtful)
@@ -109,7 +109,7 @@ def _hearings(run: RunView, matters: Sequence[Matter]) -> Iterator[tuple[Job, _H
 
 def _batches(run: RunView, suspects: Sequence[Candidate]) -> Iterator[tuple[Job, _Hearing]]:
     """In the order of the text, so that suspects in one clause share a job."""
-    picked: _Picked = defaultdict(set)
+    picked: evidence.Picked = defaultdict(set)
     batch: list[Candidate] = []
     size = 0
     for place, suspect in enumerate(sorted(suspects, key=lambda one: one.finding.citations[:2]), 1):
@@ -119,7 +119,7 @@ def _batches(run: RunView, suspects: Sequence[Candidate]) -> Iterator[tuple[Job,
             fresh = _whole_clause(content, span) - picked[span.document]
             size += sum(content.passages[index].end - content.passages[index].start for index in fresh)
             picked[span.document] |= fresh
-        if size >= _BATCH_CHARACTERS or len(batch) == _MOST_SUSPECTS or place == len(suspects):
+        if size >= min(_BATCH_CHARACTERS, run.room() // 2) or len(batch) == _MOST_SUSPECTS or place == len(suspects):
             yield _hearing(run, picked, batch, whole=False)
             picked, batch, size = defaultdict(set), [], 0
 
@@ -140,25 +140,14 @@ def _whole_clause(content: Content, span: Span) -> set[int]:
     return set(neighbours).union(*(passages_in(content, *stretch) for stretch in stretches))
 
 
-def _hearing(run: RunView, picked: _Picked, suspects: list[Candidate], *, whole: bool) -> tuple[Job, _Hearing]:
-    # By content, so that the board's history does not change the prompt.
-    order = [
-        card.id
-        for card in sorted(
-            (one for one in run.corpus.cards() if one.id in picked), key=lambda card: (card.date, card.digest)
-        )
-    ]
-    sources, spans = number_passages([(run.corpus.document(id), picked[id]) for id in order], "")
+def _hearing(run: RunView, picked: evidence.Picked, suspects: list[Candidate], *, whole: bool) -> tuple[Job, _Hearing]:
+    sources, spans, order, *_ = evidence.laid_out(run, picked, "")
     number = {span: place for place, span in enumerate(spans, 1)}
     shown = tuple(
         Suspect((number[one.citations[0]], one.facts["first"]), (number[one.citations[1]], one.facts["second"]))
         for one, _ in suspects
     )
-    rulings = tuple(
-        Prevailing(order.index(one.document), one.verb, order.index(one.other))
-        for one in run.rulings
-        if one.document in picked and one.other in picked
-    )
+    rulings = evidence.rulings_among(run, order)
     return Job(ConflictsRequest(sources, whole, shown, rulings), tuple(order)), _Hearing(spans, suspects, whole)
 
 

@@ -27,6 +27,7 @@ def cancel(store: Store, name: str) -> int:
     with store.write() as tx:
         run = _unfinished(tx, name)
         runs.conclude(tx, run, "cancelled", "You cancelled it.")
+        entries.supersede(tx, entries.of_run(run.id))
     return run.id
 
 
@@ -44,7 +45,7 @@ def undo(store: Store, name: str) -> int:
     with store.write() as tx:
         run = runs.named(tx.db, name)
         if not run.ended:
-            raise Error(f"Run {run.name} has not finished, so it has written nothing. Cancel it instead.")
+            raise Error(f"Run {run.name} has not finished. Cancel it instead.")
         if not runs.was_undone(tx.db, run.id):
             tx.record("undone", run=run.id)
             entries.retract(tx, run)

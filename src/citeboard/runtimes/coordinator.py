@@ -3,18 +3,17 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-import msgspec
-
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import OpenJob
 from citeboard.records.runs import RunState
 from citeboard.runtimes import grants, tickets
 from citeboard.runtimes.catalogue import runtime_for
-from citeboard.runtimes.step import UNREADABLE, Conclusion, Result, Round
+from citeboard.runtimes.committing import commit_conclusion, commit_round
+from citeboard.runtimes.step import UNREADABLE, Result, Round
 from citeboard.runtimes.tickets import Ticket
 from citeboard.runtimes.views import Views
-from citeboard.store import entries, jobs, runs
+from citeboard.store import jobs, runs
 from citeboard.store.database import Store
 from citeboard.store.journal import Transaction
 from citeboard.store.runs import Overtaken, StoredRound, StoredRun
@@ -98,7 +97,10 @@ class Coordinator:
                 runs.conclude(tx, run, "failed", "Another release started it. Give the command again.")
             return
         view = self._views.of_run(run.position, run.admission)
-        view.checkpoint, view.results = round.checkpoint if round else None, results
+        if round:
+            view.checkpoint, view.results, view.horizon = round.checkpoint, results, round.position
+            with self._store.read() as db:
+                view.directives = runs.directives(db, run.id)
         try:
             step = runtime.advance(view)
         except BaseException as failure:
@@ -108,18 +110,14 @@ class Coordinator:
         with self._store.write() as tx:
             runs.hold_round(tx, run, number)
             if isinstance(step, Round):
-                _commit_round(tx, run, number + 1, step)
+                commit_round(tx, run, number + 1, step, view.corpus.versions)
             else:
-                self._commit_conclusion(tx, run, step, view.corpus.versions)
+                commit_conclusion(tx, run, step, view.corpus.versions)
+            if step.postings or (isinstance(step, Round) and step.notes):
+                self._after_posting(tx, run.position)
             for key, result in zip(round.jobs if round else (), results, strict=True):
                 if result.refusal == UNREADABLE:
                     jobs.revoke(tx, key, UNREADABLE)
-
-    def _commit_conclusion(self, tx: Transaction, run: StoredRun, step: Conclusion, versions: dict[int, int]) -> None:
-        entries.post(tx, step.postings, versions, run.inquiry, run.id, run.position)
-        runs.conclude(tx, run, step.outcome, step.reason, step.reach)
-        entries.supersede_outrun(tx, run)
-        self._after_posting(tx, run.position)
 
     def _do(self, run: StoredRun, round: StoredRound, open_tickets: Sequence[Ticket], concurrency: int) -> None:
         if open_tickets[0].worker == LOCAL:
@@ -149,11 +147,3 @@ class Coordinator:
         if run.state != state:
             with self._store.write() as tx:
                 runs.set_state(tx, run, state, reason)
-
-
-def _commit_round(tx: Transaction, run: StoredRun, number: int, round: Round) -> None:
-    workers = [run.admission.crew.worker(job.request.role) for job in round.jobs]
-    keys = [job.request.key(worker) for job, worker in zip(round.jobs, workers, strict=True)]
-    runs.add_round(tx, run.id, number, round.checkpoint, round.held, keys)
-    for job, worker, key in zip(round.jobs, workers, keys, strict=True):
-        jobs.post(tx, key, worker, msgspec.json.encode(job.request), job.shown)

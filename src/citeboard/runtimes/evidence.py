@@ -1,7 +1,7 @@
 """Chooses the passages that a model is shown for a question."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from citeboard.records.content import Content
 from citeboard.records.documents import Span
 from citeboard.runtimes.step import RunView
 from citeboard.search import Hit
+from citeboard.workers.answering import Prevailing
 from citeboard.workers.sources import Sources, number_passages
 
 ROOM_CHARACTERS = 36_000  # about 9,000 tokens
@@ -22,32 +23,77 @@ _NOTE = 2500  # a document this short is shown whole if it has any hit
 _SHORT_DOCUMENT = 12_000
 _LONGEST_DEFINITION = 1200
 
+Picked = dict[int, set[int]]  # the indexes of passages, by document
+
 
 class Evidence(NamedTuple):
     sources: Sources
     spans: list[Span]  # of each numbered passage
     documents: list[int]  # in the order shown
-    whole: bool
-    chosen: tuple[int, ...]  # the documents that the question named
+    whole: bool = False
+    chosen: tuple[int, ...] = ()  # the documents that the question named
 
 
-def gather(run: RunView, question: str, scope: Collection[int], characters: int = ROOM_CHARACTERS) -> Evidence:
+class Place(NamedTuple):
+    """Like a hit, but found otherwise than by search."""
+
+    document: int
+    start: int
+    end: int
+    passages: range
+
+
+def gather(
+    run: RunView, question: str, scope: Collection[int], characters: int = ROOM_CHARACTERS, leads: Sequence[Span] = ()
+) -> Evidence:
     """All the text in scope if it fits, since a search can only lose against that; else the best of it."""
-    cards = [card for card in run.corpus.cards() if card.id in scope]
-    chosen: tuple[int, ...] = ()
-    whole = sum(card.characters for card in cards) <= characters
-    picked: dict[int, set[int]] = {}
-    if whole:
-        picked = {card.id: set(range(len(run.corpus.document(card.id).content.passages))) for card in cards}
-    else:
-        ranking = run.searcher.search(question, within=narrowed(run, scope), limit=_HITS)
-        chosen = ranking.documents
-        kin = [hit for id in related(run, ranking.hits, scope) for hit in _search_in(run, question, id)]
-        picked = _pick(run, [*ranking.hits[:_BEST_HITS], *kin], ranking.hits[_BEST_HITS:], characters)
-    # By content, so that neither names nor the board's history change the prompt.
-    order = [card.id for card in sorted(cards, key=lambda card: (card.date, card.digest)) if card.id in picked]
-    sources, spans = number_passages([(run.corpus.document(id), picked[id]) for id in order], question)
-    return Evidence(sources, spans, order, whole, chosen)
+    if size_of(run, scope) <= characters:
+        return laid_out(run, everything(run, scope), question)._replace(whole=True)
+    picked, chosen = search_for(run, question, scope, characters, leads)
+    return laid_out(run, picked, question)._replace(chosen=chosen)
+
+
+def search_for(
+    run: RunView, question: str, scope: Collection[int], characters: int, leads: Sequence[Span] = ()
+) -> tuple[Picked, tuple[int, ...]]:
+    """The `leads`, then the best hits and what they need. Also gives the documents that the question named."""
+    ranking = run.searcher.search(question, within=narrowed(run, scope), limit=_HITS)
+    kin = [hit for id in related(run, ranking.hits, scope) for hit in _search_in(run, question, id)]
+    best: list[Hit | Place] = [*(place(run, span) for span in leads), *ranking.hits[:_BEST_HITS], *kin]
+    return pick(run, best, ranking.hits[_BEST_HITS:], characters), ranking.documents
+
+
+def size_of(run: RunView, documents: Collection[int]) -> int:
+    wanted = set(documents)
+    return sum(card.characters for card in run.corpus.cards() if card.id in wanted)
+
+
+def everything(run: RunView, documents: Iterable[int]) -> Picked:
+    return {id: set(range(len(run.corpus.document(id).content.passages))) for id in documents}
+
+
+def in_order(run: RunView, documents: Collection[int]) -> list[int]:
+    """By content, so that neither names nor the board's history change a prompt."""
+    cards = (card for card in run.corpus.cards() if card.id in documents)
+    return [card.id for card in sorted(cards, key=lambda card: (card.date, card.digest))]
+
+
+def laid_out(run: RunView, picked: Picked, task: str | None) -> Evidence:
+    order = in_order(run, picked)
+    sources, spans = number_passages([(run.corpus.document(id), picked[id]) for id in order], task)
+    return Evidence(sources, spans, order)
+
+
+def rulings_among(run: RunView, documents: Sequence[int]) -> tuple[Prevailing, ...]:
+    return tuple(
+        Prevailing(documents.index(ruling.document), ruling.verb, documents.index(ruling.other))
+        for ruling in run.rulings
+        if ruling.document in documents and ruling.other in documents
+    )
+
+
+def place(run: RunView, span: Span) -> Place:
+    return Place(*span, passages_in(run.corpus.document(span.document).content, span.start, span.end))
 
 
 def narrowed(run: RunView, scope: Collection[int]) -> Collection[int] | None:
@@ -68,8 +114,10 @@ def _search_in(run: RunView, question: str, document: int) -> list[Hit]:
     return run.searcher.search(question, within=[document], limit=3).hits
 
 
-def _pick(run: RunView, best: Sequence[Hit], others: Sequence[Hit], characters: int) -> dict[int, set[int]]:
-    def content(hit: Hit) -> Content:
+def pick(run: RunView, best: Sequence[Hit | Place], others: Sequence[Hit], characters: int) -> Picked:
+    """As much as fits of the hits and their surroundings, the most needful first."""
+
+    def content(hit: Hit | Place) -> Content:
         return run.corpus.document(hit.document).content
 
     wishes = [(hit, hit.passages) for hit in best]
@@ -79,7 +127,8 @@ def _pick(run: RunView, best: Sequence[Hit], others: Sequence[Hit], characters: 
     wishes += [(hit, range(len(content(hit).passages))) for hit in others if len(content(hit).text) <= _NOTE]
     wishes += [(hit, passages) for hit in others for passages in (hit.passages, *_leaned_on(content(hit), hit, False))]
     wishes += [(hit, passages) for hit in best for passages in _leaned_on(content(hit), hit, True)]
-    picked: dict[int, set[int]] = defaultdict(set)
+    wishes += [(hit, passages) for hit in best for passages in _referred_to(content(hit), hit)]
+    picked: Picked = defaultdict(set)
     for hit, passages in wishes:
         fresh = [content(hit).passages[index] for index in passages if index not in picked.get(hit.document, ())]
         size = sum(passage.end - passage.start for passage in fresh)
@@ -89,7 +138,7 @@ def _pick(run: RunView, best: Sequence[Hit], others: Sequence[Hit], characters: 
     return picked
 
 
-def _surroundings(content: Content, hit: Hit) -> Iterator[range]:
+def _surroundings(content: Content, hit: Hit | Place) -> Iterator[range]:
     yield from _leaned_on(content, hit, False)
     yield range(max(hit.passages.start - 1, 0), min(hit.passages.stop + 2, len(content.passages)))
     rest = takewhile(
@@ -102,7 +151,14 @@ def _surroundings(content: Content, hit: Hit) -> Iterator[range]:
             yield passages_in(content, clause.start, clause.end)
 
 
-def _leaned_on(content: Content, hit: Hit, definitions: bool) -> Iterator[range]:
+def _referred_to(content: Content, hit: Hit | Place) -> Iterator[range]:
+    for reference in content.references:
+        if hit.start <= reference.start < hit.end and reference.section is not None:
+            clause = content.sections[reference.section]
+            yield passages_in(content, clause.start, min(clause.end, clause.start + _SHORT_CLAUSE))
+
+
+def _leaned_on(content: Content, hit: Hit | Place, definitions: bool) -> Iterator[range]:
     for role, start, end in leans_on(content, hit.start, hit.end):
         if (role == "definition") == definitions and end - start <= _LONGEST_DEFINITION:
             yield passages_in(content, start, end)

@@ -1,11 +1,12 @@
 """What a task would take, worked out without calling or storing anything."""
 
 import json
+from collections.abc import Sequence
 
 from citeboard.records.results import Estimate
 from citeboard.records.runs import NANO, Admission
 from citeboard.runtimes.catalogue import runtime_for
-from citeboard.runtimes.step import Round
+from citeboard.runtimes.step import Guess, Job, Round
 from citeboard.runtimes.views import Views
 from citeboard.store import jobs, journal
 from citeboard.store.database import Store
@@ -14,36 +15,49 @@ from citeboard.workers.crew import is_hosted
 from citeboard.workers.prices import Prices
 from citeboard.workers.requests import LOCAL
 
+_LONGEST_REPLY = 16_000
+
 
 def forecast(store: Store, views: Views, admission: Admission, own_prices: Prices) -> Estimate:
-    """Counts the first round of jobs. Second tries, and rounds that depend on replies, come on top."""
-    crew, requests = admission.crew, {}
-    if crew.writer != LOCAL:
-        with store.read() as db:
-            position = journal.head(db)
-        step = runtime_for(admission.task, admission.runtime).advance(views.of_run(position, admission))
-        for job in step.jobs if isinstance(step, Round) else ():
-            worker = crew.worker(job.request.role)
-            requests[job.request.key(worker)] = worker, job.request
+    """Second tries come on top, and so do later rounds unless the runtime guesses at them."""
+    crew = admission.crew
+    known, guesses = _foreseen(store, views, admission)
+    requests = {job.request.key(crew.worker(job.request.role)): job.request for job in known}
     with store.read() as db:
-        answered = {key for key, job in jobs.load(db, requests).items() if job.replies}
-    tokens, likely, most = 0, [], []
-    for worker, request in (requests[key] for key in requests.keys() - answered):
+        answered = jobs.answered_among(db, requests)
+    calls = [(crew.worker(guess.role), *guess[1:], guess.input_tokens * 4, _LONGEST_REPLY) for guess in guesses]
+    for request in (requests[key] for key in requests.keys() - answered):
         sent = request.prompt() + json.dumps(request.schema())
-        tokens += prices.likely_tokens(sent)
-        if is_hosted(worker):
-            likely.append(prices.cost(worker, own_prices, prices.likely_tokens(sent), request.likely_reply_tokens))
-            most.append(prices.cost(worker, own_prices, prices.most_tokens(sent), request.reply_tokens))
+        likely = prices.likely_tokens(sent), request.likely_reply_tokens
+        calls.append((crew.worker(request.role), *likely, prices.most_tokens(sent), request.reply_tokens))
+    hosted = [call for call in calls if is_hosted(call[0])]
     return Estimate(
         reader=crew.reader,
         writer=crew.writer,
+        reviewer=crew.worker("reviewer"),
+        runtime=admission.runtime,
+        effort=admission.effort,
+        context=admission.context,
         budget_usd=_dollars([admission.budget]),
-        calls=len(requests) - len(answered),
+        calls=len(calls),
+        guessed=len(guesses),
         reused=len(answered),
-        input_tokens=tokens,
-        cost_usd=_dollars(likely),
-        most_usd=_dollars(most),
+        input_tokens=sum(call[1] for call in calls),
+        cost_usd=_dollars([prices.cost(call[0], own_prices, call[1], call[2]) for call in hosted]),
+        most_usd=_dollars([prices.cost(call[0], own_prices, call[3], call[4]) for call in hosted]),
     )
+
+
+def _foreseen(store: Store, views: Views, admission: Admission) -> tuple[Sequence[Job], Sequence[Guess]]:
+    if admission.crew.writer == LOCAL:
+        return (), ()
+    with store.read() as db:
+        position = journal.head(db)
+    runtime, view = runtime_for(admission.task, admission.runtime), views.of_run(position, admission)
+    if runtime.foresee:
+        return runtime.foresee(view)
+    step = runtime.advance(view)
+    return step.jobs if isinstance(step, Round) else (), ()
 
 
 def _dollars(amounts: list[int | None]) -> float | None:

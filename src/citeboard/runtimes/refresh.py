@@ -15,7 +15,7 @@ def stale_tasks(store: Store, concurrency: int) -> Iterator[tuple[Task, Terms, i
     with store.read() as db:
         ids = {entry.run for entry in entries.listed(db, entries.is_standing(), entries.is_stale())}
         stale, filed = runs.listed(db, schema.runs.c.id.in_(ids)), documents.filed(db)
-    for run in stale:
+    for run in (one for one in stale if one.ended):
         admission, task = run.admission, run.admission.task
         joined = {document.id for folder in task.folders for document in documents.inside(filed, folder)}
         if joined:

@@ -3,25 +3,29 @@
 It never waits on a worker and never writes. Given the same replies it takes the same steps.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from citeboard.records.entries import Posting, Ruling
+from citeboard.records.entries import Posting, Ruling, SignalStatus
 from citeboard.records.observer import Observer
 from citeboard.records.runs import Admission, Outcome, Reach
 from citeboard.search import Models, Searcher
-from citeboard.store import decisions, documents, entries, runs
+from citeboard.store import decisions, documents, entries, runs, schema
 from citeboard.store.corpus import StoredCorpus
 from citeboard.store.database import Store
 from citeboard.store.decisions import Word
 from citeboard.store.entries import Entry
+from citeboard.workers.prices import Prices
 from citeboard.workers.requests import LOCAL, Request
 
 UNREADABLE = "unreadable"
 CUT_OFF = "cut_off"  # a divisible job was too much for the model
+_COMFORTABLE = 0.62
+_INSTRUCTION_TOKENS = 800
+_CHARACTERS_PER_TOKEN = 3.5
 
 
 class Job(Struct, frozen=True):
@@ -42,6 +46,10 @@ class Round(Struct, frozen=True):
     jobs: Sequence[Job]
     checkpoint: bytes  # all that the next step needs besides the results
     held: int = 0  # money to leave for writing the answer
+    postings: Sequence[Posting] = ()  # the run's work so far
+    notes: Sequence[Posting] = ()  # of first reads, which belong to no run
+    settled: Mapping[str, SignalStatus] = {}  # the signals that it closes, by the id of the entry that opened each
+    reach: Reach = Reach()
 
 
 class Conclusion(Struct, frozen=True):
@@ -49,6 +57,15 @@ class Conclusion(Struct, frozen=True):
     reach: Reach
     outcome: Outcome = "completed"
     reason: str = ""
+    settled: Mapping[str, SignalStatus] = {}
+
+
+class Guess(NamedTuple):
+    """A job that is likely to follow, though its words depend on replies."""
+
+    role: str
+    input_tokens: int
+    output_tokens: int
 
 
 class RunView:
@@ -63,10 +80,13 @@ class RunView:
         searcher: Searcher,
         models: Models,
         observer: Observer,
+        own_prices: Prices,
     ) -> None:
         self.store, self.position, self.admission = store, position, admission
         self.corpus, self.searcher, self.models, self.observer = corpus, searcher, models, observer
-        self.task = admission.task
+        self.task, self.prices = admission.task, own_prices
+        self.horizon = position  # up to which it sees its own writes
+        self.directives: Sequence[str] = ()  # all that the user has told it since it began
         self.checkpoint: bytes | None = None
         self.results: Sequence[Result] = ()  # of the last round, in the order of its jobs
 
@@ -74,6 +94,11 @@ class RunView:
     def local(self) -> bool:
         """No model will read the jobs, so there is no use in showing it more."""
         return self.admission.crew.writer == LOCAL
+
+    def room(self, at_most: int | None = None) -> int:
+        """How many characters of source a job can comfortably be shown, beside its instructions and its reply."""
+        fitting = int((self.admission.context * _COMFORTABLE - _INSTRUCTION_TOKENS) * _CHARACTERS_PER_TOKEN)
+        return min(fitting, at_most or fitting)
 
     @cached_property
     def scope(self) -> list[int]:
@@ -107,6 +132,12 @@ class RunView:
             and withheld.isdisjoint(self.shown_to(entry))
         ]
 
+    def rejected(self, ids: Collection[str]) -> set[str]:
+        """Those of its own entries that a person has rejected, even since it began."""
+        with self.store.read() as db:
+            said = decisions.said(db, schema.decisions.c.target.in_(ids))
+        return {id for id, one in said.items() if one.standing and one.standing.verdict == "reject"}
+
     def shown_to(self, entry: Entry) -> tuple[int, ...]:
         """The documents that an earlier entry derives from."""
         with self.store.read() as db:
@@ -116,6 +147,7 @@ class RunView:
 class Runtime(NamedTuple):
     advance: Callable[[RunView], Round | Conclusion]
     contract: int  # raise it when checkpoints, prompts or rules change, so that earlier runs are not reused
+    foresee: Callable[[RunView], tuple[Sequence[Job], Sequence[Guess]]] | None = None  # if one round is not most of it
 
 
 def outcome_of(results: Sequence[Result]) -> tuple[Outcome, str]:

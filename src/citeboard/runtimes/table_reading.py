@@ -18,7 +18,7 @@ from citeboard.runtimes.table_rows import Filling, Grid, Row
 from citeboard.workers.sources import cited_spans, number_passages
 from citeboard.workers.tabulating import FilledCell, RowRequest
 
-_WHOLE_CHARACTERS = 120_000  # about 30,000 tokens
+_WHOLE_CHARACTERS = {"quick": 20_000, "standard": 120_000, "thorough": None}  # a longer row is searched
 _CHARACTERS_PER_COLUMN = 6000  # of a row that is searched
 _COLUMNS_PER_JOB = 20
 _LIST_WEIGHT = 4  # a list of duties takes as much of a reply as this many columns
@@ -33,13 +33,13 @@ class Batch(Struct, frozen=True):
     spans: list[Span]  # of each numbered passage
 
 
-def fits_whole(grid: Grid, row: Row) -> bool:
-    return grid.characters(row) <= _WHOLE_CHARACTERS
+def fits_whole(run: RunView, grid: Grid, row: Row) -> bool:
+    return grid.characters(row) <= run.room(_WHOLE_CHARACTERS[run.admission.effort or "standard"])
 
 
 def jobs_for(run: RunView, grid: Grid, row: Row, wanted: Sequence[int]) -> Iterator[tuple[Job, Batch]]:
     documents = [run.corpus.document(id) for id in row]
-    whole = fits_whole(grid, row)
+    whole = fits_whole(run, grid, row)
     for indexes in _batches(grid.columns, wanted):
         columns = [grid.columns[index] for index in indexes]
         chosen = [

@@ -9,13 +9,14 @@ from citeboard.search import Models, Searcher, index_units
 from citeboard.store import documents
 from citeboard.store.corpus import StoredCorpus
 from citeboard.store.database import Store
+from citeboard.workers.prices import Prices
 
 
 class Views:
     """Keeps the last corpus and its searcher, so that follow-ups find them warm."""
 
-    def __init__(self, store: Store, models: Models, observer: Observer) -> None:
-        self.models = models
+    def __init__(self, store: Store, models: Models, observer: Observer, own_prices: Prices) -> None:
+        self.models, self._prices = models, own_prices
         self._store, self._observer = store, observer
         self._last: tuple[object, StoredCorpus, Searcher] | None = None
 
@@ -31,4 +32,4 @@ class Views:
 
     def of_run(self, position: int, admission: Admission) -> RunView:
         corpus, searcher = self.corpus(position, admission.withheld)
-        return RunView(self._store, position, admission, corpus, searcher, self.models, self._observer)
+        return RunView(self._store, position, admission, corpus, searcher, self.models, self._observer, self._prices)

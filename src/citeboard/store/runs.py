@@ -45,6 +45,7 @@ class StoredRound(Struct, frozen=True):
     checkpoint: bytes
     held: int
     jobs: list[str]  # keys, in the order in which the runtime asked
+    position: int
 
 
 def inquiry_of(task: Task) -> str:
@@ -149,7 +150,7 @@ def latest_round(db: Connection, run: int) -> StoredRound | None:
         return None
     table = schema.round_jobs
     keys = select(table.c.job).where(table.c.run == run, table.c.round == row.number).order_by(table.c.place)
-    return StoredRound(row.number, row.checkpoint, row.held, list(db.scalars(keys)))
+    return StoredRound(row.number, row.checkpoint, row.held, list(db.scalars(keys)), row.since)
 
 
 def hold_round(tx: Transaction, run: StoredRun, number: int) -> None:
@@ -159,8 +160,19 @@ def hold_round(tx: Transaction, run: StoredRun, number: int) -> None:
         raise Overtaken
 
 
-def add_round(tx: Transaction, run: int, number: int, checkpoint: bytes, held: int, jobs: Sequence[str]) -> None:
-    tx.record("round", run=run, number=number, jobs=content_key(sorted(jobs)), checkpoint=sha256(checkpoint))
+def reach_so_far(db: Connection, run: int) -> Reach:
+    """Of a run that has not ended."""
+    latest = select(func.max(_rounds.c.since)).where(_rounds.c.run == run).scalar_subquery()
+    body = db.scalar(select(schema.payloads.c.body).where(schema.payloads.c.position == latest))
+    return msgspec.convert(msgspec.json.decode(body).get("reach", {}) if body else {}, Reach)
+
+
+def add_round(
+    tx: Transaction, run: int, number: int, checkpoint: bytes, held: int, jobs: Sequence[str], reach: Reach
+) -> None:
+    marks = {"jobs": content_key(sorted(jobs)), "checkpoint": sha256(checkpoint)}
+    tx.record("round", run=run, document=None, number=number, reach=reach, **marks)
+    tx.db.execute(_rounds.update().where(_rounds.c.run == run).values(checkpoint=b""))  # only the latest is ever read
     tx.add(_rounds, {"run": run, "number": number, "checkpoint": checkpoint, "held": held})
     rows = ({"run": run, "round": number, "place": place, "job": key} for place, key in enumerate(jobs))
     tx.add(schema.round_jobs, *rows)

@@ -1,6 +1,7 @@
 """The job of answering one question from passages."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from pydantic import Field
@@ -9,6 +10,9 @@ from citeboard.records.entries import Precedence
 from citeboard.search import Excerpt, deciding
 from citeboard.workers.requests import Reply, Request, render
 from citeboard.workers.sources import Sources, letter
+
+if TYPE_CHECKING:
+    from citeboard.workers.statements import Checked
 
 
 class Statement(Reply):
@@ -30,6 +34,13 @@ class Prevailing(Struct, frozen=True):
     other: int
 
 
+def users_word(rulings: Sequence[Prevailing], directives: Sequence[str]) -> str:
+    said = [
+        f"has ruled that document {letter(one.document)} {one.verb} document {letter(one.other)}." for one in rulings
+    ]
+    return "".join(f"The user {words}\n" for words in (*said, *(f"adds: {one}" for one in directives)))
+
+
 class AnswerRequest(Request[AnswerReply], frozen=True):
     """For a model or an agent."""
 
@@ -37,6 +48,7 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
     sources: Sources
     whole: bool  # the sources are all the text in scope
     rulings: tuple[Prevailing, ...] = ()
+    directives: tuple[str, ...] = ()
 
     @property
     def reply_type(self) -> type[AnswerReply]:
@@ -46,10 +58,7 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
         extent = (
             "the whole text of the documents" if self.whole else "the passages that a search of the documents found"
         )
-        rulings = "".join(
-            f"The user has ruled that document {letter(one.document)} {one.verb} document {letter(one.other)}.\n"
-            for one in self.rulings
-        )
+        rulings = users_word(self.rulings, self.directives)
         question = " ".join(self.question.split())
         return render("answer", sources=self.sources.rendered(), extent=extent, rulings=rulings, question=question)
 
@@ -58,11 +67,17 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
         if reply.state != "not_found" and not reply.claims:
             found.append(f'The state is "{reply.state}", but there is no claim.')
         for number, claim in enumerate(reply.claims, 1):
-            found += self.sources.problems(f"Claim {number}", claim.text, claim.passages)
+            what = f"Claim {number}"
+            found += self.sources.problems(what, "", claim.passages) or self.checked(claim).problems(what)
         for number, gap in enumerate(reply.gaps, 1):
             if strange := self.strange_in(gap):
                 found.append(f"Gap {number} says {', '.join(strange)}, which is in neither question nor sources.")
         return found
+
+    def checked(self, claim: Statement) -> "Checked":
+        from citeboard.workers.statements import check  # slow to import, and a local answer needs none of it
+
+        return check(self.sources, claim.text, claim.passages)
 
     def strange_in(self, gap: str) -> list[str]:
         """The figures, dates and names that come from nowhere."""

@@ -20,6 +20,13 @@ _MODULES = {
     "TermsRequest": "comparing",
     "ConflictsRequest": "conflicts",
     "RowRequest": "tabulating",
+    "NotesRequest": "noting",
+    "PlanRequest": "planning",
+    "BearingRequest": "finding",
+    "ExaminationRequest": "examining",
+    "OutlineRequest": "outlining",
+    "SectionRequest": "writing",
+    "ReviewRequest": "reviewing",
     "JudgeRequest": "judging",
 }
 

@@ -84,8 +84,11 @@ def letter(index: int) -> str:
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def number_passages(chosen: Sequence[tuple[Document, Iterable[int]]], task: str) -> tuple[Sources, list[Span]]:
-    """Lay out documents' passages, given by index, in reading order. Also gives the place of each number."""
+def number_passages(chosen: Sequence[tuple[Document, Iterable[int]]], task: str | None) -> tuple[Sources, list[Span]]:
+    """Lay out documents' passages, given by index, in reading order. Also gives the place of each number.
+
+    With no `task` to tell which file names matter, all do.
+    """
     passages, spans = [], []
     for position, (document, indexes) in enumerate(chosen):
         content, last = document.content, -2
@@ -100,7 +103,7 @@ def number_passages(chosen: Sequence[tuple[Document, Iterable[int]]], task: str)
             spans.append(Span(document.id, passage.start, passage.end))
             last = index
     titles = Counter(document.content.title for document, _ in chosen)
-    named = [(document, _name_matters(document, titles, task)) for document, _ in chosen]
+    named = [(document, task is None or _name_matters(document, titles, task)) for document, _ in chosen]
     labels = tuple(_label(document, matters) for document, matters in named)
     files = tuple("" if matters else " ".join(document.name.split()) for document, matters in named)
     return Sources(labels, tuple(passages), files), spans

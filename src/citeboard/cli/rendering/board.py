@@ -109,6 +109,7 @@ def _trace(trace: results.Trace, page: Page) -> None:
         page.heading("Which leans on")
         for support in trace.leans_on:
             page.quote(support, note=support.role.replace("_", "-"))
+    _entries("It rests on", trace.rests_on, page)
     _entries("Contradicted by", trace.contradicted_by, page)
     if trace.derived_from and entry.author != "local":
         page.heading("Its worker was shown")

@@ -3,10 +3,13 @@
 import json
 from collections import Counter
 
+from citeboard.cli.rendering.long_answers import draw_text
 from citeboard.cli.rendering.page import Page, draw
 from citeboard.outputs import wording
 from citeboard.outputs.wording import counted
 from citeboard.records import results
+
+_SHORT_ANSWER = 12
 
 
 @draw.register
@@ -15,7 +18,10 @@ def _answer(answer: results.Answer, page: Page) -> None:
     if line := wording.state_line(answer.state):
         page.line((line, "bold"))
         page.gap()
-    for claim in answer.claims:
+    is_long = len(answer.claims) > _SHORT_ANSWER or any(claim.style != "paragraph" for claim in answer.claims)
+    if is_long:
+        draw_text(answer.claims, page)
+    for claim in answer.claims if not is_long else ():
         if claim.quoted:
             page.line(f"“{claim.text}”")
             page.source(claim.citations[0], 2, claim.id)
@@ -23,6 +29,8 @@ def _answer(answer: results.Answer, page: Page) -> None:
             page.line((claim.text, "bold"), (f"  {claim.id}", "dim"))
             for citation in claim.citations:
                 page.quote(citation)
+            for calculation in claim.calculations:
+                page.line((f"Calculated: {calculation.expression} = {calculation.result}", "dim"), indent=2)
         page.warnings(claim)
         page.gap()
     for gap in answer.gaps:
@@ -51,6 +59,10 @@ def close_run(run: results.Run, page: Page, rejected: int = 0) -> None:
     if run.outcome in ("completed", "incomplete"):
         for line in wording.coverage_lines(run):
             page.line((line, "yellow" if line.startswith("Not read") else "dim"))
+    if run.coverage.stopped:
+        page.line((run.coverage.stopped, "dim"))
+    if run.effort == "quick" and getattr(run, "state", "") == "not_found":
+        page.line(("--effort standard reads all the text for it.", "dim"))
     if run.stale:
         page.line(("Its sources have changed. Redo it with `citeboard refresh`.", "bold yellow"))
     elif run.outdated:
@@ -100,13 +112,21 @@ def _estimate(estimate: results.Estimate, page: Page) -> None:
         [
             ("Reader", estimate.reader),
             ("Writer", estimate.writer),
+            ("Reviewer", estimate.reviewer),
+            ("Runtime", f"{estimate.runtime}, {estimate.effort or 'effort as the task needs'}"),
+            ("Context", f"{estimate.context:,} tokens"),
             ("Budget", "none" if estimate.budget_usd is None else f"${estimate.budget_usd:g}"),
             ("Calls", f"{estimate.calls:,} to make, {estimate.reused:,} already answered"),
             ("Tokens in", f"about {estimate.input_tokens:,}"),
             ("Cost", cost),
         ]
     )
-    page.line(("Second tries, and jobs that depend on the first replies, come on top. Nothing was called.", "dim"))
+    later = "Second tries, and any jobs that depend on the first replies, come on top."
+    if estimate.guessed:
+        later = (
+            f"{estimate.guessed} of the calls are guesses, since they depend on replies. Only --budget is a hard cap."
+        )
+    page.line((f"{later} Nothing was called.", "dim"))
 
 
 @draw.register

@@ -1,0 +1,1 @@
+"""Many small jobs, coordinated through the board. Start reading at `loop.py`."""

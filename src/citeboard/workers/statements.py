@@ -1,0 +1,79 @@
+"""Holds a sentence that a model wrote to the passages that it cites."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from citeboard.records.entries import Calculation
+from citeboard.text.calculation import work_out
+from citeboard.text.quantities import find_quantities
+from citeboard.text.quotes import Missing, locate
+from citeboard.text.support import unsupported
+from citeboard.workers.sources import Sources
+
+_QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
+_SHORTEST_QUOTATION = 4  # words; fewer may only be a term in inverted commas
+_ABOUT_THE_EVIDENCE = re.compile(
+    r"\b(?:two|three|four|five) (?=(?:different |other )?"
+    r"(?:documents|sources|spellings|versions|figures|values|clauses|passages|statements|points|ways)\b)",
+    re.IGNORECASE,
+)
+_MARKDOWN = re.compile(r"\*\*|^#+ |`")
+
+
+class Checked(NamedTuple):
+    text: str  # with its calculations worked out
+    passages: tuple[int, ...]  # those cited that exist
+    unsupported: tuple[str, ...]
+    calculations: tuple[Calculation, ...] = ()
+    faults: tuple[str, ...] = ()  # why a calculation could not be made
+
+    def problems(self, what: str) -> list[str]:
+        """In words for whoever must mend it. `what` names it: "Claim 2"."""
+        if self.faults:
+            return [f"{what}: {fault}" for fault in self.faults]
+        said = ", ".join(f"“{words}”" for words in self.unsupported)
+        advice = "Cite its source, write it as a {{calculation}}, or take it out."
+        return [f"{what} says {said}, which passages {list(self.passages)} do not hold. {advice}"] if said else []
+
+
+def tidy(text: str) -> str:
+    return _MARKDOWN.sub("", " ".join(text.replace("\0", "").split()))
+
+
+def check(sources: Sources, text: str, numbers: Iterable[int], *, given: Sequence[str] = (), task: str = "") -> Checked:
+    """`given` is what code has itself established, such as a result. The `task` may supply names, but no figure."""
+    cited = list(dict.fromkeys(numbers))
+    passages = tuple(filter(sources.has, cited))
+    sums = work_out(tidy(text))
+    lacking = sources.unsupported(_ABOUT_THE_EVIDENCE.sub("", sums.rest), passages)
+    if given:
+        lacking = not_in(lacking, given)
+    if task:
+        strange = not_in(lacking, [task])
+        lacking = [words for words in lacking if words in strange or find_quantities(words)]
+    lacking += _misquoted(sums.text, [*(sources.passages[number - 1].text for number in passages), task])
+    lacking += [f"passage {number}" for number in cited if number not in passages]
+    lacking += ["a calculation that could not be made"] if sums.problems else []
+    calculations = tuple(Calculation(one.expression, one.result, one.formula, one.value) for one in sums.worked)
+    return Checked(sums.text, passages, tuple(lacking), calculations, tuple(sums.problems))
+
+
+def not_in(parts: Iterable[str], texts: Sequence[str]) -> list[str]:
+    """Those of the figures, dates and names that none of the texts holds."""
+    folded = " ".join(texts).casefold()
+
+    def is_held(words: str) -> bool:
+        # Out of its sentence a name may no longer look like one, and would pass for having nothing to check.
+        return not unsupported(words, texts) if unsupported(words, []) else words.casefold() in folded
+
+    return [words for words in parts if not is_held(words)]
+
+
+def _misquoted(text: str, sources: Sequence[str]) -> list[str]:
+    quotations = ((curly or straight).strip(" .,;:") for curly, straight in _QUOTATION.findall(text))
+    return [
+        f"the quotation {words}"
+        for words in quotations
+        if len(words.split()) >= _SHORTEST_QUOTATION and isinstance(locate(words, " ".join(sources)), Missing)
+    ]

@@ -1,0 +1,179 @@
+"""The job of writing one section, or one part of a long one, from the findings chosen for it."""
+
+import re
+from collections.abc import Sequence
+from typing import ClassVar, Literal, NamedTuple
+
+from pydantic import Field
+
+from citeboard.continuity.caution import Caution
+from citeboard.records.entries import Basis
+from citeboard.text.names import find_names
+from citeboard.text.quantities import find_quantities
+from citeboard.text.quotes import Missing, locate
+from citeboard.workers.answering import users_word
+from citeboard.workers.examining import Held
+from citeboard.workers.outlining import Form
+from citeboard.workers.requests import Reply, Request, render
+from citeboard.workers.sources import Sources
+from citeboard.workers.statements import Checked, check, not_in, tidy
+
+CELL_BREAK = " ¦ "
+_ROW_NUMBERS = re.compile(r"n[or]\.?|#|rank", re.IGNORECASE)
+_ROW_NUMBER = re.compile(r"\d{1,3}\.?")
+_OWN_NUMBERING = re.compile(
+    r"^\(?\d+(?:\.\d+)*[.)]?\s|\b(?:section|clause|paragraph|article|schedule|exhibit)s? \d[\w.()]*|\[[^\]]*\]",
+    re.IGNORECASE,
+)
+_DECIDING = 2  # how many of a finding's passages stand for it, unless the sentence needs more
+
+
+class Line(Reply):
+    style: Literal["paragraph", "sentence", "bullet", "numbered", "subheading", "row", "field", "edit"]
+    text: str = ""
+    cells: list[str] = Field(default=[])
+    findings: list[int] = Field(default=[])
+    passages: list[int] = Field(default=[])
+    basis: Basis = "documents"
+
+
+class SectionReply(Reply):
+    lines: list[Line]
+
+
+class CheckedLine(NamedTuple):
+    checked: Checked  # of the cells and then the text, with CELL_BREAK between them
+    basis: Basis
+    fault: str  # in its shape
+
+    @property
+    def parts(self) -> list[str]:
+        return [part.strip() for part in self.checked.text.split(CELL_BREAK.strip())]
+
+
+def is_row_number(columns: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether a row's first cell only counts the rows."""
+    return bool(columns and cells and _ROW_NUMBERS.fullmatch(columns[0]) and _ROW_NUMBER.fullmatch(cells[0]))
+
+
+class SectionRequest(Request[SectionReply], frozen=True):
+    reply_tokens: ClassVar[int] = 12_000
+    likely_reply_tokens: ClassVar[int] = 1500
+    divisible: ClassVar[bool] = True
+
+    task: str
+    checklist: tuple[str, ...]
+    title: str
+    form: Form
+    contents: tuple[str, ...]  # the file's headings
+    heading: str
+    brief: str
+    columns: tuple[str, ...]
+    findings: tuple[Held, ...]
+    required: tuple[int, ...]  # the findings that it may not drop
+    sources: Sources
+    handoff: str  # what the section before it said
+    directives: tuple[str, ...] = ()
+    caution: Caution = Caution.NORMAL
+    mending: str = ""  # its earlier text, and what is wrong with that
+
+    @property
+    def reply_type(self) -> type[SectionReply]:
+        return SectionReply
+
+    @property
+    def temperature(self) -> float:
+        return self.caution.temperature
+
+    def prompt(self) -> str:
+        shape = "table" if self.columns and self.form != "markup" else self.form
+        return render(
+            "section",
+            task=self.task,
+            word=users_word((), self.directives),
+            checklist="\n".join(f"- {item}" for item in self.checklist),
+            title=self.title,
+            contents="; ".join(filter(None, self.contents)) or "this one only",
+            sources=self.sources.rendered(),
+            findings="\n".join(one.line() for one in self.findings) or "(None.)",
+            handoff=self.handoff,
+            heading=self.heading or "(no heading)",
+            brief=self.brief,
+            shape=render(f"section_{shape}", columns=" | ".join(self.columns)),
+            mending=self.mending,
+        )
+
+    def problems(self, reply: SectionReply) -> list[str]:
+        found = [] if reply.lines else ["There is no line."]
+        for number, line in enumerate(reply.lines, 1):
+            checked, _, fault = self.checked(line)
+            found += [f"Line {number} {fault}."] if fault else checked.problems(f"Line {number}")
+        used = {number for line in reply.lines for number in line.findings}
+        if dropped := [number for number in self.required if number not in used]:
+            found.append(f'Findings {dropped} must be reported, and are in the "findings" of no line.')
+        return found
+
+    def checked(self, line: Line) -> CheckedLine:
+        used = [one for one in self.findings if one.number in line.findings]
+        checked = self._with_fewest_passages(line, used)
+        basis = line.basis
+        if line.style == "row" and is_row_number(self.columns, line.cells):
+            own = line.cells[0].rstrip(".")
+            checked = checked._replace(unsupported=tuple(one for one in checked.unsupported if one != own))
+        outside = [one.text for one in used if one.kind == "outside"]
+        if outside and checked.unsupported and not not_in(checked.unsupported, outside):
+            basis = "outside"
+        if basis == "outside":
+            checked = checked._replace(unsupported=())
+        elif self.form == "draft" or line.style == "edit":
+            checked = checked._replace(unsupported=self._unsupported_in_new_wording(checked))
+        elif basis == "judgement":
+            lacking = (one for one in not_in(checked.unsupported, [self.task]) if not one.startswith("the quotation"))
+            checked = checked._replace(unsupported=tuple(lacking))
+        is_own_words = self.form == "draft" or line.style in ("subheading", "field") or bool(used)
+        if basis != "outside":
+            basis = "documents" if checked.passages else "judgement" if is_own_words else basis
+        if outside and len(outside) == len(used) and not line.passages:
+            basis = "outside"
+        return CheckedLine(checked, basis, self._fault(line, checked, basis))
+
+    def _with_fewest_passages(self, line: Line, used: list[Held]) -> Checked:
+        """A line may lean on any passage of the findings that it names, and cites those that it needs."""
+        text = CELL_BREAK.join(part.replace(CELL_BREAK.strip(), "|") for part in (*line.cells, line.text))
+        given = [*(result for one in used for result in one.results), *self.columns]
+
+        def citing(passages: list[int]) -> Checked:
+            return check(self.sources, text, passages, given=given, task=self.task)
+
+        cited = line.passages or [number for one in used for number in one.passages[:_DECIDING]]
+        best = citing(cited)
+        for spare in (number for one in used for number in one.passages if number not in cited):
+            if best.unsupported and len((other := citing([*cited, spare])).unsupported) < len(best.unsupported):
+                cited, best = [*cited, spare], other
+        return best
+
+    def _unsupported_in_new_wording(self, checked: Checked) -> tuple[str, ...]:
+        """New wording has its own terms and clause numbers. Its figures and parties must still come from somewhere."""
+        words = _OWN_NUMBERING.sub("", checked.text)
+        return tuple(
+            one
+            for one in not_in(checked.unsupported, [self.task])
+            if checked.faults
+            or (one in words and (find_quantities(one) or any(name.kind == "organisation" for name in find_names(one))))
+        )
+
+    def _fault(self, line: Line, checked: Checked, basis: Basis) -> str:
+        match line.style:
+            case "row" if len(line.cells) != len(self.columns) or not self.columns:
+                return f"is a row of {len(line.cells)} cells, but this section has {len(self.columns)} columns"
+            case "field" | "edit" if len(line.cells) != 2:
+                return f'is a "{line.style}", which has exactly two cells'
+            case "edit" if not checked.passages:
+                return "is an edit, so its first passage must be the one that it changes"
+            case "edit" if (old := tidy(line.cells[0])) and isinstance(
+                locate(old, self.sources.passages[checked.passages[0] - 1].text), Missing
+            ):
+                return f"changes “{old}”, which is not in its first passage"
+        if basis == "documents" and not checked.passages:
+            return 'cites nothing. Give its findings or passages, or set "basis" to "judgement" if it states no fact'
+        return ""
