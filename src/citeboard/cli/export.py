@@ -1,5 +1,22 @@
 """The command that writes the board to one file."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from citeboard.cli.common import BoardOption, Json, finish, opened
+
+
+def export(
+    file: Annotated[str, typer.Argument(help="Its ending chooses the form: .html, .json or .mmd (Mermaid).")],
+    board: BoardOption = None,
+    as_json: Json = False,
+) -> None:
+    """Write the board as an evidence map, as data or as a diagram."""
+    with opened(board) as open_board:
+        saved = open_board.export(file)
+    finish(saved, as_json)
+
+
+COMMANDS: list[Callable[..., None]] = [export]

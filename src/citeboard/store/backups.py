@@ -1,4 +1,4 @@
-"""A backup is the board's whole database in one file."""
+"""A backup is the board's whole database in one file. A JSON export can be restored like one."""
 
 import os
 import shutil
@@ -8,16 +8,20 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import Backup, Restored
-from citeboard.store import journal, roots, schema
+from citeboard.store import dump, journal, roots, schema
 from citeboard.store.audit import verify
 from citeboard.store.database import DATABASE_FILE, Damaged, Store
 
 _SQLITE = b"SQLite format 3\0"
+PURGES_FORGOTTEN = (
+    "A board restored from JSON does not know what was purged. If a purged file is still in a folder that the board "
+    "follows, take it out, or it will be read again."
+)
 
 
 def back_up(store: Store, file: Path) -> Backup:
@@ -30,8 +34,7 @@ def back_up(store: Store, file: Path) -> Backup:
     if file.exists() and not (file in earlier and _is_database(file)):
         raise Error(f"{file} exists, and is not a backup of this board. Name a new file.")
     with _explained(file), tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as scratch:
-        with suppress(Error):  # a read-only board can be backed up too
-            _note_backups(store, [file])
+        note_copy(store, file)
         copy = Path(scratch, DATABASE_FILE)
         copy.touch(mode=0o600)
         store.copy_to(copy)
@@ -46,7 +49,7 @@ def back_up(store: Store, file: Path) -> Backup:
 def restore(folder: Path, file: Path, observer: Observer) -> Restored:
     """Verify the backup, keep a safety copy of what is in the folder, and only then replace it."""
     if not file.is_file():
-        raise Error(f"There is no file {file}. Name one that `citeboard backup` wrote.")
+        raise Error(f"There is no file {file}. Name a backup, or a board's JSON export.")
     with _explained(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
     with (
@@ -59,7 +62,19 @@ def restore(folder: Path, file: Path, observer: Observer) -> Restored:
         with closing(Store(folder)) as store:
             store.become(backup)
         with backup.read() as db:
+            if has_purged(db) and not _is_database(file):
+                observer.notice(PURGES_FORGOTTEN)
             return Restored(position=journal.head(db), safety_copy=str(safety) if safety else None)
+
+
+def note_copy(store: Store, file: Path) -> None:
+    """So that a purge can say where the text may still be."""
+    with suppress(Error):  # a read-only board can be copied too
+        _note_backups(store, [file.resolve()])
+
+
+def has_purged(db: Connection) -> bool:
+    return bool(db.scalar(select(exists().where(schema.journal.c.kind == "purged"))))
 
 
 def backups_since(db: Connection, position: int) -> list[Path]:
@@ -71,11 +86,14 @@ def backups_since(db: Connection, position: int) -> list[Path]:
 def _verified_copy(file: Path, scratch: Path, observer: Observer) -> Store:
     """Checked and migrated as a copy, so that the backup itself is never written to."""
     refusal = f"{file} was not restored, and the board is as it was"
-    if not _is_database(file):
-        raise Error(f"{refusal}: it is not a backup. Name a file that `citeboard backup` wrote.")
-    shutil.copyfile(file, scratch / DATABASE_FILE)
+    if is_database := _is_database(file):
+        shutil.copyfile(file, scratch / DATABASE_FILE)
+    elif file.suffix.lower() != ".json":
+        raise Error(f"{refusal}: it is not a backup. Name a file that `citeboard backup` wrote, or a .json export.")
     try:
         with closing(Store(scratch)) as copy:
+            if not is_database:
+                dump.load(copy, file.read_bytes())
             problems = verify(copy, observer).problems
     except Damaged:
         problems = ["It is damaged."]

@@ -38,6 +38,12 @@ class Result(NamedTuple):
     gaps: list[int]
 
 
+class Blanks(NamedTuple):
+    column: str
+    state: str
+    documents: list[str]
+
+
 class Reading(NamedTuple):
     entries: int  # that cite it
     quoted: list[int]  # the stretches of its strip that they cite
@@ -52,7 +58,8 @@ class Briefing:
         self.conclusions = self._flagged("conclusion")
         self.conflicts = sorted(self._flagged("conflict"), key=self._pressing)
         self.contradictions = self._contradictions()
-        self.gaps = [index for index in self.standing if map.nodes[index].role == "gap"]
+        addressed = set(self._flagged("addressed"))
+        self.gaps = [index for index in self.standing if map.nodes[index].role == "gap" and index not in addressed]
         self.results = list(self._results())
         self.readings = self._readings()
         self.authors = Counter(map.nodes[index].author for index in self.standing).most_common()
@@ -62,6 +69,16 @@ class Briefing:
 
     def concluded(self, nodes: list[int]) -> list[int]:
         return [index for index in nodes if "conclusion" in self._map.nodes[index].flags]
+
+    @property
+    def listed_gaps(self) -> list[int | Blanks]:
+        """A table's empty cells are told by column, after the other gaps."""
+        gaps, nodes, columns = dict.fromkeys(self.gaps), self._map.nodes, defaultdict(list)
+        for part in (part for inquiry in self._map.inquiries for part in inquiry.parts):
+            if part.style == "cell" and part.node is not None and part.node in gaps:
+                del gaps[part.node]
+                columns[part.columns[0], nodes[part.node].text].append(part.cells[0])
+        return [*gaps, *(Blanks(*key, documents) for key, documents in columns.items())]
 
     @property
     def fragile(self) -> list[int]:

@@ -1,32 +1,31 @@
 """Reads the board into an evidence map."""
 
 import os
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
 from typing import get_args
 
 import msgspec
 from sqlalchemy import Connection, select
 
-from citeboard.outputs import wording
 from citeboard.outputs.citing import Presenter
-from citeboard.outputs.evidence.nodes import Quotes, column_name, node_of
+from citeboard.outputs.evidence.inquiries import inquiries_of, mark_conclusions, part_of
+from citeboard.outputs.evidence.nodes import Quotes, node_of
 from citeboard.outputs.evidence.playback import mark_steps
-from citeboard.outputs.evidence.records import Edge, EvidenceMap, Inquiry, Node, Part, Question, Source
-from citeboard.outputs.evidence.selection import MOST_ENTRIES, Selection, choose
+from citeboard.outputs.evidence.records import Edge, EvidenceMap, Question, Source
+from citeboard.outputs.evidence.selection import MOST_ENTRIES, WITHHELD, Selection, choose
 from citeboard.outputs.evidence.support import trace_sources
-from citeboard.outputs.runs import run_fields
 from citeboard.outputs.wording import counted
-from citeboard.records import results
 from citeboard.records.content import Unread
-from citeboard.records.entries import CellDetail, ClaimDetail, FindingDetail, NoteDetail, Severity
+from citeboard.records.entries import ClaimDetail, Severity
 from citeboard.records.errors import Error
 from citeboard.records.runs import Task
-from citeboard.store import decisions, journal, runs, schema, signals
+from citeboard.store import decisions, journal, readings, roots, schema, signals
 from citeboard.store.database import Store
 from citeboard.store.entries import Entry
 
-WITHHELD = "a local-only document"
+_UNTITLED = "Documents"
+_SAY_NOTHING = ("documents", "docs", "files")  # as the name of a folder
 _HEADINGS = ("title", "heading", "subheading")
 
 
@@ -53,7 +52,7 @@ def gather(store: Store, *, inquiry: str | None = None, withheld: Collection[int
         places = {entry.serial: index for index, entry in enumerate(shown)}
         sources = _sources(presenter, {ground.document for entry in shown for ground in entry.cited})
         quotes = Quotes(presenter, shown, {id: index for index, id in enumerate(sources)})
-        inquiries = _inquiries(presenter, chosen, tasks)
+        inquiries = inquiries_of(presenter, chosen, tasks)
         numbers = {key: index for index, key in enumerate(inquiries)}
         map = EvidenceMap(
             title=_title(presenter) if inquiry is None else presenter.describe(tasks[inquiry]),
@@ -67,7 +66,7 @@ def gather(store: Store, *, inquiry: str | None = None, withheld: Collection[int
             ],
             edges=_edges(chosen, places),
             inquiries=list(inquiries.values()),
-            questions=_questions(presenter, inquiry, chosen, places),
+            questions=[],
             steps=[],
             rulings=[
                 f"{presenter.name(ruling.document)} {ruling.verb} {presenter.name(ruling.other)}"
@@ -76,14 +75,16 @@ def gather(store: Store, *, inquiry: str | None = None, withheld: Collection[int
             altered=quotes.altered,
             notes=list(_notes(presenter, chosen)),
         )
+        _mark_questions(db, map, places)
+        map.questions = _questions(presenter, inquiry, chosen, map, places)
         trace_sources(map)
         mark_steps(db, map, shown)
         for entry in chosen.entries:
             index = places.get(entry.serial)
             node = None if index is None else map.nodes[index]
-            if part := _part(presenter, entry, tasks[entry.inquiry], index, node):
+            if part := part_of(presenter, entry, tasks[entry.inquiry], index, node):
                 inquiries[entry.inquiry, entry.run].parts.append(part)
-        _mark_conclusions(map)
+        mark_conclusions(map)
     return map
 
 
@@ -93,16 +94,21 @@ def _is_heading(entry: Entry) -> bool:
 
 def _title(presenter: Presenter) -> str:
     """The folder that holds all the documents, if there is one."""
-    folders = {document.path.parent for document in presenter.documents.values() if document.state != "removed"}
-    shared = os.path.commonprefix([folder.parts[1:] for folder in folders])
-    return os.fsencode(shared[-1]).decode(errors="replace") if shared else "The board"
+    followed = roots.followed(presenter.db)
+    folders = {root.path if root.folder else root.path.parent for root in followed if not root.local_only}
+    if len({folder.anchor for folder in folders}) != 1:
+        return _UNTITLED
+    shared = Path(os.path.commonpath(folders))
+    if shared.name.lower() in _SAY_NOTHING:
+        shared = shared.parent
+    return os.fsencode(shared.name).decode(errors="replace") or _UNTITLED
 
 
 def _sources(presenter: Presenter, cited: set[int]) -> dict[int, Source]:
     """Every document on the board, and those that have left it but are still cited."""
     stored = presenter.db.execute(select(*schema.versions.c["id", "title", "characters", "unread"]))
     versions = {id: rest for id, *rest in stored}
-    found = {}
+    found, marked = {}, readings.marked(presenter.db)
     for id, document in presenter.documents.items():
         if document.state != "removed" or id in cited:
             title, characters, parts = versions.get(document.version, ("", 0, b"[]"))
@@ -111,31 +117,28 @@ def _sources(presenter: Presenter, cited: set[int]) -> dict[int, Source]:
                 for part in msgspec.json.decode(parts, type=list[Unread])
             ]
             reasons = unread or list(filter(None, [document.reason]))
-            found[id] = Source(document.name, title, characters, document.state, reasons)
+            read = _length([(start, end) for version, start, end in marked[id] if version == document.version])
+            share = round(100 * read / characters) if read else None
+            found[id] = Source(document.name, title, characters, document.state, reasons, share)
     return found
 
 
-def _inquiries(
-    presenter: Presenter, chosen: Selection, tasks: Mapping[str, Task]
-) -> dict[tuple[str, int | None], Inquiry]:
-    hidden = Counter((entry.inquiry, entry.run) for entry in chosen.withheld if entry.status != "superseded")
-    stored = {run.id: run for run in runs.listed(presenter.db)}
-    found = {}
-    for key in dict.fromkeys((entry.inquiry, entry.run) for entry in chosen.entries):
-        task, id = tasks[key[0]], key[1]
-        inquiry = found[key] = Inquiry(presenter.describe(task), task.command, None, withheld=hidden[key])
-        if id is not None:
-            run = results.Run(**run_fields(presenter, stored[id], stale=False))
-            for part in run.coverage.unread:
-                if part.document == WITHHELD:
-                    part.place, part.reason = None, ""
-            inquiry.title = presenter.describe(stored[id].admission.task)
-            inquiry.run, inquiry.worker, inquiry.coverage = run.run, run.model, wording.coverage_lines(run)
-            if run.outcome != "completed":
-                inquiry.warnings.append(f"This run is {run.outcome}, so its result may lack parts.")
-            if run.outdated:
-                inquiry.warnings.append("Documents have been added, changed or removed since this run.")
-    return found
+def _length(stretches: list[tuple[int, int]]) -> int:
+    """Of their union."""
+    length = reach = 0
+    for start, end in sorted(stretches):
+        length += max(end - max(start, reach), 0)
+        reach = max(reach, end)
+    return length
+
+
+def _mark_questions(db: Connection, map: EvidenceMap, places: Mapping[int, int]) -> None:
+    """An agent's signal is stored as an entry, but is neither a gap nor an assertion."""
+    table = schema.blackboard_entries
+    for serial in places.keys() & set(db.scalars(select(table.c.entry).where(table.c.role == "signal"))):
+        map.nodes[places[serial]].role = "question"
+    for target in {edge.target for edge in map.edges if edge.relation == "addresses" and map.nodes[edge.source].stands}:
+        map.nodes[target].flags.append("addressed")
 
 
 def _edges(chosen: Selection, places: Mapping[int, int]) -> list[Edge]:
@@ -150,7 +153,7 @@ def _edges(chosen: Selection, places: Mapping[int, int]) -> list[Edge]:
 
 
 def _questions(
-    presenter: Presenter, inquiry: str | None, chosen: Selection, places: Mapping[int, int]
+    presenter: Presenter, inquiry: str | None, chosen: Selection, map: EvidenceMap, places: Mapping[int, int]
 ) -> list[Question]:
     """The open signals, most pressing first, but for those that only repeat a finding or a gap."""
     table, entries = schema.signals, {entry.serial: entry for entry in chosen.entries}
@@ -161,44 +164,12 @@ def _questions(
     found = []
     for signal in signals.listed(presenter.db, table.c.status == "open", *scope):
         if signal.entry is not None:
-            entry = entries.get(signal.entry)
-            if entry is None or signal.entry in unsafe or presenter.verdict(entry):
+            if signal.entry not in places or signal.entry in unsafe or presenter.verdict(entries[signal.entry]):
                 continue
-            if signal.text == entry.text and (entry.kind == "gap" or isinstance(entry.detail, FindingDetail)):
+            if signal.text == entries[signal.entry].text and map.nodes[places[signal.entry]].role in ("gap", "finding"):
                 continue
         found.append(Question(signal.text, signal.kind, signal.priority, places.get(signal.entry or 0)))
     return sorted(found, key=lambda question: -get_args(Severity).index(question.priority))
-
-
-def _part(presenter: Presenter, entry: Entry, task: Task, index: int | None, node: Node | None) -> Part | None:
-    detail = entry.detail
-    if entry.status == "superseded" or presenter.is_rejected(entry):
-        return None
-    if isinstance(detail, CellDetail):
-        return Part("cell", index, columns=(column_name(task, detail),), cells=(presenter.name(detail.row[0]),))
-    if isinstance(detail, ClaimDetail):
-        layout, text = detail.layout, presenter.text(entry)
-        if text != entry.text and node:
-            return Part("paragraph" if layout.cells else layout.style, index)
-        return Part(layout.style, index, "" if node else text, layout.columns, layout.cells, detail.quoted)
-    if node is None or node.role == "gap":
-        return None
-    if isinstance(detail, NoteDetail):  # a run's notes are its workings; a blackboard has nothing else
-        return Part("item", index) if task.command == "blackboard" and entry.kind != "strategy" else None
-    return Part("item", index)
-
-
-def _mark_conclusions(map: EvidenceMap) -> None:
-    """A blackboard's observations are its conclusions only until it has drawn some from them."""
-    for inquiry in map.inquiries:
-        if inquiry.command == "blackboard":
-            drawn = [
-                part for part in inquiry.parts if part.node is not None and map.nodes[part.node].kind != "observation"
-            ]
-            inquiry.parts = drawn or inquiry.parts
-        for part in inquiry.parts:
-            if part.node is not None and map.nodes[part.node].role != "gap":
-                map.nodes[part.node].flags.append("conclusion")
 
 
 def _notes(presenter: _Discreet, chosen: Selection) -> Iterator[str]:

@@ -36,6 +36,7 @@ class Cluster(Struct):
     x: float
     y: float
     radius: float
+    spacing: float  # between its entries
 
 
 class Layout(NamedTuple):
@@ -51,8 +52,12 @@ def lay_out(map: EvidenceMap) -> Layout:
     homes = np.zeros(len(map.nodes), dtype=np.intp)
     for cluster, key in enumerate(keys):
         homes[members[key]] = cluster
-    seeds = [_sunflower(len(members[key]), 0 if key[0] == "bridge" else _HUB) for key in keys]
-    radii = np.array([np.hypot(*own.T).max(initial=0.6) + 0.75 for own in seeds])
+    spacings = _spacings(members)
+    seeds = [spacings[key] * _sunflower(len(members[key]), 0 if key[0] == "bridge" else _HUB) for key in keys]
+    radii = np.array(
+        [np.hypot(*own.T).max(initial=0.3) + 0.7 * spacings[key] for key, own in zip(keys, seeds, strict=True)]
+    )
+    radii = np.maximum(radii, [kind != "bridge" and 1.3 for kind, _ in keys])
     numbers = {key: cluster for cluster, key in enumerate(keys)}
     pulls = [(index, numbers["source", (one,)]) for index, node in enumerate(map.nodes) for one in node.sources]
     for edge in map.edges:
@@ -70,7 +75,9 @@ def lay_out(map: EvidenceMap) -> Layout:
     for centre, key, own in zip(centres, keys, seeds, strict=True):
         spots[_seated(map.nodes, members[key], own, heading)] = centre + own
     clusters = [
-        Cluster(kind, None if kind == "bridge" else of[0], round(x, 2), round(y, 2), round(radius, 2))
+        Cluster(
+            kind, None if kind == "bridge" else of[0], round(x, 2), round(y, 2), round(radius, 2), spacings[kind, of]
+        )
         for (kind, of), (x, y), radius in zip(keys, centres.tolist(), radii.tolist(), strict=True)
     ]
     return Layout(
@@ -91,6 +98,14 @@ def _members(nodes: list[Node]) -> dict[_Key, list[int]]:
         else:
             members["source" if len(span) == 1 else "bridge", span].append(index)
     return members
+
+
+def _spacings(members: dict[_Key, list[int]]) -> dict[_Key, float]:
+    """Among thousands of notes, the few answers and entries that span documents are drawn larger."""
+    notes = sum(len(own) for (kind, _), own in members.items() if kind == "source")
+    others = sum(map(len, members.values())) - notes
+    wide = round(min(max(min(math.sqrt(notes / (others + 1)) * 0.7, math.sqrt(notes) / 22), 1), 5), 1)
+    return {key: 1 if key[0] == "source" else wide for key in members}
 
 
 def _sunflower(count: int, hub: int = 0) -> Floats:

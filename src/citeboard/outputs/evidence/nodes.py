@@ -73,6 +73,8 @@ def node_of(presenter: Presenter, entry: Entry, task: Task, inquiry: int, quotes
     if isinstance(detail, CellDetail) and not reworded and detail.state != "found":
         text = text or _EMPTY_CELLS[detail.state]
         role = "cell" if entry.cited else "gap"
+    if isinstance(detail, GapDetail) and not reworded:
+        marks += filter(None, [wording.state_line(detail.state)])
     if isinstance(detail, FindingDetail) and detail.kind == "conflict":
         flags.append("conflict")
     if reworded and role == "gap":  # a person has supplied the answer

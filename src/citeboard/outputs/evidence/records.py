@@ -6,8 +6,10 @@ from msgspec import Struct
 
 from citeboard.records.entries import EntryKind, Relation, Severity, SignalKind, Status, Style
 
-Role = Literal["claim", "finding", "cell", "gap", "note"]
-Flag = Literal["conclusion", "conflict", "ungrounded", "unverified", "outside", "confirmed", "corrected", "rejected"]
+Role = Literal["claim", "finding", "cell", "gap", "note", "question"]
+Flag = Literal[
+    "conclusion", "conflict", "addressed", "ungrounded", "unverified", "outside", "confirmed", "corrected", "rejected"
+]
 
 
 class Source(Struct):
@@ -18,7 +20,7 @@ class Source(Struct):
     characters: int
     state: str
     unread: list[str]  # what could not be read, and why
-    read: int | None = None  # the percentage that agents have read, if any has
+    read: int | None = None  # the percentage that agents have marked as read, if they marked any
     falls: list[int] = []  # entries that have no other source
     weakens: list[int] = []  # entries that have another
 
@@ -97,6 +99,7 @@ class Inquiry(Struct):
     warnings: list[str] = []
     coverage: list[str] = []
     parts: list[Part] = []
+    windows: tuple[int, int] = (0, 0)  # that had a first read, and that should have
     withheld: int = 0  # entries of it that are left out as local-only
 
 

@@ -12,6 +12,7 @@ from citeboard.store.entries import Entry
 from citeboard.store.jobs import in_batches
 
 MOST_ENTRIES = 20_000
+WITHHELD = "a local-only document"  # in place of its name
 _DERIVING = ("rests_on", "addresses")
 
 Link = tuple[int, Relation, int]

@@ -6,7 +6,7 @@ from citeboard.outputs.evidence.records import EvidenceMap
 
 
 def trace_sources(map: EvidenceMap) -> None:
-    """Fill in each node's sources and each source's dependants. Support that is stale or has gone counts for nothing."""
+    """Fill in each node's sources and each source's dependants. Stale or withdrawn support does not count."""
     nodes = map.nodes
     sources = [{map.quotes[quote].source for quote in node.quotes} for node in nodes]
     above = defaultdict(list)
@@ -24,7 +24,7 @@ def trace_sources(map: EvidenceMap) -> None:
                 changed.add(upper)
     for index, (node, own) in enumerate(zip(nodes, sources, strict=True)):
         node.sources = sorted(own)
-        is_assertion = node.role != "gap" and node.kind != "strategy"
+        is_assertion = node.role not in ("gap", "question") and node.kind != "strategy"
         if is_assertion and not own and {"outside", "corrected"}.isdisjoint(node.flags):
             node.flags.append("ungrounded")
             node.marks.append("Ungrounded: it cites no text")

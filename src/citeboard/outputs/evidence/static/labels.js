@@ -2,6 +2,7 @@
 
 const CELL = 4;
 const LINE = 14;
+const [FOR_GOOD, FOR_NOW] = [1, 2];
 
 export class Labels {
   constructor(context, width, height, halo) {
@@ -9,11 +10,18 @@ export class Labels {
     this.taken = new Uint8Array(this.columns * (Math.ceil(height / CELL) + 1));
   }
 
-  reserve(left, top, width, height) {
-    for (const [start, end] of this.#rows(left, top, width, height)) this.taken.fill(1, start, end);
+  reserve(left, top, width, height, forNow = false) {
+    for (const [start, end] of this.#rows(left, top, width, height)) {
+      for (let cell = start; cell < end; cell++) this.taken[cell] |= forNow ? FOR_NOW : FOR_GOOD;
+    }
   }
 
-  // Tries beneath a disc, above it and to each side. An `insistent` label is written even so.
+  // Frees what was reserved only for now.
+  release() {
+    this.taken = this.taken.map((cell) => cell & FOR_GOOD);
+  }
+
+  // Tries beneath a disc, above it and to each side, and tells whether it found room. An `insistent` label is written even so.
   write(text, [x, y], radius, { colour, lines = 2, room = 150, insistent = false }) {
     const rows = this.#wrapped(text, room, lines);
     const width = Math.max(...rows.map((row) => this.context.measureText(row).width));
@@ -27,7 +35,7 @@ export class Labels {
       [x - gap - width, y - height / 2],
     ].filter(([left, top]) => left >= 0 && top >= 0 && left + width <= this.width && top + height <= this.height);
     const spot = spots.find(([left, top]) => this.#isFree(left, top, width, height)) ?? (insistent && spots[0]);
-    if (!spot) return;
+    if (!spot) return false;
     this.reserve(spot[0] - CELL, spot[1], width + 2 * CELL, height);
     Object.assign(this.context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4 });
     Object.assign(this.context, { strokeStyle: this.halo, fillStyle: colour });
@@ -36,6 +44,7 @@ export class Labels {
       this.context.strokeText(row, ...place);
       this.context.fillText(row, ...place);
     });
+    return true;
   }
 
   #wrapped(text, room, most) {
@@ -52,7 +61,7 @@ export class Labels {
   }
 
   #isFree(...box) {
-    for (const [start, end] of this.#rows(...box)) if (this.taken.subarray(start, end).includes(1)) return false;
+    for (const [start, end] of this.#rows(...box)) if (this.taken.subarray(start, end).some(Boolean)) return false;
     return true;
   }
 

@@ -13,7 +13,7 @@ export const FILTERS = {
   conclusions: ["Conclusions", concludes],
   across: ["Across documents", spans],
   disputed: ["Disputes", (node) => node.status === "disputed" || has(node, "conflict")],
-  gaps: ["Gaps", (node) => node.role === "gap"],
+  gaps: ["Gaps", (node) => node.role === "gap" && !has(node, "addressed")],
   questions: ["With open questions", (node) => node.questions.length > 0],
   stale: ["Stale", (node) => node.status === "stale"],
   contradicted: ["Contradicted", (node) => node.status === "disputed"],

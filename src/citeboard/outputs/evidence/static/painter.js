@@ -36,8 +36,8 @@ export class Painter {
   }
 
   radiusOf(node) {
-    const plain = Math.min(this.camera.scale * 0.3, 5.5);
-    return concludes(node) || spans(node) || isDisputed(node) ? Math.max(plain * 1.35, 2) : Math.max(plain, 0.8);
+    const plain = Math.min(this.camera.scale * this.model.clusters[node.cluster].spacing * 0.28, 5.5);
+    return concludes(node) || spans(node) || isDisputed(node) ? Math.max(plain * 1.35, 2.4) : Math.max(plain, 0.8);
   }
 
   // `present` is on the map, and `lit` stands out from it. `opened` is an entry, and `removed` a source.
@@ -50,8 +50,8 @@ export class Painter {
     const inView = scene.present.filter((node) => this.#isInView(node, 10));
     const clusters = this.model.clusters.filter((one) => this.#isInView(one, one.radius * camera.scale));
     const shown = clusters.filter((one) => one.kind === "source" || scene.inhabited.has(one));
-    this.#ribbons(scene);
     this.#discs(shown);
+    this.#ribbons(scene);
     this.#nodes(inView.filter((node) => !scene.lit.has(node)), scene, 0.2);
     this.#links(scene);
     const lit = inView.filter((node) => scene.lit.has(node));
@@ -89,9 +89,8 @@ export class Painter {
     const { context, camera, colours } = this;
     Object.assign(context, { strokeStyle: colours.line, lineWidth: 1 });
     for (const cluster of clusters) {
-      if (cluster.kind === "bridge" && cluster.radius < 1) continue;
+      if (cluster.kind === "bridge" && cluster.radius < cluster.spacing + 0.2) continue;
       context.fillStyle = cluster.kind === "source" ? colours.disc : colours.paper;
-      context.globalAlpha = 0.9;
       context.beginPath();
       context.arc(...camera.toScreen(cluster), cluster.radius * camera.scale, 0, TURN);
       context.fill();
@@ -116,7 +115,7 @@ export class Painter {
 
   #nodes(nodes, { removed }, alpha) {
     const { context, camera } = this;
-    Object.assign(context, { globalAlpha: alpha, lineWidth: Math.min(camera.scale / 6, 1.6) });
+    Object.assign(context, { globalAlpha: alpha, lineWidth: camera.scale > 8 ? 1.5 : 1 });
     for (const node of nodes.toReversed()) {
       const [[x, y], radius] = [camera.toScreen(node), this.radiusOf(node)];
       context.fillStyle = context.strokeStyle = this.colours[colourOf(node, removed)];
@@ -135,7 +134,7 @@ export class Painter {
   // A page for a document, and a question mark for an inquiry.
   #hub(cluster, { removed }) {
     const { context, camera, colours } = this;
-    const [[x, y], size] = [camera.toScreen(cluster), Math.min(Math.max(camera.scale * 0.55, 2.5), 13)];
+    const [[x, y], size] = [camera.toScreen(cluster), Math.min(Math.max(camera.scale * cluster.spacing * 0.55, 3.5), 13)];
     const isRemoved = cluster.kind === "source" && cluster.of === removed;
     Object.assign(context, { globalAlpha: 1, fillStyle: isRemoved ? colours.disputed : colours.ink });
     if (cluster.kind === "inquiry") {
@@ -162,9 +161,9 @@ export class Painter {
   #labels(clusters, lit, { opened, hovered, removed }, family) {
     const { context, camera, colours, model } = this;
     const labels = new Labels(context, camera.width, camera.height, colours.paper);
-    const around = (point, radius) => {
+    const around = (point, radius, forNow) => {
       const [x, y] = camera.toScreen(point);
-      labels.reserve(x - radius, y - radius, 2 * radius, 2 * radius);
+      labels.reserve(x - radius, y - radius, 2 * radius, 2 * radius, forNow);
     };
     const caption = (node, options) =>
       labels.write(node.label || node.text, camera.toScreen(node), this.radiusOf(node) + 2, options);
@@ -173,27 +172,33 @@ export class Painter {
     context.globalAlpha = 1;
     context.font = `12px ${family}`;
     if (focus) caption(focus, { colour: colours.ink, lines: 3, room: 220, insistent: true });
-    // From afar, names matter more than the entries that they would cover.
-    if (camera.scale > 12) for (const node of lit) around(node, this.radiusOf(node));
-    for (const cluster of clusters) around(cluster, Math.min(cluster.radius * camera.scale * 0.6, 12));
+    for (const node of lit) if (this.radiusOf(node) > 3) around(node, this.radiusOf(node));
 
     const cited = new Set(opened?.sources ?? (removed === null ? [] : [removed]));
     const isCited = (cluster) => cluster.kind === "source" && cited.has(cluster.of);
-    const weight = (cluster) => 1e6 * isCited(cluster) + 1e3 * (cluster.kind === "source") + cluster.radius;
+    const weight = (cluster) => 1e6 * isCited(cluster) + cluster.radius;
     const named = clusters.filter((one) => one.kind !== "bridge").sort((one, other) => weight(other) - weight(one));
+    // A name written across another cluster would be taken for its own.
+    for (const cluster of named) around(cluster, cluster.radius * camera.scale * 0.75, true);
+    context.font = `600 ${isNarrow ? 10 : 12}px ${family}`;
     for (const cluster of named.slice(0, MOST_LABELS)) {
-      const reach = cluster.radius * camera.scale;
-      const isFaint = opened && !isCited(cluster);
+      const [reach, centre] = [cluster.radius * camera.scale, camera.toScreen(cluster)];
+      const isFaint = (opened || removed !== null) && !isCited(cluster);
       const colour = isFaint ? colours.note : cluster.kind === "source" ? colours.ink : colours.accent;
-      const fills = reach > Math.min(camera.width, camera.height) / 2;
-      context.font = `600 ${isNarrow ? 10.5 : 12}px ${family}`;
-      const options = { colour, room: isNarrow ? 104 : 170, insistent: fills };
-      labels.write(model.nameOf(cluster), camera.toScreen(cluster), fills ? 12 : reach - 2, options);
+      const write = (radius, room, insistent) => labels.write(model.nameOf(cluster), centre, radius, { colour, room, insistent });
+      const isWritten = write(reach - 3, isNarrow ? 96 : 170, false) || write(reach - 3, isNarrow ? 64 : 100, false);
+      if (!isWritten && (reach > 28 || isCited(cluster))) write(4, Math.max(Math.min(2 * reach, 170), 90), true);
     }
+    labels.release();
+    for (const cluster of named) around(cluster, 10);
+
     context.font = `11.5px ${family}`;
-    const isLegible = camera.scale > 40 || (lit.length <= 60 && !isNarrow);
-    for (const node of isLegible ? lit.slice(0, MOST_LABELS) : []) {
-      if (node !== focus) caption(node, { colour: colours.soft, room: 130, lines: camera.scale > 120 ? 3 : 2 });
+    const isFew = !isNarrow && lit.length <= 80;
+    const isTelling = (node) => lit.length <= 12 || (spans(node) && node.label) || node.role === "finding";
+    const isClose = (node) => camera.scale * model.clusters[node.cluster].spacing > 75;
+    const captioned = lit.filter((node) => node !== focus && (isClose(node) || (isFew && isTelling(node))));
+    for (const node of captioned.slice(0, MOST_LABELS)) {
+      caption(node, { colour: colours.soft, room: 130, lines: camera.scale > 120 ? 3 : 2 });
     }
   }
 }
