@@ -1,18 +1,25 @@
 """The board in one file: a page or a diagram to share, or all of it as data."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from citeboard.board.saving import write_file
+from sqlalchemy import Connection
+
+from citeboard.board.saving import check_place, write_file
 from citeboard.board.wiring import Wiring
+from citeboard.ingest.survey import look_at
 from citeboard.outputs import evidence
 from citeboard.outputs.evidence.diagram import MOST_NODES
 from citeboard.outputs.wording import counted
 from citeboard.records.errors import Error
+from citeboard.records.hashing import sha256
 from citeboard.records.results import Saved
-from citeboard.store import backups, documents, dump
+from citeboard.store import backups, documents, dump, roots
+from citeboard.store.roots import Withdrawals
 
 
 def export(wiring: Wiring, file: Path) -> Saved:
+    check_place(file)
     match file.suffix.lower():
         case ".html" | ".htm":
             map = _shareable(wiring)
@@ -33,12 +40,26 @@ def _shareable(wiring: Wiring) -> evidence.EvidenceMap:
 
 def _whole(wiring: Wiring, file: Path) -> Saved:
     with wiring.store.read() as db:
-        data, notes = dump.dump(db), [backups.PURGES_FORGOTTEN] if backups.has_purged(db) else []
+        data, notes = dump.dump(db, _kept_off(db, wiring.store.folder)), [backups.PURGES_FORGOTTEN] if backups.has_purged(db) else []
     if held := _local_only(wiring):
         notes.insert(0, f"It holds {counted(len(held), 'local-only document')} in full.")
     saved = write_file(wiring, file, data, notes)
+    with suppress(OSError):  # as private as the board itself, where the file system allows
+        file.chmod(0o600)
     backups.note_copy(wiring.store, Path(saved.file))
     return saved
+
+
+def _kept_off(db: Connection, folder: Path) -> list[str]:
+    """The hashes of the files in followed folders that were purged, or that the board wrote itself."""
+    withdrawals, filed = Withdrawals(db), {document.path for document in documents.filed(db, removed=True)}
+    found = set()
+    for path, seen in look_at(roots.followed(db), folder).files.items():
+        if path not in filed and not seen.problem:
+            with suppress(OSError):
+                if withdrawals.holds(path, "", file_hash := sha256(path.read_bytes())):
+                    found.add(file_hash)
+    return sorted(found)
 
 
 def _local_only(wiring: Wiring) -> list[int]:

@@ -16,7 +16,13 @@ def export(
     """Write the board as an evidence map, as data or as a diagram."""
     with opened(board) as open_board:
         saved = open_board.export(file)
-    finish(saved, as_json)
+    if as_json:
+        finish(saved, as_json)
+    else:
+        from citeboard.cli.rendering.export import draw_export
+        from citeboard.cli.rendering.page import Page
+
+        draw_export(saved, Page())
 
 
 COMMANDS: list[Callable[..., None]] = [export]

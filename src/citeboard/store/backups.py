@@ -19,8 +19,8 @@ from citeboard.store.database import DATABASE_FILE, Damaged, Store
 
 _SQLITE = b"SQLite format 3\0"
 PURGES_FORGOTTEN = (
-    "A board restored from JSON does not know what was purged. If a purged file is still in a folder that the board "
-    "follows, take it out, or it will be read again."
+    "If an attachment was purged and its message or archive is still in a followed folder, a board restored from JSON "
+    "may read it again. Purge it again there, or use `citeboard backup`."
 )
 
 

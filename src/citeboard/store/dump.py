@@ -15,12 +15,15 @@ from sqlalchemy import Column, Connection, LargeBinary, Table, select
 from sqlalchemy.exc import StatementError
 
 from citeboard.records.errors import Error
+from citeboard.records.hashing import sha256
 from citeboard.store import documents, schema
 from citeboard.store.database import Store
 from citeboard.store.roots import Withdrawals
+from citeboard.store.written import Written
 
 FORM, VERSION = "citeboard-board", 1
-# Caches are made again. Withdrawals are hashes keyed with the board's secret, and mean nothing without it.
+# Caches are made again. Withdrawals are hashes keyed with the board's secret, and mean nothing without it:
+# `withdrawn` and `kept_off` stand in for them.
 _LEFT_OUT = (schema.files, schema.vectors, schema.withdrawals)
 _OWN_COLUMNS = ("secret", "index_version", "unswept")  # of `board`: each copy of a board has its own
 _ROWS_AT_A_TIME = 500
@@ -34,16 +37,19 @@ class _Header(Struct):
 
 class _Dump(Struct):
     withdrawn: list[int]
+    kept_off: list[str]
     tables: dict[str, list[Raw]]
     sha256: str
 
 
-def dump(db: Connection) -> bytes:
+def dump(db: Connection, kept_off: Sequence[str]) -> bytes:
+    """`kept_off` has the hashes of the files that the board follows but must not read."""
     withdrawals = Withdrawals(db)
     removed = documents.filed(db, schema.documents.c.state == "removed", removed=True)
     withdrawn = sorted(one.id for one in removed if withdrawals.holds(one.path, one.member))
-    checksum = hashlib.sha256(_canonical(withdrawn))
-    header = {"form": FORM, "version": VERSION, "board_format": schema.FORMAT, "withdrawn": withdrawn}
+    checksum = hashlib.sha256(_canonical([withdrawn, kept_off]))
+    header = {"form": FORM, "version": VERSION, "board_format": schema.FORMAT}
+    header |= {"withdrawn": withdrawn, "kept_off": kept_off}
     written = bytearray(msgspec.json.format(msgspec.json.encode(header), indent=0)[:-1] + b',\n"tables": {')
     for number, table in enumerate(_tables()):
         written += b'%s\n"%s": [' % (b"," if number else b"", table.name.encode())
@@ -61,7 +67,7 @@ def load(store: Store, data: bytes) -> None:
     """Fill a new, empty board. It keeps its own secret, and its indexes are built when it is next opened."""
     try:
         found = _parsed(data)
-        checksum = hashlib.sha256(_canonical(found.withdrawn))
+        checksum = hashlib.sha256(_canonical([found.withdrawn, found.kept_off]))
         with store.write_cache() as db:  # the journal is among the rows
             for table in _tables():
                 rows = _rows(table, found.tables[table.name], checksum)
@@ -71,6 +77,9 @@ def load(store: Store, data: bytes) -> None:
         raise Error("It is damaged or cut short, or is not a board's export. Export the board again.") from failure
     if checksum.hexdigest() != found.sha256:
         raise Error("It was altered after it was written: its checksum does not match. Export the board again.")
+    with store.write_cache() as db:
+        for file_hash in {*found.kept_off, sha256(data)}:  # the export itself may lie in a followed folder
+            Written(db).keep(file_hash)
     if found.withdrawn:
         with store.write() as tx:
             tx.record("withdrawn")

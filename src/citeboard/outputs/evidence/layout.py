@@ -25,7 +25,7 @@ _ROUNDS = 200
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _PITCH = 0.62  # of a sunflower whose seeds are a unit apart
 _HUB = 3  # the seeds that give way to the sign at its centre
-_WIDE = 1.35  # screens are wider than high
+_WIDE = 1.2  # screens are wider than high
 
 
 class Cluster(Struct):
@@ -66,7 +66,7 @@ def lay_out(map: EvidenceMap) -> Layout:
 
     # A name is written under a cluster, in letters that keep their size however large the map is.
     room = 0.055 * math.sqrt((radii**2).sum()) + 0.7
-    padded = radii + np.array([room * (0.45 if kind == "bridge" else 1.6) for kind, _ in keys])
+    padded = radii + np.array([room * (0.5 if kind == "bridge" else 2) for kind, _ in keys])
     centres = _arrange(padded, homes[pulled], towards)
 
     heading = np.zeros((len(map.nodes), 2))

@@ -58,11 +58,11 @@ def node_of(presenter: Presenter, entry: Entry, task: Task, inquiry: int, quotes
     reworded, disputed = text != entry.text, presenter.is_disputed(entry)
     role = _ROLES.get(type(detail), "gap" if entry.kind == "gap" else "note")
     flags, marks = _doubts(entry) if not reworded else ([], [])
-    changes = []
+    changes, decisions = [], []
     said = presenter.said.get(entry.id)
     if entry.stale or (said and (said.verdict or said.notes)):
         item = results.Item(**presenter.item(entry))
-        marks += wording.marks(item.model_copy(update={"stale": False, "disputed": False}))
+        decisions = wording.marks(item.model_copy(update={"stale": False, "disputed": False}))
         changes = [
             Change(wording.change_line(change), change.old, change.new)
             for change, ground in zip(item.changes, (one for one in entry.grounds if one.stale), strict=True)
@@ -94,6 +94,7 @@ def node_of(presenter: Presenter, entry: Entry, task: Task, inquiry: int, quotes
         quotes=quotes,
         flags=flags,
         marks=marks,
+        decisions=decisions,
         changes=changes,
         workings=[f"{one.expression} = {one.result}" for one in calculations],
     )

@@ -61,6 +61,7 @@ class Node(Struct, kw_only=True):
     quotes: list[int]
     flags: list[Flag]
     marks: list[str]  # what a reader must know before relying on it
+    decisions: list[str]  # what people have said of it
     changes: list[Change]
     workings: list[str]  # calculations that code ran
     sources: list[int] = []  # that it cites, or that the entries beneath it do

@@ -23,7 +23,7 @@ export function toolbar(model, change) {
   });
   const search = make("input", {
     type: "search",
-    placeholder: "Search entries and quotes",
+    placeholder: "Search",
     "aria-label": "Search",
     oninput: () => change({ query: search.value }),
   });

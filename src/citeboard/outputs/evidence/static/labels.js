@@ -2,6 +2,7 @@
 
 const CELL = 4;
 const LINE = 14;
+const SMALL = 12; // beside a larger disc, a name seems to be its neighbour's
 const [FOR_GOOD, FOR_NOW] = [1, 2];
 
 export class Labels {
@@ -21,19 +22,15 @@ export class Labels {
     this.taken = this.taken.map((cell) => cell & FOR_GOOD);
   }
 
-  // Tries beneath a disc, above it and to each side, and tells whether it found room. An `insistent` label is written even so.
+  // Tries beneath a disc, above it and beside a small one, and tells whether it found room. An `insistent` label is written even so.
   write(text, [x, y], radius, { colour, lines = 2, room = 150, insistent = false }) {
     const rows = this.#wrapped(text, room, lines);
     const width = Math.max(...rows.map((row) => this.context.measureText(row).width));
     const height = rows.length * LINE;
     const centred = Math.min(Math.max(x - width / 2, 4), this.width - width - 4);
     const gap = radius + CELL + 1;
-    const spots = [
-      [centred, y + gap],
-      [centred, y - gap - height],
-      [x + gap, y - height / 2],
-      [x - gap - width, y - height / 2],
-    ].filter(([left, top]) => left >= 0 && top >= 0 && left + width <= this.width && top + height <= this.height);
+    const beside = [[x + gap, y - height / 2], [x - gap - width, y - height / 2]];
+    const spots = [[centred, y + gap], [centred, y - gap - height], ...(radius < SMALL ? beside : [])].filter(([left, top]) => left >= 0 && top >= 0 && left + width <= this.width && top + height <= this.height);
     const spot = spots.find(([left, top]) => this.#isFree(left, top, width, height)) ?? (insistent && spots[0]);
     if (!spot) return false;
     this.reserve(spot[0] - CELL, spot[1], width + 2 * CELL, height);

@@ -169,6 +169,8 @@ export class Painter {
       labels.write(node.label || node.text, camera.toScreen(node), this.radiusOf(node) + 2, options);
     const isNarrow = camera.width < 520;
     const focus = hovered ?? opened;
+    const [across, down] = isNarrow ? [50, 108] : [132, 46]; // the zoom buttons
+    labels.reserve(camera.width - across, camera.height - down, across, down);
     context.globalAlpha = 1;
     context.font = `12px ${family}`;
     if (focus) caption(focus, { colour: colours.ink, lines: 3, room: 220, insistent: true });
@@ -177,16 +179,16 @@ export class Painter {
     const cited = new Set(opened?.sources ?? (removed === null ? [] : [removed]));
     const isCited = (cluster) => cluster.kind === "source" && cited.has(cluster.of);
     const weight = (cluster) => 1e6 * isCited(cluster) + cluster.radius;
-    const named = clusters.filter((one) => one.kind !== "bridge").sort((one, other) => weight(other) - weight(one));
+    const named = clusters.filter((one) => one.kind !== "bridge" && this.#isInView(one, 0)).sort((one, other) => weight(other) - weight(one));
     // A name written across another cluster would be taken for its own.
-    for (const cluster of named) around(cluster, cluster.radius * camera.scale * 0.75, true);
+    for (const cluster of named) around(cluster, cluster.radius * camera.scale * 0.85, true);
     context.font = `600 ${isNarrow ? 10 : 12}px ${family}`;
     for (const cluster of named.slice(0, MOST_LABELS)) {
       const [reach, centre] = [cluster.radius * camera.scale, camera.toScreen(cluster)];
       const isFaint = (opened || removed !== null) && !isCited(cluster);
       const colour = isFaint ? colours.note : cluster.kind === "source" ? colours.ink : colours.accent;
       const write = (radius, room, insistent) => labels.write(model.nameOf(cluster), centre, radius, { colour, room, insistent });
-      const isWritten = write(reach - 3, isNarrow ? 96 : 170, false) || write(reach - 3, isNarrow ? 64 : 100, false);
+      const isWritten = (isNarrow ? [110, 80] : [170, 110]).some((room) => write(reach - 3, room, false));
       if (!isWritten && (reach > 28 || isCited(cluster))) write(4, Math.max(Math.min(2 * reach, 170), 90), true);
     }
     labels.release();

@@ -81,8 +81,6 @@ export class Panel {
   entry(node) {
     const { model } = this;
     const facts = {
-      Author: node.author,
-      Confidence: `${Math.round(node.confidence * 100)}%`,
       Severity: node.severity && capitalized(node.severity),
       For: clipped(model.inquiries[node.inquiry].title, 200),
       Posted: `${model.steps[node.step].label}, ${model.steps[node.step].at.slice(0, 10)}`,
@@ -93,10 +91,11 @@ export class Panel {
       node.label && make("h2", { dir: "auto" }, node.label),
       make("p", { class: "eg-words", dir: "auto" }, node.text),
       node.marks.map((mark) => caution(mark)),
+      node.decisions.map((words) => make("p", { class: "eg-decision", dir: "auto" }, words)),
       node.changes.map((change) => caution(change.why, change.new && ` It now reads: “${change.new}”`)),
       node.questions.map(({ text }) => text !== node.text && caution(`Open question: ${text}`)),
       node.workings.map((working) => make("p", { class: "eg-meta" }, `Worked out by code: ${working}`)),
-      make("dl", {}, Object.entries(facts).map(([name, value]) => value && [make("dt", {}, name), make("dd", {}, value)])),
+      make("p", { class: "eg-meta" }, `By ${node.author} · confidence ${Math.round(node.confidence * 100)}%`),
       node.quotes.length > 0 && heading(node.quotes.length > 1 ? "Sources" : "Source"),
       node.quotes.map((number) => this.#quote(model.quotes[number], true)),
       model.beneath(node).length > 0 && [heading("Evidence chain"), this.#chain(node, new Set([node]), 1)],
@@ -104,6 +103,8 @@ export class Panel {
         const others = directions.flatMap((direction) => model.related(node, relation, direction));
         return others.length > 0 && [heading(title), paged(others, (other) => this.#row(other), 6)];
       }),
+      heading("Record"),
+      make("dl", {}, Object.entries(facts).map(([name, value]) => value && [make("dt", {}, name), make("dd", {}, value)])),
     );
   }
 
