@@ -35,7 +35,8 @@ _USE = f"""async () => {{
     document.querySelector(".eg-zoom button:last-child").click();
     const started = await {_PAINTED};
     for (let frame = 0; frame < 20; frame++) {{
-        document.querySelector("canvas").dispatchEvent(new KeyboardEvent("keydown", {{ key: frame % 2 ? "ArrowUp" : "ArrowDown" }}));
+        const key = frame % 2 ? "ArrowUp" : "ArrowDown";
+        document.querySelector("canvas").dispatchEvent(new KeyboardEvent("keydown", {{ key }}));
         await new Promise(requestAnimationFrame);
     }}
     return [briefing / 1000, usable / 1000, (performance.now() - started) / 20];
@@ -56,9 +57,15 @@ def run(data: Path) -> Iterator[Figure]:
         yield Figure("  restoring that, with its verification", _cpu(board.restore, whole))
         with sync_playwright() as playwright, browser.launch(playwright) as chromium:
             for name, device in (("desk", browser.DESK), ("phone", browser.PHONE)):
-                briefing, usable, frame, requests = zip(*(_visit(chromium, page, device) for _ in range(VISITS)), strict=True)
-                yield Figure(f"{name} width: seconds until the briefing is painted, median", statistics.median(briefing))
-                yield Figure("  until the map is drawn, searched and an entry is open", statistics.median(usable), 2, "target")
+                briefing, usable, frame, requests = zip(
+                    *(_visit(chromium, page, device) for _ in range(VISITS)), strict=True
+                )
+                yield Figure(
+                    f"{name} width: seconds until the briefing is painted, median", statistics.median(briefing)
+                )
+                yield Figure(
+                    "  until the map is drawn, searched and an entry is open", statistics.median(usable), 2, "target"
+                )
                 yield Figure(f"  slowest of {VISITS}", max(usable))
                 yield Figure("  milliseconds a frame, panning the whole map", statistics.median(frame))
                 yield Figure("  network requests", sum(requests))

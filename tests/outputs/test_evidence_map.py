@@ -1,11 +1,11 @@
 import itertools
 import json
 import math
+import random
 import re
+import string
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import citeboard
@@ -106,7 +106,10 @@ def test_a_long_answer_keeps_its_headings_and_tables(board, costs):
     rent = (span(board, "lease.txt", "$4,000"),)
     row = Layout("row", columns=("Item", "Amount"), cells=("Rent", "$4,000"))
     parts = [("Outgoings", Layout("heading"), ()), ("Rent: $4,000", row, rent)]
-    claims = [Posting(id=text, kind="analysis", text=text, detail=ClaimDetail(layout=at), citations=cited) for text, at, cited in parts]
+    claims = [
+        Posting(id=text, kind="analysis", text=text, detail=ClaimDetail(layout=at), citations=cited)
+        for text, at, cited in parts
+    ]
     map, nodes = gathered(board, inquiry=post(board, Task("ask", "Draft a memo"), *claims))
     assert (list(nodes), map.title) == (["Rent: $4,000"], "Draft a memo")
     assert re.search(r"<h4[^>]*>Outgoings</h4>.*>Amount</th>.*>\$4,000</td>", evidence.page(map), re.DOTALL)
@@ -161,21 +164,26 @@ def test_the_diagram_filters_and_says_what_it_left_out(board, costs):
 
 def test_no_text_breaks_out_of_a_mermaid_label(board, costs):
     map, _ = gathered(board)
-    pieces = st.sampled_from(['"]', "\n", "%%{init: {}}%%", "<img>", "`", "#quot;", "$$", "direction LR", "fa:fa-x", "\\"])
+    pieces = [
+        '"]',
+        "%%{init: {}}%%",
+        "<img>",
+        "#quot;",
+        "$$",
+        "direction LR",
+        "fa:fa-x",
+        *string.printable,
+        *"\0\u2028é",
+    ]
 
     def skeleton():
         return re.sub(r'"(?:[^"#<>`$%&\\:;\n]|#\d+;)+"', "LABEL", evidence.mermaid(map))
 
-    plain = skeleton()
-
-    @settings(max_examples=60, derandomize=True, database=None, deadline=None)
-    @given(st.lists(pieces | st.text(max_size=5)).map("".join))
-    def check(text):
-        map.nodes[0].text = map.sources[0].name = text
-        assert skeleton() == plain and "direction LR" not in evidence.mermaid(map)
-
+    plain, chance = skeleton(), random.Random(0)
     assert '"' not in plain
-    check()
+    for _ in range(300):
+        map.nodes[0].text = map.sources[0].name = "".join(chance.choices(pieces, k=chance.randrange(40)))
+        assert skeleton() == plain and "direction LR" not in evidence.mermaid(map)
 
 
 @pytest.mark.parametrize(("documents", "entries"), [(1, 1), (6, 150), pytest.param(400, 900, marks=pytest.mark.slow)])
@@ -199,6 +207,10 @@ def test_an_empty_board_exports_and_a_bad_name_is_refused(board, room, tmp_path)
     assert "There are none to show." in exported(board, tmp_path / "empty.HTML")[0]
     assert "nothing to show" in exported(board, tmp_path / "empty.mmd")[0]
     board.add([write(room, "page.html", "<p>A source.</p>")])
-    for file, why in (("map.pdf", "ends in .html, .json or .mmd"), ("no/map.html", "no folder"), ("room/page.html", "never")):
+    for file, why in (
+        ("map.pdf", "ends in .html, .json or .mmd"),
+        ("no/map.html", "no folder"),
+        ("room/page.html", "never"),
+    ):
         with pytest.raises(citeboard.Error, match=why):
             board.export(tmp_path / file)

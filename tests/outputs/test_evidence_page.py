@@ -29,7 +29,14 @@ def shared(tmp_path_factory):
                 note("rent", "Rent is $4,000.", span(board, "lease.txt", "The monthly rent is $4,000.")),
                 note("paper", "Paper is EUR 850.", span(board, "supply.txt", "EUR 850 per tonne")),
                 note("cheap", "That is cheap.", kind="analysis", iteration=1, rests_on=["rent"]),
-                note("both", "It pays twice.", kind="analysis", iteration=2, rests_on=["rent", "paper"], supersedes=["cheap"]),
+                note(
+                    "both",
+                    "It pays twice.",
+                    kind="analysis",
+                    iteration=2,
+                    rests_on=["rent", "paper"],
+                    supersedes=["cheap"],
+                ),
                 note("odd", HOSTILE, span(board, NAME, HOSTILE), kind="analysis", iteration=2, label=HOSTILE),
             )
             board.export(folder / "map.html")
@@ -121,8 +128,8 @@ def test_a_click_on_the_canvas_opens_the_entry_there_and_a_drag_does_not(visit):
     before = picture(page)
     # Only the entry that spans documents is drawn in solid violet.
     x, y = page.locator("canvas").evaluate("""(canvas) => {
-        const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-        const at = pixels.indexOf(0xffc43f7a), box = canvas.getBoundingClientRect();
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const at = new Uint32Array(data.buffer).indexOf(0xffc43f7a), box = canvas.getBoundingClientRect();
         return [box.left + at % canvas.width, box.top + at / canvas.width + 5];
     }""")
     page.mouse.move(x, y), page.mouse.down(), page.mouse.move(x + 40, y), page.mouse.up()
@@ -155,11 +162,11 @@ def test_the_briefing_needs_no_script(visit):
 @slow
 def test_the_module_runs_on_a_page_that_allows_nothing_inline(chromium, shared):  # noqa: F811
     files = {
-        "index.html": '<link rel="stylesheet" href="graph.css"><script type="module" src="host.js"></script><main></main>',
+        "index.html": "<link rel=stylesheet href=graph.css><script type=module src=host.js></script><main></main>",
         "host.js": f"""import {{ mountGraph }} from "./graph.js";
             const onOpenCitation = (citation) => (window.opened = citation);
-            mountGraph(document.querySelector("main"), {json.dumps(evidence.graph_data(shared[1]))}, {{ onOpenCitation }})
-                .view({{ entry: "rent" }});""",
+            const data = {json.dumps(evidence.graph_data(shared[1]))};
+            mountGraph(document.querySelector("main"), data, {{ onOpenCitation }}).view({{ entry: "rent" }});""",
     } | {path.name: path.read_text(encoding="utf-8") for path in evidence.STATIC.iterdir()}
     types, complaints = {"html": "text/html", "js": "text/javascript", "css": "text/css"}, []
 

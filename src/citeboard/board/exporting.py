@@ -40,7 +40,8 @@ def _shareable(wiring: Wiring) -> evidence.EvidenceMap:
 
 def _whole(wiring: Wiring, file: Path) -> Saved:
     with wiring.store.read() as db:
-        data, notes = dump.dump(db, _kept_off(db, wiring.store.folder)), [backups.PURGES_FORGOTTEN] if backups.has_purged(db) else []
+        data = dump.dump(db, _kept_off(db, wiring.store.folder))
+        notes = [backups.PURGES_FORGOTTEN] if backups.has_purged(db) else []
     if held := _local_only(wiring):
         notes.insert(0, f"It holds {counted(len(held), 'local-only document')} in full.")
     saved = write_file(wiring, file, data, notes)

@@ -56,7 +56,7 @@ def dump(db: Connection, kept_off: Sequence[str]) -> bytes:
         rows = db.execute(select(*_columns(table)).order_by(*table.primary_key)).mappings()
         for place, stored in enumerate(rows):
             row = {str(name): _written(value) for name, value in stored.items()}
-            checksum.update(_canonical([table.name, row]))
+            checksum.update(_canonical([str(table.name), row]))
             written += (b",\n  " if place else b"\n  ") + msgspec.json.encode(row)
         written += b"\n]"
     written += b'},\n"sha256": "%s"}\n' % checksum.hexdigest().encode()
@@ -78,8 +78,9 @@ def load(store: Store, data: bytes) -> None:
     if checksum.hexdigest() != found.sha256:
         raise Error("It was altered after it was written: its checksum does not match. Export the board again.")
     with store.write_cache() as db:
+        written = Written(db)
         for file_hash in {*found.kept_off, sha256(data)}:  # the export itself may lie in a followed folder
-            Written(db).keep(file_hash)
+            written.keep(file_hash)
     if found.withdrawn:
         with store.write() as tx:
             tx.record("withdrawn")
@@ -123,7 +124,7 @@ def _rows(table: Table, written: Sequence[Raw], checksum: "hashlib._Hash") -> It
         row = msgspec.json.decode(raw, type=dict[str, Any])
         if row.keys() != types.keys():
             raise ValueError("other columns")
-        checksum.update(_canonical([table.name, row]))
+        checksum.update(_canonical([str(table.name), row]))
         yield {name: _stored(value, types[name]) for name, value in row.items()}
 
 
