@@ -39,17 +39,21 @@ def sheets_of(deliverable: model.Deliverable) -> list[Sheet]:
     return with_free_names([*sheets, *calculations_of(deliverable, tables)])
 
 
-def tables_of(deliverable: model.Deliverable) -> Iterator[Table]:
-    heading, pairs = "", list[Row]()
+def tables_of(deliverable: model.Deliverable, *, fields: bool = True) -> Iterator[Table]:
+    heading = ""
     for block in deliverable.blocks:
         if isinstance(block, model.Heading):
             heading = block.words
         elif isinstance(block, Table) and block.columns:
             yield Table(block.columns, block.rows, block.name or heading or "Table", aliases=block.aliases)
-        elif isinstance(block, model.Fields) and _is_cited(block):
-            pairs += [Row([Text(label), value]) for label, value in block.pairs]
-    if pairs:
-        yield Table(["Field", "Value"], pairs, "Fields")
+    yield from cited_fields(deliverable) if fields else ()
+
+
+def cited_fields(deliverable: model.Deliverable) -> list[Table]:
+    """Those that are more than a caption make one table."""
+    blocks = [block for block in deliverable.blocks if isinstance(block, model.Fields) and _is_cited(block)]
+    rows = [Row([Text(label), value]) for block in blocks for label, value in block.pairs]
+    return [Table(["Field", "Value"], rows, "Fields")] if rows else []
 
 
 def sheet_of(table: Table) -> Sheet:
