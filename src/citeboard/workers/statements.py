@@ -14,10 +14,11 @@ from citeboard.workers.sources import Sources
 _QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
 _SHORTEST_QUOTATION = 4  # words; fewer may only be a term in inverted commas
 _ABOUT_THE_EVIDENCE = re.compile(
-    r"\b(?:two|three|four|five) (?=(?:different |other )?"
-    r"(?:documents|sources|spellings|versions|figures|values|clauses|passages|statements|points|ways)\b)",
+    r"\b(?:one|two|three|four|five) (?=(?:different |other )?"
+    r"(?:document|source|spelling|version|figure|value|clause|passage|statement|point|way)s?\b)",
     re.IGNORECASE,
 )
+_PROPOSES = re.compile(r"\b(?:insert|add|substitute|to read|to say|replace\b.{0,300} (?:with|by)):? *$", re.IGNORECASE)
 _MARKDOWN = re.compile(r"\*\*|^#+ |`")
 
 
@@ -71,7 +72,9 @@ def not_in(parts: Iterable[str], texts: Sequence[str]) -> list[str]:
 
 
 def _misquoted(text: str, sources: Sequence[str]) -> list[str]:
-    quotations = ((curly or straight).strip(" .,;:") for curly, straight in _QUOTATION.findall(text))
+    """Wording that the text proposes is no quotation."""
+    found = (match for match in _QUOTATION.finditer(text) if not _PROPOSES.search(text, 0, match.start()))
+    quotations = ((match[1] or match[2]).strip(" .,;:") for match in found)
     return [
         f"the quotation {words}"
         for words in quotations

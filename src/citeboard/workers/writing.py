@@ -128,8 +128,7 @@ class SectionRequest(Request[SectionReply], frozen=True):
         elif self.form == "draft" or line.style == "edit":
             checked = checked._replace(unsupported=self._unsupported_in_new_wording(checked))
         elif basis == "judgement":
-            lacking = (one for one in not_in(checked.unsupported, [self.task]) if not one.startswith("the quotation"))
-            checked = checked._replace(unsupported=tuple(lacking))
+            checked = checked._replace(unsupported=tuple(not_in(checked.unsupported, [self.task])))
         is_own_words = self.form == "draft" or line.style in ("subheading", "field") or bool(used)
         if basis != "outside":
             basis = "documents" if checked.passages else "judgement" if is_own_words else basis
