@@ -91,6 +91,11 @@ def test_another_job_that_is_too_long_names_the_remedy(rounds, server, model):
     assert (raised.value.passing, len(server.prompts), rounds.spent.cost) == (False, 1, 0)
 
 
+def test_a_client_makes_no_call_of_its_own_to_finish_a_reply(rounds, server):
+    server.script(Finish('{"word": ', unfinished=True), '"fine"}')
+    assert (rounds.do(GEMINI, Window("one"))[0].refusal, len(server.prompts)) == (CUT_OFF, 1)
+
+
 def test_a_local_server_is_understood_when_it_says_too_long(rounds, server):
     server.script(Status(400, "the request exceeds the available context size, try increasing it"))
     assert rounds.do("ollama:small", Window("one"))[0].refusal == CUT_OFF

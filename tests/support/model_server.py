@@ -28,6 +28,7 @@ class Finish:
     thinking: int = 0
     cache_read: int = 0
     cache_write: int = 0
+    unfinished: bool = False  # Gemini's offer to go on, if it is asked again
 
 
 @dataclass
@@ -143,8 +144,9 @@ def _wrapped(path, model, fresh, finish):
     if "generateContent" in path:
         content = {"role": "model"} | ({"parts": [{"text": text}]} if text else {})
         usage = {"promptTokenCount": tokens_in, "cachedContentTokenCount": finish.cache_read}
+        more = {"finishReason": "CONTINUATION", "continuationToken": "bW9yZQ=="} if finish.unfinished else {}
         return {
-            "candidates": [{"content": content, "finishReason": "MAX_TOKENS" if finish.cut_off else "STOP"}],
+            "candidates": [{"content": content, "finishReason": "MAX_TOKENS" if finish.cut_off else "STOP"} | more],
             "usageMetadata": usage | {"candidatesTokenCount": len(text) // 4, "thoughtsTokenCount": finish.thinking},
         }
     message = {"id": "reply", "type": "message", "role": "assistant", "model": model}

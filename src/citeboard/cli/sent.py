@@ -9,7 +9,7 @@ from citeboard.cli.common import BoardOption, Json, finish, opened_or_empty
 
 
 def sent(
-    run: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Only this run, in more detail.")] = None,
+    run: Annotated[str | None, typer.Argument(metavar="RUN", help="Only this run, in more detail.")] = None,
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:

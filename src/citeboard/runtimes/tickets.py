@@ -74,10 +74,10 @@ def of_round(db: Connection, run: StoredRun, round: StoredRound) -> list[Result 
     refused, wanted = runs.refusals(db, run.id, round.number), round.jobs
     answered = jobs.answered_among(db, wanted)
     wanted = [key for key in wanted if key not in answered and key not in refused] or wanted
-    known = {
-        key: _kept.pop(_fingerprint(job), None) or _standing(job, refused.get(key, ""))
-        for key, job in jobs.load(db, wanted).items()
-    }
+    known = {}
+    for key, job in jobs.load(db, wanted).items():
+        kept = _kept.pop(_fingerprint(job), None) if job.replies else None
+        known[key] = kept or _standing(job, refused.get(key, ""))
     if len(known) < len(set(wanted)):
         raise runs.Overtaken  # by a purge
     return [known[key] for key in wanted]

@@ -25,9 +25,9 @@ class Warming:
         self._warmed = warmed
         # The reply's schema goes ahead of the prompt, so it is part of what is cached.
         self._prefixes = {
-            ticket.key: hash((ticket.worker, ticket.request.reply_type, prefix))
+            ticket.key: hash((ticket.worker, ticket.request.reply_type, text))
             for ticket in tickets
-            if (prefix := cacheable(ticket.request))
+            if (text := cacheable(ticket.request))
         }
         self._firsts: dict[int, tuple[str, asyncio.Event]] = {}
         for ticket in tickets:

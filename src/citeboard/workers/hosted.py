@@ -4,6 +4,7 @@ import asyncio
 import re
 import warnings
 from contextlib import AsyncExitStack
+from contextvars import ContextVar
 from typing import Any, Literal, NamedTuple
 
 import httpx2
@@ -31,6 +32,13 @@ _TOO_LONG = re.compile(
 _OF_SCHEMAS = re.compile(r"(?i)schema|grammar|response_format")
 
 Cause = Literal["throttled", "overloaded", "key", "quota", "schema", "too_long", "other"]
+
+
+_was_answered = ContextVar("was_answered", default=False)
+
+
+class _Unreserved(Exception):
+    """A client was about to send a prompt again to have more of its reply, as Google's does unasked."""
 
 
 class Asking(NamedTuple):
@@ -79,11 +87,14 @@ class HostedModel(AsyncExitStack):
             parameters = ModelRequestParameters(output_mode="native", output_object=OutputObjectDefinition(structured))
         settings = ModelSettings(max_tokens=asking.reply_tokens, temperature=asking.temperature)
         messages = [ModelRequest([self._content(model, asking)])]
+        _was_answered.set(False)
         try:
             async with asyncio.timeout(self.seconds):
                 response = await model_request(
                     model, messages, model_settings=settings, model_request_parameters=parameters, instrument=False
                 )
+        except _Unreserved:
+            return Response("", cut_off=True, tokens=Tokens(0, 0))
         # The causes are dropped, since a traceback would print what the server said of the key.
         except exceptions.ModelHTTPError as refusal:
             raise self._refused(refusal, key, structured=bool(structured)) from None
@@ -100,6 +111,7 @@ class HostedModel(AsyncExitStack):
     async def _model(self, key: Key) -> Model:
         if self._http is None:
             self._http = self._endpoint.http_client(self.seconds)
+            self._http.event_hooks = {"request": [_only_once], "response": [_note_answer]}
             self.push_async_callback(self._http.aclose)
         if key not in self._models:
             self._models[key] = self._endpoint.model(key, self._http)
@@ -143,6 +155,15 @@ class HostedModel(AsyncExitStack):
             return Fault(message, "overloaded", passing=True, billed=True)
         message = f"{self.destination} gave no reply that could be read ({hide_keys(str(failure))})."
         return Fault(message, passing=True, billed=True)
+
+
+async def _note_answer(response: httpx2.Response) -> None:
+    _was_answered.set(response.is_success)
+
+
+async def _only_once(request: httpx2.Request) -> None:
+    if _was_answered.get():
+        raise _Unreserved
 
 
 def _wait(refusal: exceptions.ModelHTTPError) -> float | None:

@@ -9,6 +9,7 @@ from citeboard.records.sent import Sent, SentCall
 from citeboard.workers import outbound
 
 _MOST_NAMES = 4
+_MOST_NAMES_IN_DETAIL = 30
 _MOST_FINDINGS = 5
 _MOST_CALLS = 30  # more are summed by kind of job
 _REASONS = {outbound.LOCAL_ONLY: "local-only", outbound.SENSITIVE: "sensitive"}
@@ -38,7 +39,7 @@ def _worker(calls: Sequence[SentCall], page: Page, *, in_detail: bool) -> None:
         tokens, cost = _spending(made)
         page.line(f"{counted(len(made), 'call')}: {_states(made)} · tokens {tokens} · {cost}", indent=2)
         if any(call.documents for call in made):
-            page.line(("Text of: ", "dim"), _names(made, None if in_detail else _MOST_NAMES), indent=2)
+            page.line(("Text of: ", "dim"), _names(made, _MOST_NAMES_IN_DETAIL if in_detail else _MOST_NAMES), indent=2)
     notable = _grouped(
         [call for call in calls if call.found or call.reason], lambda call: (call.reason, *call.documents)
     )
@@ -83,9 +84,9 @@ def _finding(calls: Sequence[SentCall]) -> Part:
     return f"Sent with text of {names}: {what}", "yellow"
 
 
-def _names(calls: Sequence[SentCall], most: int | None) -> str:
+def _names(calls: Sequence[SentCall], most: int) -> str:
     names = sorted({name for call in calls for name in call.documents})
-    if most is not None and len(names) > most + 1:
+    if len(names) > most + 1:
         return f"{', '.join(names[:most])} and {len(names) - most:,} more"
     return ", ".join(names) or "no document"
 
