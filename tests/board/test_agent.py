@@ -71,6 +71,7 @@ def test_the_fence_stops_an_agent_that_held_a_job_across_a_pause(board, waiting)
     assert board.submit_job(fresh.grant, reply(fresh)).accepted
 
 
+@pytest.mark.slow
 def test_several_agents_take_jobs_at_once_and_one_that_is_being_mended_goes_last(board, room, tmp_path):
     for number in range(4):
         write(room, f"lease-{number}.txt", f"The monthly rent is ${number},500.")

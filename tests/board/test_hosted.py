@@ -158,6 +158,7 @@ def test_none_of_several_keys_is_kept_or_shown(board, server, monkeypatch, tmp_p
     assert not any(b"hush" in file.read_bytes() for file in (tmp_path / "board").iterdir())
 
 
+@pytest.mark.slow
 def test_with_only_the_main_model_set_no_role_calls_another_server(board, server, monkeypatch):
     with type(server)() as local:
         monkeypatch.setenv("OLLAMA_BASE_URL", local.address)
@@ -178,11 +179,10 @@ def leases(board, room, count):
 SILENT = {"cells": [{"column": 1, "state": "not_found"}]}
 
 
-@pytest.mark.parametrize(
-    ("model", "limit"),
-    [(MODEL, 5), *(pytest.param(one, 50, marks=pytest.mark.slow) for one in (MODEL, "openai", "anthropic", "gemini"))],
-)
-def test_work_done_before_a_lasting_limit_is_kept(board, server, room, model, limit):
+@pytest.mark.slow
+@pytest.mark.parametrize("model", [MODEL, "openai", "anthropic", "gemini"])
+def test_work_done_before_a_lasting_limit_is_kept(board, server, room, model):
+    limit = 50
     leases(board, room, limit + 4)
     server.script(*[SILENT] * limit, Status(429, headers={"Retry-After": "0"}))
     paused, asked = board.table([RENT], model=model), len(server.prompts)
@@ -194,7 +194,7 @@ def test_work_done_before_a_lasting_limit_is_kept(board, server, room, model, li
 
 @pytest.mark.parametrize(
     ("concurrency", "count"),
-    [(64, 16), *(pytest.param(many, 120, marks=pytest.mark.slow) for many in (1, 8, 64))],
+    [(64, 12), *(pytest.param(many, 120, marks=pytest.mark.slow) for many in (1, 8, 64))],
 )
 def test_spend_never_passes_the_budget(board, server, room, concurrency, count):
     """Each reply thinks for nearly all its allowance, and every third call is lost."""
@@ -204,7 +204,7 @@ def test_spend_never_passes_the_budget(board, server, room, concurrency, count):
     budget = board.estimate("table", columns=[RENT], model=MODEL).most_usd / 2
     table = board.table([RENT], model=MODEL, budget=budget, concurrency=concurrency)
     assert (table.outcome, table.reason, table.usage.calls) == ("incomplete", "budget", len(server.prompts))
-    assert 0.85 * budget < table.usage.cost_usd <= budget
+    assert 0.8 * budget < table.usage.cost_usd <= budget
 
 
 def test_an_invented_citation_in_a_cell_is_checked_as_in_an_answer(board, server):

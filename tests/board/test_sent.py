@@ -16,10 +16,11 @@ FOUND = {"email": 2, "password": 1}
 SILENT = {"cells": [{"column": 1, "state": "not_found"}]}
 
 
-@pytest.fixture(autouse=True)
-def documents(board, room):
+@pytest.fixture
+def board(board, room):
     write(room, "contacts.txt", CONTACTS), write(room, "lease.txt", LEASE)
     board.add([room])
+    return board
 
 
 def answer_all(board):
@@ -77,6 +78,7 @@ def test_an_accepted_reply_leaves_a_receipt_that_a_second_one_does_not_change(bo
     assert (taken.state, len(taken.receipt), board.sent().calls) == ("answered", 64, [taken])
 
 
+@pytest.mark.slow
 def test_the_log_outlives_a_purge_without_the_name(board, tmp_path):
     board.table([RENT], model="agent", scan="warn")
     answer_all(board)
@@ -85,6 +87,7 @@ def test_the_log_outlives_a_purge_without_the_name(board, tmp_path):
     assert "contacts" not in printed(tmp_path, "r1")
 
 
+@pytest.mark.slow
 def test_the_local_worker_sends_nothing(board, tmp_path):
     assert board.sent(board.ask(RENT).run).calls == []
     assert "Nothing has been sent" in printed(tmp_path)

@@ -6,7 +6,7 @@ from typing import ClassVar
 import msgspec
 
 from citeboard.records.observer import Observer
-from citeboard.records.runs import Admission, Crew, Task
+from citeboard.records.runs import Admission, Crew, Reach, Task
 from citeboard.runtimes import tickets
 from citeboard.runtimes.executor import HostedExecutor
 from citeboard.store import jobs, runs
@@ -55,7 +55,7 @@ class Rounds(Observer):
         keys = [request.key(model) for request in requests]
         with self.store.write() as tx:
             self.run = run = runs.admit(tx, Admission(Task("check"), 1, Crew(model, model), "", **terms), "", None)
-            runs.add_round(tx, run.id, 1, b"", 0, keys)
+            runs.add_round(tx, run.id, 1, b"", 0, keys, Reach())
             for key, request in zip(keys, requests, strict=True):
                 jobs.post(tx, key, model, msgspec.json.encode(request), ())
             round = runs.latest_round(tx.db, run.id)

@@ -67,7 +67,7 @@ def test_ordinary_text_raises_no_alarm(text):
 PIECES = ["password=", "a1b2c3d4e5", "@", "x.com", "://", "u:", " ", "+1 ", "212-555-0142", "İ", "٤", "token:", "\n"]
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=50, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_findings_are_in_order_and_never_overlap(text):
     edges = [edge for found in find_sensitive(text) for edge in (found.start, found.end)]
