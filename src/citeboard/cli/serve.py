@@ -1,5 +1,47 @@
 """The command that starts the web workspace."""
 
+import sys
 from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from citeboard.cli.common import BoardOption, Json
+
+Port = Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="0 takes any [the last one, or 8737].")]
+NewToken = Annotated[bool, typer.Option("--new-token", help="Make earlier addresses of this board useless.")]
+
+
+def serve(port: Port = None, new_token: NewToken = False, board: BoardOption = None, as_json: Json = False) -> None:
+    """Open the board in a browser: the work on the left, its source on the right."""
+    import gc
+    import json
+    import logging
+
+    from citeboard.board.workspace import Workspace
+    from citeboard.cli.terminal import plain
+    from citeboard.web.server import Server
+
+    class Plain(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return plain(super().format(record))
+
+    (notices := logging.StreamHandler()).setFormatter(Plain())
+    logging.getLogger("citeboard").addHandler(notices)
+    with closing(Workspace(board)) as workspace:
+        if new_token:
+            workspace.keepsake.renew_token()
+        server = Server(workspace, port)
+        print(json.dumps({"address": server.address}) if as_json else server.address, flush=True)
+        print("Open that address in a browser. Whoever has it can use the board. Ctrl-C stops.", file=sys.stderr)
+        for run in workspace.runner.take_up():
+            print(f"Going on with run {run}.", file=sys.stderr)
+        gc.freeze()
+        # A reader gives way at each step in the database, and a run would keep it waiting 5 ms every time.
+        sys.setswitchinterval(0.0005)
+        with suppress(KeyboardInterrupt):
+            server.listen()
+
+
+COMMANDS: list[Callable[..., None]] = [serve]

@@ -1,0 +1,57 @@
+"""A board that stays open for many readers at once, while its runs go on in the background."""
+
+from collections.abc import Sequence
+
+from citeboard.board import Board
+from citeboard.board.tasks import checked_question
+from citeboard.board.wiring import Location
+from citeboard.board.workspace.desks import Bulletin, Desks
+from citeboard.board.workspace.keepsake import Keepsake
+from citeboard.board.workspace.memo import Memo
+from citeboard.board.workspace.runner import Runner
+from citeboard.board.workspace.watcher import Watcher
+from citeboard.outputs import marked, texts
+from citeboard.records.results import Added, Hits
+from citeboard.records.workspace import Event, ShownParty
+from citeboard.store import journal
+
+
+class Workspace:
+    """Any thread may use it."""
+
+    def __init__(self, path: Location | None) -> None:
+        self._bulletin = Bulletin()
+        self.board = Board(path, _observer=self._bulletin.observer())
+        self.wiring = self.board._wiring
+        self.store = self.wiring.store
+        self.keepsake = Keepsake(self.store.folder)
+        self.memo = Memo(self.store)
+        self.watcher = Watcher(self.wiring)
+        self._desks = Desks(self.wiring, self._bulletin)
+        self.runner = Runner(self.wiring, self._desks, self.keepsake)
+
+    def close(self) -> None:
+        """A run in progress stays "running", and the next workspace on this board takes it up."""
+        self.board.close()
+
+    def event(self) -> Event:
+        self.watcher.nudge()
+        with self.store.read() as db:
+            return Event(position=journal.head(db), progress=self._bulletin.progress, notices=self._bulletin.notices)
+
+    def upload(self, files: Sequence[tuple[str, bytes]], local_only: bool) -> Added:
+        from citeboard.ingest.uploads import upload
+
+        with self._desks.taken() as desk:
+            return upload(self.store, files, desk.observer, local_only)
+
+    def search(self, query: str, limit: int) -> Hits:
+        with self._desks.taken() as desk:
+            corpus, searcher = desk.views.corpus()
+            return texts.hits_of(self.store, corpus, searcher.search(checked_question(query, "query"), limit=limit))
+
+    def party(self, name: str) -> ShownParty:
+        from citeboard.outputs.parties import look_up
+
+        with self._desks.taken() as desk:
+            return marked.shown_party(look_up(self.store, desk.views.corpus()[0], checked_question(name, "name")))

@@ -1,0 +1,87 @@
+"""From an order to a task, and what an order may name. No name is ever taken for the path of a file."""
+
+from importlib.resources import files
+
+from citeboard import settings
+from citeboard.board.tasks import Tasks, synced
+from citeboard.board.wiring import Wiring
+from citeboard.records.errors import Error
+from citeboard.records.runs import Task
+from citeboard.records.workspace import Choices, Order, WorkerChoice
+from citeboard.runtimes import catalogue
+from citeboard.runtimes.admission import Terms
+from citeboard.store import documents
+from citeboard.workers.crew import choose_crew, is_agent, is_hosted
+
+_USUAL_WORKERS = ("local", "anthropic", "gemini", "openai", "agent")
+
+
+def drawn_up(wiring: Wiring, order: Order) -> tuple[Task, Terms]:
+    terms = wiring.terms(model=order.model, runtime=order.runtime, effort=order.effort, budget=order.budget)
+    synced(wiring)
+    with wiring.store.read() as db:
+        filed = documents.filed(db)
+    if not filed:
+        raise Error("The board has no documents. Add some first.")
+    tasks = Tasks(wiring)
+    match order.command:
+        case "ask":
+            return tasks.ask(order.question, documents=order.documents), terms
+        case "check":
+            return tasks.check(documents=order.documents), terms
+        case "compare":
+            return _comparison(filed, order.documents), terms
+        case "table":
+            if unknown := set(order.sets) - set(_column_sets()):
+                raise Error(f"There is no column set “{min(unknown)}”. Name {' or '.join(_column_sets())}.")
+            return tasks.table(order.columns, documents=order.documents, sets=order.sets, sample=order.sample), terms
+
+
+def choices(wiring: Wiring) -> Choices:
+    try:
+        chosen = settings.load(board=wiring.settings.board)
+    except Error as failure:  # a settings file that is not trusted
+        wiring.observer.notice(str(failure))
+        chosen = wiring.settings
+    roles = {chosen.model: (chosen.reader, chosen.writer, chosen.reviewer)}
+    return Choices(
+        workers=[_worker(model, *roles.get(model, ())) for model in dict.fromkeys([*_USUAL_WORKERS, chosen.model])],
+        runtimes=list(catalogue._FOR_QUESTIONS),
+        sets=_column_sets(),
+        model=chosen.model,
+        runtime=chosen.runtime,
+        effort=chosen.effort,
+        budget=chosen.budget,
+    )
+
+
+def _worker(model: str, *roles: str | None) -> WorkerChoice:
+    """Looks for keys, and calls nothing."""
+    try:
+        places = {_destination(worker) for worker in choose_crew(model, *roles).workers} - {""}
+    except Error as failure:
+        return WorkerChoice(model=model, ready=False, sends_to=None, problem=str(failure))
+    return WorkerChoice(model=model, ready=True, sends_to=", ".join(sorted(places)) or None, problem=None)
+
+
+def _destination(worker: str) -> str:
+    if not is_hosted(worker):
+        return "your agent" if is_agent(worker) else ""
+    from citeboard.workers.hosted import HostedModel
+
+    return HostedModel(worker).destination
+
+
+def _column_sets() -> list[str]:
+    return sorted(
+        file.name.removesuffix(".toml") for file in files("citeboard.board").joinpath("column_sets").iterdir()
+    )
+
+
+def _comparison(filed: list[documents.Filed], names: list[str]) -> Task:
+    pair = [documents.named(filed, name) for name in names[:3]]
+    if len(pair) != 2 or pair[0] == pair[1]:
+        raise Error("A comparison takes two documents. Name the baseline, then the draft.")
+    if unread := [side for side in pair if side.version is None]:
+        raise Error(f"{unread[0].name} has no text to compare. {unread[0].reason}")
+    return Task("compare", documents=(pair[0].id, pair[1].id))

@@ -1,0 +1,39 @@
+"""The board as a whole."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import EventSourceResponse
+
+from citeboard.board.health import examine
+from citeboard.outputs.status import status_of
+from citeboard.records.results import BoardStatus, Health
+from citeboard.records.workspace import Event
+from citeboard.web.routes.common import Open, Shared
+
+router = APIRouter(tags=["Board"])
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+@router.get("/status", response_model=BoardStatus)
+def show_status(workspace: Open, shared: Shared) -> Response:
+    """What is known, stale, disputed or unread."""
+    return shared(lambda: status_of(workspace.store, workspace.watcher.missing, None))
+
+
+@router.get("/health")
+def check_health(workspace: Open) -> Health:
+    """What `citeboard doctor` finds. It verifies the whole board, and calls no model."""
+    return examine(workspace.store.folder, None, False, workspace.wiring.observer)
+
+
+@router.get("/events", response_class=EventSourceResponse)
+async def follow_events(workspace: Open, request: Request) -> AsyncIterator[Event]:
+    """Server-sent events. When `position` moves, whichever process moved it, read again what you show."""
+    last = None
+    while not request.app.state.closing.is_set():
+        if (event := await run_in_threadpool(workspace.event)) != last:
+            yield (last := event)
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)

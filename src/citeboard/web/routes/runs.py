@@ -1,0 +1,120 @@
+"""Starting, watching and controlling runs, and their results."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from citeboard.board.workspace import Workspace, orders
+from citeboard.outputs import marked, shown
+from citeboard.outputs.work import work_of
+from citeboard.records.results import Estimate, Run
+from citeboard.records.workspace import (
+    Choices,
+    Directive,
+    Order,
+    Refresh,
+    RunList,
+    ShownAnswer,
+    ShownFindings,
+    ShownRun,
+    ShownTable,
+    Work,
+)
+from citeboard.runtimes import control
+from citeboard.store import runs
+from citeboard.store.runs import StoredRun
+from citeboard.web.problems import or_not_found
+from citeboard.web.routes.common import MOST, Limit, Offset, Open, Shared
+
+router = APIRouter(tags=["Runs"])
+
+
+@router.get("/choices")
+def list_choices(workspace: Open) -> Choices:
+    """The workers, whether each is ready and where it sends text; the runtimes; the sets of columns."""
+    return orders.choices(workspace.wiring)
+
+
+@router.post("/estimates")
+def estimate_run(workspace: Open, order: Order) -> Estimate:
+    """What an order would cost. No model is called."""
+    return workspace.runner.estimate(order)
+
+
+@router.post("/runs")
+def start_run(workspace: Open, order: Order) -> Run:
+    """Start a run, and return at once. Work that has been done already gives its finished run."""
+    return workspace.runner.start(order)
+
+
+@router.get("/runs", response_model=RunList)
+def list_runs(workspace: Open, shared: Shared) -> Response:
+    """Every run, oldest first."""
+    return shared(lambda: marked.run_list(workspace.store))
+
+
+@router.get("/runs/{run}", response_model=ShownAnswer | ShownFindings | ShownTable | ShownRun)
+def show_run(
+    workspace: Open,
+    shared: Shared,
+    run: str,
+    where: Annotated[list[str], Query(description="Conditions, such as `Rent > $5,000`.", max_length=20)] = [],  # noqa: B006
+    find: Annotated[str, Query(description="Words that a row must hold.")] = "",
+    sort: Annotated[int | None, Query(ge=0, le=MOST, description="A column, from 1; 0 is the document.")] = None,
+    descending: bool = False,
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Response:
+    """A run's result as it stands today. The parameters choose a page of a table's rows, and mean nothing to others."""
+
+    def result() -> ShownRun:
+        id = _named(workspace, run).id
+        whole = workspace.memo.get(("result", id), lambda: marked.shown_run(workspace.store, id))
+        if not isinstance(whole, ShownTable):
+            return whole
+        from citeboard.outputs.table_pages import page_of
+
+        return page_of(whole, where, find, sort, descending, offset, limit)
+
+    return shared(result)
+
+
+@router.get("/runs/{run}/work", response_model=Work)
+def show_work(workspace: Open, shared: Shared, run: str) -> Response:
+    """A run's working notes, open questions, directives, rounds of jobs and log."""
+    return shared(lambda: work_of(workspace.store, _named(workspace, run).id))
+
+
+@router.post("/runs/{run}/pause")
+def pause_run(workspace: Open, run: str) -> Run:
+    """Start no more calls. Those in flight are kept."""
+    return shown.summary_of(workspace.store, control.pause(workspace.store, _named(workspace, run).name))
+
+
+@router.post("/runs/{run}/resume")
+def resume_run(workspace: Open, run: str) -> Run:
+    """Go on from where it stopped."""
+    return workspace.runner.resume(_named(workspace, run))
+
+
+@router.post("/runs/{run}/cancel")
+def cancel_run(workspace: Open, run: str) -> Run:
+    """End it for good. Replies that were paid for are kept for later runs."""
+    return shown.summary_of(workspace.store, control.cancel(workspace.store, _named(workspace, run).name))
+
+
+@router.post("/runs/{run}/steer")
+def steer_run(workspace: Open, run: str, directive: Directive) -> Run:
+    """Tell an unfinished question or task what to look into. It takes that up at its next step."""
+    return workspace.board.steer(_named(workspace, run).name, directive.text)
+
+
+@router.post("/runs/{run}/refresh")
+def refresh_run(workspace: Open, run: str, terms: Refresh | None = None) -> Run:
+    """Do its task again on today's documents, with the same workers. Gives the run that takes its place."""
+    return workspace.runner.refresh(_named(workspace, run), terms.budget if terms else None)
+
+
+def _named(workspace: Workspace, run: str) -> StoredRun:
+    with workspace.store.read() as db, or_not_found():
+        return runs.named(db, run)
