@@ -15,7 +15,7 @@ Dollars = Annotated[float, Field(ge=0, lt=1e9)]
 
 
 class Request(Result):
-    model_config = ConfigDict(defer_build=True, extra="forbid")
+    model_config = ConfigDict(defer_build=False, extra="forbid")
 
 
 class Order(Request):
@@ -177,7 +177,8 @@ class Boxes(Result):
 class WorkerChoice(Result):
     model: str
     ready: bool
-    sends_to: str | None = Field(description="Where text goes; null if it stays here, or the worker is not ready.")
+    sends_to: list[str] = Field(description="The servers that are shown text, or `agent`.")
+    leaves_machine: bool
     problem: str | None
 
 

@@ -12,6 +12,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from citeboard.board.workspace import Workspace
+from citeboard.outputs import evidence
+from citeboard.records.results import Result
 from citeboard.web.guard import Guard
 from citeboard.web.problems import REFUSALS, Problem, explain_refusals
 from citeboard.web.routes import ROUTERS
@@ -38,6 +40,7 @@ def create_app(workspace: Workspace, closing: threading.Event) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.workspace, app.state.closing = workspace, closing
+    _build(Result)
     explain_refusals(app)
     for router in ROUTERS:
         app.include_router(
@@ -53,5 +56,13 @@ def create_app(workspace: Workspace, closing: threading.Event) -> ASGIApp:
         return FileResponse(_STATIC / "index.html")
 
     mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say otherwise
+    app.mount("/static/graph", StaticFiles(directory=evidence.STATIC))
     app.mount("/static", StaticFiles(directory=_STATIC))
     return Guard(app, workspace.keepsake.kept.token)
+
+
+def _build(model: type[Result]) -> None:
+    """Records are otherwise built on first use, which two threads must not do at once."""
+    model.model_rebuild()
+    for derived in model.__subclasses__():
+        _build(derived)

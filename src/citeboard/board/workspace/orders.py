@@ -11,7 +11,9 @@ from citeboard.records.workspace import Choices, Order, WorkerChoice
 from citeboard.runtimes import catalogue
 from citeboard.runtimes.admission import Terms
 from citeboard.store import documents
-from citeboard.workers.crew import choose_crew, is_agent, is_hosted
+from citeboard.workers import outbound
+from citeboard.workers.crew import choose_crew, is_agent
+from citeboard.workers.requests import LOCAL
 
 _USUAL_WORKERS = ("local", "anthropic", "gemini", "openai", "agent")
 
@@ -58,15 +60,16 @@ def choices(wiring: Wiring) -> Choices:
 def _worker(model: str, *roles: str | None) -> WorkerChoice:
     """Looks for keys, and calls nothing."""
     try:
-        places = {_destination(worker) for worker in choose_crew(model, *roles).workers} - {""}
+        places = sorted({_destination(worker) for worker in choose_crew(model, *roles).workers - {LOCAL}})
     except Error as failure:
-        return WorkerChoice(model=model, ready=False, sends_to=None, problem=str(failure))
-    return WorkerChoice(model=model, ready=True, sends_to=", ".join(sorted(places)) or None, problem=None)
+        return WorkerChoice(model=model, ready=False, sends_to=[], leaves_machine=True, problem=str(failure))
+    leaves = any(map(outbound.leaves_machine, places))
+    return WorkerChoice(model=model, ready=True, sends_to=places, leaves_machine=leaves, problem=None)
 
 
 def _destination(worker: str) -> str:
-    if not is_hosted(worker):
-        return "your agent" if is_agent(worker) else ""
+    if is_agent(worker):
+        return outbound.AGENT
     from citeboard.workers.hosted import HostedModel
 
     return HostedModel(worker).destination

@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from typing import Any
 
+import msgspec
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
 
 from citeboard.board.health import examine
+from citeboard.outputs.evidence import gather, graph_data
 from citeboard.outputs.status import status_of
 from citeboard.records.results import BoardStatus, Health
 from citeboard.records.workspace import Event
@@ -21,6 +24,13 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 def show_status(workspace: Open, shared: Shared) -> Response:
     """What is known, stale, disputed or unread."""
     return shared(lambda: status_of(workspace.store, workspace.watcher.missing, None))
+
+
+@router.get("/graph", response_model=dict[str, Any])
+def draw_graph(workspace: Open) -> Response:
+    """The evidence map, laid out for the page that draws it. Its fields may change: `citeboard export` gives data."""
+    data = workspace.memo.get("graph", lambda: msgspec.json.encode(graph_data(gather(workspace.store))))
+    return Response(data, media_type="application/json")
 
 
 @router.get("/health")

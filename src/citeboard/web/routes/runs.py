@@ -1,10 +1,13 @@
 """Starting, watching and controlling runs, and their results."""
 
+import json
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from citeboard.board.workspace import Workspace, orders
+from citeboard.board.workspace.downloads import Format, download
+from citeboard.records.sent import Sent
 from citeboard.outputs import marked, shown
 from citeboard.outputs.work import work_of
 from citeboard.records.results import Estimate, Run
@@ -83,6 +86,20 @@ def show_run(
 def show_work(workspace: Open, shared: Shared, run: str) -> Response:
     """A run's working notes, open questions, directives, rounds of jobs and log."""
     return shared(lambda: work_of(workspace.store, _named(workspace, run).id))
+
+
+@router.get("/runs/{run}/sent", response_model=Sent)
+def show_sent(workspace: Open, shared: Shared, run: str) -> Response:
+    """Each call of a run: what went to whom, its receipt and its cost."""
+    return shared(lambda: workspace.board.sent(_named(workspace, run).name))
+
+
+@router.get("/runs/{run}/file", response_class=Response, responses={200: {"content": {"application/octet-stream": {}}}})
+def download_result(workspace: Open, run: str, format: Format) -> Response:
+    """A result as Word or Excel, or a comparison's draft marked up. The header `Citeboard-Notes` lists any caveats."""
+    name, data, notes = download(workspace.wiring, _named(workspace, run), format)
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Citeboard-Notes": json.dumps(notes)}
+    return Response(data, headers=headers, media_type="application/octet-stream")
 
 
 @router.post("/runs/{run}/pause")

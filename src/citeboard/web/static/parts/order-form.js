@@ -57,8 +57,10 @@ export function orderForm({ command, label, fields, task, lacking }) {
 }
 
 function drawTerms(terms, privacy, offered, command) {
-  const named = ({ model, ready }) => [model, `${NAMES[model] ?? model}${ready ? "" : " (not set up)"}`];
-  const worker = select([...offered.workers.map(named), [OTHER, "Another model…"]], lastModel ?? offered.model);
+  const group = (label, isReady) => h("optgroup", { label },
+    offered.workers.filter(({ ready }) => ready === isReady).map(({ model }) => h("option", { value: model }, NAMES[model] ?? model)));
+  const worker = h("select", [group("Ready", true), group("Not set up", false)].filter((one) => one.firstChild), h("option", { value: OTHER }, "Another model…"));
+  worker.value = lastModel ?? offered.model;
   const other = h("input", { placeholder: "PROVIDER:NAME", required: true, spellcheck: "false" });
   const effort = select([["", "As needed"], ...["quick", "standard", "thorough"].map((one) => [one, words(one)])], offered.effort ?? "");
   const runtime = select(offered.runtimes.map((one) => [one, words(one)]), offered.runtime);
@@ -68,10 +70,9 @@ function drawTerms(terms, privacy, offered, command) {
 
   function update() {
     const isPaid = !isLocal() && !worker.value.startsWith("agent");
-    const isAsking = command === "ask" && !isLocal();
-    [true, worker.value === OTHER, isAsking, isAsking, isPaid].forEach((isShown, index) => {
-      fields[index].hidden = fields[index].control.disabled = !isShown;
-    });
+    other.parentNode.hidden = other.disabled = worker.value !== OTHER;
+    for (const control of [effort, runtime]) [control.parentNode.hidden, control.disabled] = [command !== "ask", command !== "ask" || isLocal()];
+    cap.disabled = !isPaid;
     const [tone, text] = whereTextGoes(offered.workers.find(({ model }) => model === worker.value));
     fill(privacy, prose(text)).className = `privacy ${tone}`;
   }
@@ -93,7 +94,9 @@ function drawTerms(terms, privacy, offered, command) {
 function whereTextGoes(worker) {
   if (worker && !worker.ready) return ["bad", `${worker.problem.replace(/, or leave --model out to work locally/, "")} Then start \`citeboard serve\` again.`];
   if (worker?.model === "local") return ["good", "Nothing leaves this machine, and it costs nothing. It finds and quotes, and does not reason."];
-  return ["warn", `Text from your documents will be sent to ${worker?.sends_to ?? "that model's provider"}. Local-only documents are kept back.`];
+  const place = worker ? worker.sends_to.map((one) => (one === "agent" ? "your agent, and so to its model" : one)).join(" and ") : "that model's provider";
+  if (worker && !worker.leaves_machine) return ["good", `Text from your documents will be sent to ${place}, a server on this machine.`];
+  return ["warn", `Text from your documents will be sent out, to ${place}. Local-only documents are kept back.`];
 }
 
 function inWords({ calls, reused, input_tokens, cost_usd, most_usd, budget_usd }) {

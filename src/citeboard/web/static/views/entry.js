@@ -16,7 +16,8 @@ function show({ root, args: [id], watch }) {
       return card;
     };
     fill(root, h("h1", "Evidence"),
-      h("p.muted.byline", [entry.id, `by ${entry.author}`, entry.confidence < 1 && `confidence ${Math.round(entry.confidence * 100)}%`].filter(Boolean).join(" · ")),
+      h("p.muted.byline", [entry.id, `by ${entry.author}`, entry.confidence < 1 && `confidence ${Math.round(entry.confidence * 100)}%`].filter(Boolean).join(" · "),
+        " · ", h("a", { href: `#/board/graph?entry=${entry.id}` }, "Show in the graph")),
       entryCard(entry, marks),
       h("div.chain",
         link("Rests on", rests_on.map(onward)),

@@ -53,6 +53,9 @@ function oneRun({ root, args: [name], watch }) {
   watch(`${path}?limit=1`, (run) => fill(head, h("h2.large", { dir: "auto" }, clipped(run.task, 300)),
     h("div.row.byline", outcomePill(run), h("span.muted", byline(run), run.command === "ask" && ` · ${run.runtime}`), h("span.spacer"), h("a.button", { href: `#/runs/${name}` }, "Open the result")),
     usageOf([run])));
+  watch(`${path}/sent`, (sent) => fill(calls, h("h2", "Calls and receipts"), sent.calls.length
+    ? longGrid(["Time", "Job", "Sent to", "Documents", "State", "#Tokens in", "#Tokens out", "#Cost", "Receipt"], sent.calls.map(callRow))
+    : h("p.muted", "Nothing was sent to a model or an agent.")));
   watch(`${path}/work`, (work) => {
     fill(jobs, h("h2", "Jobs"), work.rounds.length
       ? grid(["Round", "#Jobs", "#Answered", "#Refused"], work.rounds.map((round) => [round.number, round.jobs, round.answered, round.refused].map(number)))
@@ -60,6 +63,16 @@ function oneRun({ root, args: [name], watch }) {
     fill(log, h("h2", "Log"), h("ol.log", work.log.map(({ at, what }) => h("li", h("time", { datetime: at }, clock(at)), h("span", prose(what))))));
   });
 }
+
+const callRow = ({ at, job, attempt, worker, destination, documents, state, reason, input_tokens, output_tokens, cost_usd, receipt }) => [
+  h("span.whole", clock(at)),
+  [words(job ?? "purged"), attempt > 0 && h("small", ` try ${attempt + 1}`)],
+  h("span.lines", h("span.whole", worker), h("small.whole", destination)),
+  h("span", { title: documents.join("\n") }, documents.length === 1 ? documents[0] : counted(documents.length, "document")),
+  [pill(words(state), state === "answered" ? "good" : state === "waiting" ? "info" : "warn"), reason && h("small", ` ${words(reason)}`)],
+  number(input_tokens), number(output_tokens), cost_usd === null ? "No price" : dollars(cost_usd),
+  receipt && h("code", { title: receipt }, receipt.slice(0, 10)),
+];
 
 async function readiness({ root }) {
   fill(root, h("p.muted", "Checking the set-up and verifying the board…"));
