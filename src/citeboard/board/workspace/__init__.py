@@ -32,6 +32,7 @@ class Workspace:
 
     def close(self) -> None:
         """A run in progress stays "running", and the next workspace on this board takes it up."""
+        self._desks.close()
         self.board.close()
 
     def event(self) -> Event:

@@ -3,14 +3,10 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 
 from citeboard.board.wiring import Wiring
-from citeboard.ingest.staleness import catch_up
 from citeboard.records.observer import Observer
 from citeboard.records.workspace import Progress
-from citeboard.runtimes.coordinator import Coordinator
-from citeboard.runtimes.views import Views
 
 _MOST_NOTICES = 20
 _MOST_IDLE = 2  # each keeps a corpus warm, and so in memory
@@ -56,7 +52,7 @@ class Reporter(Observer):
 
 
 class Desks:
-    """A searcher keeps working state, so each thread borrows a wiring with its own. Store and models are shared."""
+    """A searcher keeps working state, so each thread borrows a wiring with its own. The models are shared."""
 
     def __init__(self, wiring: Wiring, bulletin: Bulletin) -> None:
         self._wiring, self._bulletin = wiring, bulletin
@@ -73,11 +69,16 @@ class Desks:
         finally:
             self._bulletin.report(reporter, None)
             with self._lock:
-                self._idle = [*self._idle, (desk, reporter)][-_MOST_IDLE:]
+                self._idle.append((desk, reporter))
+            self.close(but_for=_MOST_IDLE)
+
+    def close(self, but_for: int = 0) -> None:
+        with self._lock:
+            while len(self._idle) > but_for:
+                self._idle.pop(0)[0].store.close()
 
     def _another(self) -> tuple[Wiring, Reporter]:
-        desk, reporter = copy(self._wiring), self._bulletin.observer()
-        desk.observer = reporter
-        desk.views = Views(desk.store, self._wiring.views.models, reporter)
-        desk.coordinator = Coordinator(desk.store, desk.views, reporter, desk.settings.prices, catch_up)
+        reporter = self._bulletin.observer()
+        desk = Wiring(self._wiring.store.folder, reporter, create=False)
+        desk.views.models = self._wiring.views.models
         return desk, reporter

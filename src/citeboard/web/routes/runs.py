@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query, Response
 
 from citeboard.board.workspace import Workspace, orders
 from citeboard.board.workspace.downloads import Format, download
-from citeboard.records.sent import Sent
 from citeboard.outputs import marked, shown
 from citeboard.outputs.work import work_of
 from citeboard.records.results import Estimate, Run
+from citeboard.records.sent import Sent
 from citeboard.records.workspace import (
     Choices,
     Directive,

@@ -99,8 +99,8 @@ function whereTextGoes(worker) {
   return ["warn", `Text from your documents will be sent out, to ${place}. Local-only documents are kept back.`];
 }
 
-function inWords({ calls, reused, input_tokens, cost_usd, most_usd, budget_usd }) {
-  const work = `${counted(calls, "call")}, ${number(input_tokens)} tokens in${reused ? `, ${number(reused)} paid for already` : ""}`;
+function inWords({ calls, guessed, reused, input_tokens, cost_usd, most_usd, budget_usd }) {
+  const work = `${guessed ? "roughly " : ""}${counted(calls, "call")}, ${number(input_tokens)} tokens in${reused ? `, ${number(reused)} paid for already` : ""}`;
   if (cost_usd === null) return `Forecast: ${work}. This model has no known price.`;
   const warning = budget_usd !== null && budget_usd < cost_usd ? " The cap is below that, so the run may stop short." : "";
   return most_usd ? ["Forecast: ", h("strong", `about ${dollars(cost_usd)}`), `, up to ${dollars(most_usd)} (${work}).${warning}`] : `Forecast: ${work}.`;

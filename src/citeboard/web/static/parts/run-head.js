@@ -13,7 +13,8 @@ const SHORTFALLS = {
   unreadable: "The model's replies could not be read.",
   removed: "A document that it needed has been removed.",
   local_only: "It would have sent a local-only document out.",
-  rounds: "Questions were still open after the last round.",
+  rounds: "It used all its rounds with a critical question still open. Thorough effort allows more.",
+  sensitive: "It would have sent out credentials or personal data.",
   undone: "It was undone: its entries are retracted.",
 };
 

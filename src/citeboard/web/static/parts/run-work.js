@@ -39,7 +39,7 @@ function metersOf({ coverage, usage, budget_usd }, work) {
   const round = work.rounds.at(-1);
   return [
     coverage.windows > 0
-      ? meter("Sections read", `${number(coverage.windows_read)} of ${number(coverage.windows)}`, coverage.windows_read, coverage.windows)
+      ? meter("Parts read", `${number(coverage.windows_read)} of ${number(coverage.windows)}`, coverage.windows_read, coverage.windows)
       : meter("In scope", counted(coverage.documents, "document")),
     round ? meter(`Round ${round.number}`, `${number(round.answered)} of ${counted(round.jobs, "job")}`, round.answered, round.jobs) : meter("Jobs", "Getting ready"),
     meter("Spent or reserved", dollars(usage.cost_usd) + (budget_usd === null ? "" : ` of ${dollars(budget_usd)}`), usage.cost_usd, budget_usd),

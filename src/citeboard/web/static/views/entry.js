@@ -8,7 +8,7 @@ export default { path: "entries", label: "Evidence", section: "board", show };
 
 function show({ root, args: [id], watch }) {
   let hasOpened;
-  watch(`/api/entries/${encodeURIComponent(id)}`, ({ entry, rests_on = [], leans_on, contradicted_by, derived_from, marks }) => {
+  watch(`/api/entries/${encodeURIComponent(id)}`, ({ entry, rests_on, leans_on, contradicted_by, derived_from, marks }) => {
     const link = (title, shown) => shown.length > 0 && h("section", h("h2", title), h("div.cards", shown));
     const onward = (other) => {
       const card = entryCard(other, marks, { showTask: other.task !== entry.task });
