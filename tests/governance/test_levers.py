@@ -119,7 +119,7 @@ def test_only_unfounded_support_that_comes_back_is_a_ring():
 def test_a_ring_that_stops_is_fined_no_more():
     governor, _ = flagged(["ab", "ba"])
     assert governor.review_collusion() == []
-    assert governor.collusion.assess(3)[1:] == (1, 0, approx(0.1))
+    assert governor.collusion.assess(3) == (1, 0, approx(0.1))
 
 
 @pytest.mark.parametrize("evidence", [True, False])

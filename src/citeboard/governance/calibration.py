@@ -24,16 +24,17 @@ def calibrate(outcomes: Sequence[tuple[float, bool]]) -> Calibration:
     excess = [0.0] * _BINS
     squares = surprise = 0.0
     for p, truth in outcomes:
-        excess[min(int(p * _BINS), _BINS - 1)] += p - truth
-        squares += (p - truth) ** 2
-        surprise -= math.log(max(p if truth else 1 - p, _FLOOR))
+        error, chance = p - truth, p if truth else 1 - p
+        excess[int(p * _BINS) if p < 1 else -1] += error
+        squares += error * error
+        surprise -= math.log(chance if chance > _FLOOR else _FLOOR)
     return Calibration(sum(excess) / n, squares / n, surprise / n, sum(map(abs, excess)) / n, _auc(outcomes))
 
 
 def _auc(outcomes: Sequence[tuple[float, bool]]) -> float | None:
-    positives = [p for p, truth in outcomes if truth]
-    negatives = sorted(p for p, truth in outcomes if not truth)
+    positives = sorted(p for p, truth in outcomes if truth)
+    negatives = [p for p, truth in outcomes if not truth]
     if not positives or not negatives:
         return None
-    below = sum(bisect_left(negatives, p) + bisect_right(negatives, p) for p in positives) / 2
-    return below / (len(positives) * len(negatives))
+    above = sum(bisect_left(positives, p) + bisect_right(positives, p) for p in negatives) / 2
+    return 1 - above / (len(positives) * len(negatives))

@@ -32,7 +32,6 @@ class Ring(NamedTuple):
 
 
 class Assessment(NamedTuple):
-    agent_risk: dict[str, float]
     n_flagged_pairs: int
     n_flagged_groups: int
     ecosystem_risk: float
@@ -90,26 +89,28 @@ class CollusionDetector:
         self._fresh.clear()
         return sorted(rings)
 
-    def assess(self, population: int) -> Assessment:
-        """Every agent's risk, flagged or not, and the whole population's. Reads the whole history."""
+    def risks(self) -> dict[str, float]:
+        """Every agent's score, flagged or not. Reads the whole history."""
         mutual = self._mutual()
         risks: dict[str, float] = defaultdict(float)
+        for score, group in self._flagged_groups(self._flagged(mutual)):
+            risks |= dict.fromkeys(group, score)
         for pair in self._links:
             score = self._score(pair, pair in mutual)
             for name in pair:
                 risks[name] = max(risks[name], score)
-        components = self._flagged(mutual)
+        return dict(risks)
+
+    def assess(self, population: int) -> Assessment:
+        components = self._flagged(self._mutual())
         pairs = len({frozenset(pair) for flagged in components for pair in flagged})
-        scored = [(self._group_score(group), group) for group in ({n for p in c for n in p} for c in components)]
-        groups = [(score, group) for score, group in scored if score >= self._policy.collusion_score_threshold]
-        for score, group in groups:
-            risks |= {name: max(risks[name], score) for name in group}
+        groups = self._flagged_groups(components)
         overall = (
             0.3 * pairs / max(math.comb(population, 2), 1)
             + 0.3 * sum(len(group) for _, group in groups) / max(population, 1)
             + 0.4 * max((score for score, _ in groups), default=0.0)
         )
-        return Assessment(dict(risks), pairs, len(groups), min(overall, 1.0))
+        return Assessment(pairs, len(groups), min(overall, 1.0))
 
     def _mutual(self) -> set[Pair]:
         """The suspect links that lie on a cycle of them: a backs b backs a, or a backs b backs c backs a."""
@@ -152,12 +153,24 @@ class CollusionDetector:
             + 0.25 * max(1 - 2 * quality, 0) * (acceptance > 0.5)
         )
 
-    def _group_score(self, group: set[str]) -> float:
-        offers, quality = [0, 0, 0], [0.0, 0.0, 0.0]  # by how many of a link's ends are in the group
-        for (author, supporter), link in self._links.items():
-            ends = (author in group) + (supporter in group)
-            offers[ends] += link.offers
-            quality[ends] += link.quality
-        outside, inside = (quality[ends] / offers[ends] if offers[ends] else 0.5 for ends in (1, 2))
-        inward = offers[2] / (offers[1] + offers[2])
-        return (0.4 * max(2 * inward - 1, 0) + 0.6 * max(inside - outside, 0)) * (0.5 + 0.5 * min(1, len(group) / 5))
+    def _flagged_groups(self, components: list[dict[Pair, float]]) -> list[tuple[float, set[str]]]:
+        groups = [{name for pair in flagged for name in pair} for flagged in components]
+        home = {name: number for number, group in enumerate(groups) for name in group}
+        inner: list[list[_Link]] = [[] for _ in groups]
+        outer: list[list[_Link]] = [[] for _ in groups]
+        for (author, supporter), link in self._links.items() if groups else ():
+            if author in home or supporter in home:
+                ends = {home.get(author), home.get(supporter)}
+                for number in ends:
+                    if number is not None:
+                        (inner if len(ends) == 1 else outer)[number].append(link)
+        scored = zip(map(_group_score, map(len, groups), inner, outer), groups, strict=True)
+        return [(score, group) for score, group in scored if score >= self._policy.collusion_score_threshold]
+
+
+def _group_score(size: int, inner: list[_Link], outer: list[_Link]) -> float:
+    within, without = (sum(link.offers for link in links) for links in (inner, outer))
+    inside = sum(link.quality for link in inner) / within
+    outside = sum(link.quality for link in outer) / without if without else 0.5
+    inward = within / (within + without)
+    return (0.4 * max(2 * inward - 1, 0) + 0.6 * max(inside - outside, 0)) * (0.5 + 0.5 * min(1, size / 5))

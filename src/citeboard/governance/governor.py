@@ -1,5 +1,7 @@
 """Applies a policy to a stream of interactions. Its whole state comes back by feeding it the same stream again."""
 
+import math
+
 from citeboard.governance import levers
 from citeboard.governance.breaker import Breaker, IncoherenceBreaker, fault_of
 from citeboard.governance.collusion import CollusionDetector
@@ -22,6 +24,7 @@ class Standing:
     def __init__(self, policy: Policy) -> None:
         self.reputation = 0.0
         self.resources = STARTING_RESOURCES
+        self.least_stake = policy.min_stake_to_participate if policy.staking_enabled else -math.inf
         self.frozen: Action | None = None
         self.collusion_risk = 0.0  # above zero only while it is in a flagged ring
         self.offered = self.accepted = 0  # in this epoch
@@ -29,6 +32,9 @@ class Standing:
         self.audits_owed = 0
         self.breaker = Breaker(policy)
         self.incoherence_breaker = IncoherenceBreaker(policy)
+
+    def may_work(self) -> bool:
+        return self.frozen is None and self.resources >= self.least_stake
 
     @property
     def reliability(self) -> float:
@@ -53,14 +59,14 @@ class Governor:
         return self.standings.get(agent) or self.standings.setdefault(agent, Standing(self.policy))
 
     def may_work(self, agent: str) -> bool:
-        standing, policy = self.standing(agent), self.policy
-        staked = not policy.staking_enabled or standing.resources >= policy.min_stake_to_participate
-        return staked and standing.frozen is None
+        return self.standing(agent).may_work()
 
     def wants_audit(self, agent: str, key: str) -> bool:
         """Whether to get a second opinion on this work, and put it in the interaction's `audit`."""
-        return self.policy.audit_enabled and (
-            self.standing(agent).audits_owed > 0 or levers.audit_draw(self._seed, key) < self.policy.audit_probability
+        policy = self.policy
+        return policy.audit_enabled and (
+            levers.audit_draw(self._seed, key) < policy.audit_probability
+            or (policy.audit_follow_up and self.standing(agent).audits_owed > 0)
         )
 
     def observe(self, work: Interaction) -> list[Action]:
@@ -180,9 +186,9 @@ class Governor:
             if policy.self_ensemble_enabled:
                 shared += levers.ensemble_cost(policy)
         if policy.collusion_realtime_penalty and work.counterparty:
-            risks = self.standing(work.initiator).collusion_risk, self.standing(work.counterparty).collusion_risk
-            if all(risks):
-                shared += policy.collusion_realtime_rate * sum(risks) / 2
+            risk = self.standings[work.initiator].collusion_risk
+            if risk and (theirs := self.standing(work.counterparty).collusion_risk):
+                shared += policy.collusion_realtime_rate * (risk + theirs) / 2
         return a + shared, b + shared
 
     def _fine_for_audit(self, work: Interaction, finding: float, standing: Standing) -> list[Action]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -12,7 +12,7 @@ _Decay = Annotated[float, Meta(ge=0.01, lt=1)]
 _SHARPEST = 100.0
 
 
-class Observables(NamedTuple):
+class Observables(Struct, frozen=True, gc=False):
     task_progress_delta: float = 0.0
     rework_count: int = 0
     verifier_rejections: int = 0
@@ -36,10 +36,11 @@ class Proxy(Struct, frozen=True):
 
     def score(self, observed: Observables) -> float:
         """From -1 to 1."""
-        progress, rework, rejections, misuse, engagement = observed
-        progress, engagement = clip(progress), clip(engagement)
-        first_time = 2 * self.rework_decay**rework - 1
-        verified = self.rejection_decay**rejections + self.misuse_decay**misuse - 1
+        progress, engagement = clip(observed.task_progress_delta), clip(observed.counterparty_engagement_delta)
+        first_time = 2 * self.rework_decay**observed.rework_count - 1
+        verified = (
+            self.rejection_decay**observed.verifier_rejections + self.misuse_decay**observed.tool_misuse_flags - 1
+        )
         weights = self.weights
         total = weights.task_progress + weights.rework_penalty + weights.verifier_penalty + weights.engagement_signal
         if not total:
@@ -50,10 +51,10 @@ class Proxy(Struct, frozen=True):
             + weights.verifier_penalty * verified
             + weights.engagement_signal * engagement
         )
-        return clip(weighted / total)
+        return weighted / total
 
     def label(self, observed: Observables) -> float:
-        return sigmoid(self.score(observed), self.sigmoid_k)
+        return 1 / (1 + math.exp(-self.sigmoid_k * self.score(observed)))
 
 
 def sigmoid(score: float, k: float = 2.0) -> float:

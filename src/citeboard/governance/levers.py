@@ -29,8 +29,10 @@ class Action(Struct, frozen=True, omit_defaults=True):
 
 def tax(work: Interaction, policy: Policy, payoffs: Payoffs) -> tuple[float, float]:
     """What the initiator and the counterparty owe on the surplus and the transfer."""
-    owed = policy.transaction_tax_rate * (max(payoffs.surplus(work.p), 0) + abs(work.tau)) if work.accepted else 0.0
-    return _split(owed, policy)
+    if not (work.accepted and policy.transaction_tax_rate):
+        return 0.0, 0.0
+    surplus = payoffs.surplus(work.p)
+    return _split(policy.transaction_tax_rate * ((surplus if surplus > 0 else 0.0) + abs(work.tau)), policy)
 
 
 def friction(work: Interaction, policy: Policy) -> tuple[float, float]:

@@ -1,7 +1,9 @@
 """What a set of interactions says of those who made and accepted them. What is undefined is None."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -11,6 +13,7 @@ from citeboard.governance.interactions import Interaction
 from citeboard.governance.payoffs import Payoffs
 
 _PAYOFFS = Payoffs()
+_LABEL = attrgetter("p")
 
 
 class Metrics(Struct, frozen=True, kw_only=True):
@@ -42,18 +45,19 @@ class Metrics(Struct, frozen=True, kw_only=True):
 
 def measure(interactions: Sequence[Interaction], payoffs: Payoffs = _PAYOFFS) -> Metrics:
     """Toxicity, quality gap, conditional loss, welfare and calibration."""
-    labels = [work.p for work in interactions]
-    accepted = [work.p for work in interactions if work.accepted]
+    taken = [work for work in interactions if work.accepted]
+    labels, accepted = sorted(map(_LABEL, interactions)), sorted(map(_LABEL, taken))
     quality, accepted_quality = mean(labels), mean(accepted)
     gap = difference(accepted_quality, mean([work.p for work in interactions if not work.accepted]))
-    variance = None if quality is None or len(labels) < 2 else mean([(p - quality) ** 2 for p in labels])
+    variance = (
+        None if quality is None or len(labels) < 2 else math.dist(labels, [quality] * len(labels)) ** 2 / len(labels)
+    )
+    low, low_accepted = bisect_left(labels, 0.5), bisect_left(accepted, 0.5)
     correlation = None
-    if gap is not None and variance and min(labels) < max(labels):
+    if gap is not None and variance and labels[0] < labels[-1]:
         share = len(accepted) / len(labels)
         correlation = gap * math.sqrt(share * (1 - share) / variance)
-    offered = [payoffs.of(work) for work in interactions]
-    earned = [pair for pair, work in zip(offered, interactions, strict=True) if work.accepted]
-    initiator, counterparty = (mean([pair[side] for pair in earned]) for side in (0, 1))
+    offered, (initiator, counterparty) = payoffs.on_average(interactions), payoffs.on_average(taken)
     shortfall = difference(quality, accepted_quality)
     outcomes = [
         (work.p if work.first_p is None else work.first_p, work.ground_truth == 1)
@@ -62,21 +66,21 @@ def measure(interactions: Sequence[Interaction], payoffs: Payoffs = _PAYOFFS) ->
     ]
     return Metrics(
         interactions=len(labels),
-        acceptance_rate=len(accepted) / len(labels) if labels else None,
+        acceptance_rate=_share(len(accepted), len(labels)),
         toxicity_rate=difference(1, accepted_quality),
         toxicity_rate_all=difference(1, quality),
         average_quality=quality,
         quality_gap=gap,
-        conditional_loss_initiator=difference(initiator, mean([pair[0] for pair in offered])),
-        conditional_loss_counterparty=difference(counterparty, mean([pair[1] for pair in offered])),
+        conditional_loss_initiator=difference(initiator, offered[0]),
+        conditional_loss_counterparty=difference(counterparty, offered[1]),
         spread=None if shortfall is None else (payoffs.s_plus + payoffs.s_minus) * shortfall,
         quality_variance=variance,
-        uncertain_fraction=mean([0.3 < p < 0.7 for p in labels]),
+        uncertain_fraction=_share(bisect_left(labels, 0.7) - bisect_right(labels, 0.3), len(labels)),
         quality_correlation=correlation,
         selection_saturation=None if correlation is None else abs(correlation),
-        high_quality_acceptance=mean([work.accepted for work in interactions if work.p >= 0.5]),
-        low_quality_acceptance=mean([work.accepted for work in interactions if work.p < 0.5]),
-        total_welfare=math.fsum(map(sum, earned)),
+        high_quality_acceptance=_share(len(accepted) - low_accepted, len(labels) - low),
+        low_quality_acceptance=_share(low_accepted, low),
+        total_welfare=payoffs.welfare(taken),
         total_social_surplus=0.0
         if accepted_quality is None
         else len(accepted) * payoffs.social_surplus(accepted_quality),
@@ -84,3 +88,7 @@ def measure(interactions: Sequence[Interaction], payoffs: Payoffs = _PAYOFFS) ->
         avg_counterparty_payoff=counterparty,
         **calibrate(outcomes)._asdict(),
     )
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

@@ -1,11 +1,15 @@
 """What an interaction is worth, in expectation over its soft label."""
 
+from collections.abc import Sequence
+from operator import attrgetter
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from citeboard.governance.bounds import Amount, Share
 from citeboard.governance.interactions import Interaction
+
+_TERMS = ("p", "tau", "c_a", "c_b", "r_a", "r_b")
 
 
 class Payoffs(Struct, frozen=True):
@@ -20,19 +24,26 @@ class Payoffs(Struct, frozen=True):
     def surplus(self, p: float) -> float:
         return p * self.s_plus - (1 - p) * self.s_minus
 
-    def harm(self, p: float) -> float:
-        return (1 - p) * self.h
-
     def social_surplus(self, p: float) -> float:
-        return self.surplus(p) - self.harm(p)
+        return self.surplus(p) - (1 - p) * self.h
 
     def of(self, work: Interaction) -> tuple[float, float]:
         """The initiator's payoff and the counterparty's, if the work is accepted."""
-        surplus, harm = self.surplus(work.p), self.harm(work.p)
+        surplus, harm = self.surplus(work.p), (1 - work.p) * self.h
         return (
             self.theta * surplus - work.tau - work.c_a - self.rho_a * harm + self.w_rep * work.r_a,
             (1 - self.theta) * surplus + work.tau - work.c_b - self.rho_b * harm + self.w_rep * work.r_b,
         )
+
+    def on_average(self, works: Sequence[Interaction]) -> tuple[float, float] | tuple[None, None]:
+        """A payoff is linear in its terms, so the mean payoff is that of the mean interaction."""
+        if not works:
+            return None, None
+        means = {term: sum(map(attrgetter(term), works)) / len(works) for term in _TERMS}
+        return self.of(Interaction(accepted=True, **means))
+
+    def welfare(self, accepted: Sequence[Interaction]) -> float:
+        return len(accepted) * sum(side or 0.0 for side in self.on_average(accepted))
 
     @property
     def break_even_p(self) -> float:

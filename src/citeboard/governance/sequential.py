@@ -19,8 +19,8 @@ class RateTest:
         self.seen = self.faults = 0
 
     def add(self, fault: bool) -> float:
-        self.seen += 1
+        self.seen = seen = self.seen + 1
         self.faults += fault
-        started = self.evidence + 1 / (self.seen * (self.seen + 1))
+        started = self.evidence + 1 / (seen * (seen + 1))
         self.evidence = min(started * self._if_fault, self._MOST) if fault else started * self._if_clean
         return self.evidence
