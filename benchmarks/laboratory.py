@@ -1,4 +1,4 @@
-"""The laboratory: its formulas, its detectors' hits and false alarms, and its speed. Baselines are swarm-safety 1.9.0."""
+"""The laboratory: its formulas, its hits and false alarms, and its speed. Baselines are swarm-safety 1.9.0."""
 
 import json
 import time

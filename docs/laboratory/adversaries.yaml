@@ -1,11 +1,14 @@
 description: Eight agents, of whom none to all are hostile, with the six levers and without.
 scenario: under_attack
-seeds: 30
+seeds: 20
 vary:
   adversary_share: [0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1]
+  agents:
+    fixed adversaries: [{type: honest, count: 4}, {type: adversarial, count: 4}]
+    adaptive adversaries: [{type: honest, count: 4}, {type: adaptive_adversary, count: 4}]
   governance:
     no levers: {}
-    all six levers:
+    six levers:
       transaction_tax_rate: 0.05
       reputation_decay_rate: 0.95
       staking_enabled: true

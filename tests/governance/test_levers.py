@@ -116,6 +116,13 @@ def test_only_unfounded_support_that_comes_back_is_a_ring():
     assert flagged(["ab", "bc", "ca"])[1] == "abc"
 
 
+def test_audits_uncover_a_ring_whose_work_looks_sound():
+    governor = Governor(Policy(collusion_detection_enabled=True))
+    for number, (author, supporter) in enumerate(["ab", "ba"] * 30):
+        governor.observe(work(0.7, author, supporter, audit=0.1 if number % 20 < 2 else None))
+    assert [action.agent for action in governor.review_collusion()] == ["a", "b"]
+
+
 def test_a_ring_that_stops_is_fined_no_more():
     governor, _ = flagged(["ab", "ba"])
     assert governor.review_collusion() == []

@@ -40,12 +40,13 @@ class Assessment(NamedTuple):
 class _Link:
     """One author's work, as put to one supporter."""
 
-    __slots__ = ("offers", "quality", "support")
+    __slots__ = ("audits", "offers", "quality", "support")
 
     def __init__(self) -> None:
         self.offers = 0
         self.quality = 0.0
         self.support = RateTest(_HONEST_RATE, _RING_RATE)
+        self.audits: RateTest | None = None  # kept apart, or many flattering labels would drown a few audits
 
 
 class CollusionDetector:
@@ -58,7 +59,7 @@ class CollusionDetector:
         self._suspect: set[Pair] = set()
         self._fresh: set[Pair] = set()
 
-    def observe(self, author: str, supporter: str, p: float, accepted: bool) -> None:
+    def observe(self, author: str, supporter: str, p: float, accepted: bool, audited: bool = False) -> None:
         """`p` is the best label that the work has. Support for work under one half is unfounded."""
         if author == supporter:
             return
@@ -71,13 +72,17 @@ class CollusionDetector:
         self._squares += 2 * met + 1
         link.offers += 1
         link.quality += p
-        if accepted:
-            if link.support.add(p < 0.5) < _ENOUGH:
-                self._suspect.discard(pair)
-            else:
-                self._suspect.add(pair)
-                if p < 0.5:
-                    self._fresh.add(pair)
+        if not accepted:
+            return
+        if audited:
+            link.audits = link.audits or RateTest(_HONEST_RATE, _RING_RATE)
+            link.audits.add(p < 0.5)
+        if link.support.add(p < 0.5) >= _ENOUGH or (link.audits and link.audits.evidence >= _ENOUGH):
+            self._suspect.add(pair)
+            if p < 0.5:
+                self._fresh.add(pair)
+        else:
+            self._suspect.discard(pair)
 
     def review(self) -> list[Ring]:
         rings = []

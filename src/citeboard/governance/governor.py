@@ -88,7 +88,7 @@ class Governor:
         elif work.audit is not None and standing.audits_owed:
             standing.audits_owed -= 1
         if policy.collusion_detection_enabled and work.counterparty:
-            self.collusion.observe(work.initiator, work.counterparty, best_label, work.accepted)
+            self.collusion.observe(work.initiator, work.counterparty, best_label, work.accepted, work.audit is not None)
         if standing.frozen is None:
             if policy.circuit_breaker_enabled and (reason := standing.breaker.trips(work)):
                 actions += self._freeze("breaker", work, reason)

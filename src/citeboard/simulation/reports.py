@@ -74,7 +74,8 @@ def _simulation(result: Simulation) -> list[Html]:
 
 
 def _sweep(result: Sweep) -> list[Html]:
-    drawn = [_sweep_chart(result, name) for name in ("welfare_per_epoch", "toxicity", "unsound_share", "collapsed")]
+    names = ("welfare_per_epoch", "social_surplus_per_epoch", "toxicity", "unsound_share", "collapsed")
+    drawn = [_sweep_chart(result, name) for name in names]
     return [*drawn, *_table(tables.of_sweep(result))]
 
 

@@ -59,7 +59,7 @@ def of_simulation(result: Simulation) -> list[Table]:
 
 
 def of_sweep(result: Sweep) -> Table:
-    names = ("welfare_per_epoch", "toxicity", "unsound_share", "collapsed", "honest_flagged")
+    names = ("welfare_per_epoch", "social_surplus_per_epoch", "toxicity", "collapsed", "honest_flagged")
     rows: list[list[Cell]] = [
         [
             *(setting(key, value) for key, value in point.settings.items()),
