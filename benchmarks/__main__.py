@@ -8,7 +8,7 @@ ALL = (
     *("retrieval", "answers", "startup"),
     *("formats", "reading", "structure"),
     *("names", "checks", "comparison", "tables"),
-    *("kills", "continuity", "swarm", "blackboards", "evidence_map", "workspace"),
+    *("kills", "continuity", "outbound", "swarm", "blackboards", "evidence_map", "workspace"),
     *("studies", "laboratory"),
 )
 

@@ -21,7 +21,7 @@ _QUESTION = "What fees are payable?"
 
 class _Meter:
     def __init__(self) -> None:
-        self._tokenizer = Tokenizer.from_file(hf_hub_download("openai-community/gpt2", "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(hf_hub_download("openai-community/gpt2", "tokenizer.json")).compile()
 
     def tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text).ids)
@@ -36,7 +36,7 @@ class _Meter:
         sent, script = Counter[str](), ScriptedSwarm(notes={"notes": []})
         run = board.ask(question, model="agent", effort=effort).run
         while job := board.next_job(run).job:
-            sent[kind_of(job.prompt)] += self.tokens(job.prompt + json.dumps(job.reply_schema))
+            sent[kind_of(job.prompt)] += self.tokens(job.prompt + json.dumps(job.reply_schema, separators=(",", ":")))
             while not board.submit_job(job.grant, json.dumps(script(job.prompt))).accepted:
                 pass
         return sent

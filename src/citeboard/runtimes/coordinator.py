@@ -70,7 +70,7 @@ class Coordinator:
             run, round, open_tickets = waiting
             with suppress(Overtaken):
                 self._set_state(run, "waiting")
-                if job := grants.grant_one(self._store, run, round, open_tickets):
+                if job := grants.grant_one(self._store, run, round, open_tickets, self._observer):
                     return job
                 with self._store.read() as db:
                     if tickets.still_open(tickets.of_round(db, run, round)):

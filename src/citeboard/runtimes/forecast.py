@@ -44,7 +44,7 @@ def forecast(store: Store, views: Views, admission: Admission, own_prices: Price
         reused=len(answered),
         input_tokens=sum(call[1] for call in calls),
         cost_usd=_dollars([prices.cost(call[0], own_prices, call[1], call[2]) for call in hosted]),
-        most_usd=_dollars([prices.cost(call[0], own_prices, call[3], call[4]) for call in hosted]),
+        most_usd=_dollars([_at_worst(call[0], own_prices, call[3], call[4]) for call in hosted]),
     )
 
 
@@ -58,6 +58,11 @@ def _foreseen(store: Store, views: Views, admission: Admission) -> tuple[Sequenc
         return runtime.foresee(view)
     step = runtime.advance(view)
     return step.jobs if isinstance(step, Round) else (), ()
+
+
+def _at_worst(worker: str, own_prices: Prices, tokens_in: int, tokens_out: int) -> int | None:
+    costs = [prices.cost(worker, own_prices, tokens_in, tokens_out, cache_write=written) for written in (0, tokens_in)]
+    return None if None in costs else max(filter(None, costs), default=0)
 
 
 def _dollars(amounts: list[int | None]) -> float | None:

@@ -9,7 +9,7 @@ from citeboard.workers.statements import Checked, check
 
 Route = Literal["prose", "table", "definitions"]
 _WANTED: dict[Route, str] = {
-    "prose": "each term or fact that sets an amount, date, period, party, right, duty, condition or result",
+    "prose": "the terms and facts that set an amount, date, party, right, duty, condition or result",
     "table": "what each table shows, then its totals and the rows that matter most, with their units and periods",
     "definitions": "each definition that sets an amount, rate, date, period, party or exception; skip the routine ones",
 }

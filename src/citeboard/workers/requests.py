@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 
 from citeboard.records.hashing import content_key
 
@@ -20,6 +21,13 @@ _MOST_OPENINGS = 200
 
 class Reply(BaseModel):
     model_config = ConfigDict(defer_build=True)
+
+
+class _Untitled(GenerateJsonSchema):
+    """A field's title only repeats its name, and would be paid for in every call."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
 
 
 R = TypeVar("R", bound=Reply)
@@ -96,7 +104,7 @@ def _template(name: str) -> Template:
 
 @cache
 def _schema_of(reply_type: type[Reply]) -> dict[str, Any]:
-    return reply_type.model_json_schema()
+    return reply_type.model_json_schema(schema_generator=_Untitled)
 
 
 def _json_objects(text: str) -> list[object]:

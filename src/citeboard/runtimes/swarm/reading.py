@@ -78,7 +78,7 @@ def request_for(content: Content, window: Window, reading: Reading) -> NotesRequ
     handoff = [
         packet.heading_path and f"under {' > '.join(packet.heading_path)}",
         packet.overlap and f"just after: {packet.overlap}",
-        packet.definitions and f"defined elsewhere: {' / '.join(words for _, words in packet.definitions)}",
+        packet.definitions and f"context, not to be noted: {' / '.join(words for _, words in packet.definitions)}",
     ]
     label = fold(" · ".join(part for part in handoff if part)) or "its start"
     sources = Sources((label,), tuple(_source(content, line) for line in window.lines), ("",))
