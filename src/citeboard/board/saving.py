@@ -34,9 +34,10 @@ def file_of(wiring: Wiring, result: Run, name: str, template: bytes | None = Non
     claims = claims_for(result, name) if isinstance(result, Answer) else []
     if ending == ".docx" and any(claim.style == "edit" for claim in claims):
         return _marked_up(wiring, claims, template)
-    if template is None and ending in (".docx", ".xlsx"):
-        template = _own_template(wiring, claims, ending)
-    data, notes = deliverables.render_noted(deliverable, ending, template)
+    own = _own_template(wiring, claims, ending) if template is None and ending in (".docx", ".xlsx") else None
+    data, notes = deliverables.render_noted(deliverable, ending, template or own)
+    if own and ending == ".docx":
+        notes.append("It has its precedent's styles, headers and footers. Check that those suit the new document.")
     return data, notes + (_not_in_csv(deliverable) if ending == ".csv" else [])
 
 
@@ -135,7 +136,11 @@ def _marked_up(wiring: Wiring, claims: Sequence[Claim], template: bytes | None) 
     from citeboard.board.redlining import marked_up
 
     data, notes = marked_up(wiring, claims)
-    return data, notes + (["The template was not used: a redline keeps its document's own styles."] if template else [])
+    if template:
+        notes.append("The template was not used: a redline keeps its document's own styles.")
+    if any(claim.style not in ("edit", "title", "heading", "subheading") for claim in claims):
+        notes.append("A redline holds the edits alone. An .html or .md file has the rest of the answer too.")
+    return data, notes
 
 
 def _own_template(wiring: Wiring, claims: Sequence[Claim], ending: str) -> bytes | None:

@@ -43,6 +43,7 @@ class Quotation(Struct, frozen=True, tag="quotation"):
 class Listing(Struct, frozen=True, tag="list"):
     items: Sequence[Sequence[Text]]  # the sentences of each
     numbered: bool = False
+    start: int = 1
 
 
 class Fields(Struct, frozen=True, tag="fields"):

@@ -54,7 +54,7 @@ class Package:
 
     def related(self, part: str, kind: str = "") -> dict[str, str]:
         """The parts that one links to, by the link's id. `kind` is the last word of the link's type."""
-        found = {}
+        found: dict[str, str] = {}
         for link in self.links(part) if _links_name(part) in self._parts else ():
             if kind in ("", kind_of(link)) and link.get("TargetMode") != "External":
                 path = posixpath.normpath(posixpath.join("/", posixpath.dirname(part), link.get("Target", "")))[1:]

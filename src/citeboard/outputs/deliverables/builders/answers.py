@@ -49,7 +49,7 @@ def build(answer: Answer, file: str | None) -> Deliverable:
     if line := wording.state_line(answer.state):
         blocks.append(Paragraph([Text(line, strong=True)]))
     for _, run in groupby(_with_sentences(body), key=lambda item: _kind(item[0])):
-        blocks += _blocks(list(run))
+        blocks += _blocks(list(run), _next_number(blocks))
     notes = list(_doubts(claims))
     if answer.state in ("found", "redacted"):
         notes += [f"Left open: {gap.text}" for gap in answer.gaps]
@@ -79,11 +79,23 @@ def _kind(claim: Claim) -> tuple[str, str | None, list[str]]:
     return style, claim.file, claim.columns if style == "row" else []
 
 
-def _blocks(items: Sequence[Sequence[Claim]]) -> Iterator[Block]:
+def _next_number(before: Sequence[Block]) -> int:
+    """A numbered list goes on past what explains its items, until a heading or a new lead-in."""
+    if before and isinstance(last := before[-1], Paragraph) and last.sentences[-1].words.endswith(":"):
+        return 1
+    for block in reversed(before):
+        if isinstance(block, Heading):
+            break
+        if isinstance(block, Listing) and block.numbered:
+            return block.start + len(block.items)
+    return 1
+
+
+def _blocks(items: Sequence[Sequence[Claim]], number: int) -> Iterator[Block]:
     firsts = [item[0] for item in items]
     match style := _kind(firsts[0])[0]:
         case "bullet" | "numbered":
-            yield Listing([[_text(claim) for claim in item] for item in items], numbered=style == "numbered")
+            yield Listing([[_text(claim) for claim in item] for item in items], style == "numbered", number)
         case "row":
             width = max(len(firsts[0].columns), *(len(claim.cells) for claim in firsts))
             columns = [name for name, _ in zip_longest(firsts[0].columns, range(width), fillvalue="")]

@@ -3,13 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import PurePath
+from textwrap import shorten
 
 from citeboard.outputs import wording
 from citeboard.outputs.deliverables.builders.framing import framed, is_finished, listed
 from citeboard.outputs.deliverables.extracts import extract
-from citeboard.outputs.deliverables.model import Block, Deliverable, Fields, Heading, Paragraph, Row, Table, Text
-from citeboard.outputs.wording import counted, folded
+from citeboard.outputs.deliverables.model import (
+    Block,
+    Deliverable,
+    Fields,
+    Heading,
+    Paragraph,
+    Quotation,
+    Row,
+    Table,
+    Text,
+)
+from citeboard.outputs.deliverables.sheets.layout import quotes
+from citeboard.outputs.wording import counted
 from citeboard.records.results import Citation, Finding, Findings
 
 _PRIORITIES = ("critical", "high", "medium", "low")
@@ -22,7 +35,8 @@ _KINDS = {
     "missing_document": ("missing document", "missing documents"),
     "undefined_term": ("undefined term", "undefined terms"),
 }
-_SECTIONS = {"Differences": ("changed", "omitted", "added"), "To be read": ("review",), "Conforming": ("conforming",)}
+_DIFFERENCES = ("changed", "omitted", "added")
+_SECTIONS = {"Differences, side by side": _DIFFERENCES, "To be read": ("review",), "Conforming": ("conforming",)}
 _FACT_COLUMNS = {
     "baseline": "Baseline figure",
     "draft": "Draft figure",
@@ -64,40 +78,41 @@ def _check(result: Findings, numbered: _Numbered) -> list[Block]:
     else:
         lead = "The check found nothing that disagrees, does not add up or is missing."
         conclusion = [Text(lead if is_finished(result) else "There are no findings so far.", strong=True)]
-    pages: list[Block] = []
-    for priority in _PRIORITIES:
-        if section := [(number, finding) for number, finding in numbered if finding.severity == priority]:
-            pages.append(Heading(f"{priority.capitalize()} priority"))
-        for number, finding in section:
-            pages.append(Heading(f"{number}. {_kind(finding)}: {finding.topic}", 2))
-            pages.append(Paragraph([Text(finding.message, finding.citations, _marks(finding))]))
     facts = _fact_names(findings)
     rows = [
         Row([*_opening(number, one), Text(one.message), *_facts(one, facts)], one.citations, _marks(one))
         for number, one in numbered
     ]
     columns = ["No.", "Topic", "Kind", "Priority", "Finding", *map(_fact_column, facts)]
-    return [Heading("Conclusion"), Paragraph(conclusion), Table(columns, rows, "Findings", pages)]
+    return [
+        Heading("Conclusion"),
+        Paragraph(conclusion),
+        Table(columns, rows, "Findings", list(_by_priority(numbered))),
+    ]
 
 
 def _comparison(result: Findings, numbered: _Numbered) -> list[Block]:
     baseline, draft = _compared(result)
     facts = _fact_names(result.findings)
+    has_others = any(one.kind == "review" and len(_sides(one, baseline)[1]) > 1 for one in result.findings)
     rows = []
     for number, finding in numbered:
-        sides = [
-            Text("\n\n".join(folded(one.quote) for one in side), side, quoted=True)
-            for side in _sides(finding, baseline)
-        ]
-        cells = [*_opening(number, finding), Text(finding.message), *sides, *_facts(finding, facts)]
+        ours, theirs = _sides(finding, baseline)
+        likeliest = 1 if finding.kind == "review" else len(theirs)
+        sides = _wording(ours), _wording(theirs[:likeliest])
+        others = [_wording(theirs[likeliest:])] if has_others else []
+        cells = [*_opening(number, finding), Text(finding.message), *sides, *_facts(finding, facts), *others]
         rows.append(Row(cells, marks=_marks(finding)))
     columns = ["No.", "Term", "Status", "Priority", "Finding", "Baseline", "Draft", *map(_fact_column, facts)]
+    columns += ["Other candidates"] if has_others else []
+    differences = [(number, finding) for number, finding in numbered if finding.kind in _DIFFERENCES]
+    pages = [*_by_priority(differences), *_side_by_side(numbered, baseline, draft)]
     aliases = {"Baseline": PurePath(baseline).stem, "Draft": PurePath(draft).stem}
     return [
         Fields([("Baseline", Text(baseline, quoted=True)), ("Draft", Text(draft, quoted=True))]),
         Heading("Conclusion"),
         Paragraph(list(_verdict(result, [finding for _, finding in numbered]))),
-        Table(columns, rows, "Comparison", list(_side_by_side(numbered, baseline)), aliases),
+        Table(columns, rows, "Comparison", pages, aliases),
     ]
 
 
@@ -114,10 +129,14 @@ def _sides(finding: Finding, baseline: str) -> tuple[list[Citation], list[Citati
     return ours, [citation for citation in finding.citations if citation.document != baseline]
 
 
+def _wording(citations: Sequence[Citation]) -> Text:
+    return Text(quotes(citations).words, citations, quoted=True)
+
+
 def _verdict(result: Findings, findings: Sequence[Finding]) -> Iterator[Text]:
     counts = Counter(finding.kind for finding in findings)
-    if differences := [finding for finding in findings if finding.kind in _SECTIONS["Differences"]]:
-        tally = listed([f"{counts[kind]:,} {kind}" for kind in _SECTIONS["Differences"] if counts[kind]])
+    if differences := [finding for finding in findings if finding.kind in _DIFFERENCES]:
+        tally = listed([f"{counts[kind]:,} {kind}" for kind in _DIFFERENCES if counts[kind]])
         yield Text(
             f"The draft departs from the baseline on {counted(len(differences), 'point')}: {tally}.", strong=True
         )
@@ -133,27 +152,40 @@ def _verdict(result: Findings, findings: Sequence[Finding]) -> Iterator[Text]:
         yield Text(f"Since the last draft: {listed([f'{count:,} {name}' for name, count in progress.items()])}.")
 
 
-def _side_by_side(numbered: _Numbered, baseline: str) -> Iterator[Block]:
+def _by_priority(numbered: _Numbered) -> Iterator[Block]:
+    for priority, section in groupby(numbered, key=lambda pair: pair[1].severity):
+        yield Heading(f"{priority.capitalize()} priority")
+        for number, finding in section:
+            yield Heading(f"{number}. {_kind(finding)}: {finding.topic}", 2)
+            yield Paragraph([Text(finding.message, finding.citations, _marks(finding))])
+            if redline := finding.facts.get("redline"):
+                yield Quotation(Text(redline, redline=True))
+
+
+def _side_by_side(numbered: _Numbered, baseline: str, draft: str) -> Iterator[Block]:
+    """The header names the files and each cell its clauses, so these need no footnotes."""
     for heading, kinds in _SECTIONS.items():
         rows = []
         for number, finding in numbered:
             if finding.kind not in kinds:
                 continue
             ours, theirs = _sides(finding, baseline)
-            lead = f"{_kind(finding)}, {finding.severity} priority. " if len(kinds) > 1 else ""
-            redline = finding.facts.get("redline", "")
-            said = Text(f"{lead}{finding.message}\n{redline}".strip(), marks=_marks(finding), redline=bool(redline))
-            about = " ".join((finding.message, redline, *(citation.quote for citation in ours)))
-            sides = _clauses(ours, about, 360), _clauses(theirs, about, _GLIMPSE if finding.kind == "review" else 360)
+            said = Text(_kind(finding)) if kinds == _DIFFERENCES else Text(finding.message, marks=_marks(finding))
+            about = " ".join((finding.message, finding.facts.get("redline", ""), *(one.quote for one in ours)))
+            sides = _clauses(ours, about, baseline), _clauses(theirs, about, draft, finding.kind == "review")
             rows.append(Row([Text(str(number)), Text(finding.topic, quoted=True, strong=True), said, *sides]))
         if rows:
-            last = "Likely clauses of the draft" if "review" in kinds else "Draft"
-            yield from (Heading(heading), Table(["No.", "Term", "Finding", "Baseline", last], rows))
+            last = f"How the likely clauses of {draft} begin" if "review" in kinds else f"Draft: {draft}"
+            yield from (Heading(heading), Table(["No.", "Term", "Finding", f"Baseline: {baseline}", last], rows))
 
 
-def _clauses(citations: Sequence[Citation], about: str, room: int) -> Text:
-    words = "\n".join(f"{one.locator}: {extract(one.quote, about, room)}" for one in citations)
-    return Text(words or "—", citations, quoted=True)
+def _clauses(citations: Sequence[Citation], about: str, usual: str, glimpse: bool = False) -> Text:
+    lines = [
+        f"{wording.source(one).removeprefix(f'{usual}, ')}: "
+        + (f"“{shorten(one.quote, _GLIMPSE, placeholder=' …')}”" if glimpse else extract(one.quote, about))
+        for one in citations
+    ]
+    return Text("\n".join(lines) or "—", quoted=True)
 
 
 def _how_urgent(findings: Sequence[Finding]) -> str:

@@ -21,7 +21,7 @@ def build(table: tables.Table) -> Deliverable:
     names = [column.name for column in table.column_details]
     rows = [Row([_document(row), *map(_cell, row.cells)]) for row in table.rows]
     aliases = dict(zip(names, table.columns, strict=True))
-    on_pages = None
+    on_pages: list[Block] | None = None
     if len(rows) == 1:
         pairs = [Row([Text(name), cell]) for name, cell in zip(names, rows[0].cells[1:], strict=True)]
         on_pages = [Heading(rows[0].cells[0].words), Table(["Question", "Answer"], pairs)]

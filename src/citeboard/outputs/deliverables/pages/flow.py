@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ _TYPED_NUMBER = re.compile(
 )
 _UNKNOWN = re.compile(r"(\[(?!sic\]|Reserved\]|\*+\])[^\[\]\n]*\])")
 _CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
-_OPENING = 30  # characters, by which a quote is known to be in the text already
+_CAPTION = 60  # characters that a quote may have beyond the text, such as its heading, and still not be repeated
 _FIGURE = re.compile(r"[-−(]?(?:[$€£¥]|[A-Z]{3} )?[-−(]?\d[\d,.]*\)?(?: ?(?:%|x|bps|million|billion|[A-Z]{3}))?\)?")
 
 
@@ -46,6 +47,7 @@ class Notes:
             found += [Piece(" ")] if found else []
             found += _styled(text)
             if note := self._note(text):
+                found += [Piece("\u00a0")] if text.words[-1:].isdigit() else []  # or it would read as a power
                 self.notes.append(note)
                 self.places.append(
                     one_line("; ".join(dict.fromkeys(map(wording.source, text.citations))) or "calculated")
@@ -60,16 +62,19 @@ class Notes:
         return ["".join(map(str, note)) for note in self.notes]
 
     def _note(self, text: Text) -> Note:
-        number, shown = len(self.notes) + 1, wording.folded(text.words) if text.quoted else ""
+        number, shown = len(self.notes) + 1, wording.folded(text.words).strip("“”") if text.quoted else ""
         parts: list[Note] = []
+        document = ""
         for citation in text.citations:
             source, quote = wording.source(citation), wording.folded(citation.quote)
-            if quote[:_OPENING] in shown:
-                part: Note = [source]
+            named = source.removeprefix(f"{document}, ")
+            document = citation.document
+            if shown and (quote in shown or (shown in quote and len(quote) < len(shown) + _CAPTION)):
+                part: Note = [named]
             else:
                 words = extract(quote, text.words)
                 first = self._quoted.setdefault((source, words), number)
-                part = [f"{source}: {words}"] if first == number else [f"{source}, quoted in note ", first]
+                part = [f"{named}: {words}"] if first == number else [f"{named}, quoted in note ", first]
             parts += [] if part in parts else [part]
         parts += [[f"calculated as {one.expression.replace('*', '×')} = {one.result}"] for one in text.calculations]
         note = [bit for part in parts for bit in ("; ", *part)][1:]
@@ -87,7 +92,7 @@ def _styled(text: Text) -> list[Piece]:
 
 
 def flow(deliverable: Deliverable, most_columns: int = 1000) -> Iterator[Block]:
-    """All that follows the title. A row's sources and marks are moved into its last cell."""
+    """All that follows the title. A row's sources and marks are moved into its last cell of words."""
     for warning in deliverable.warnings:
         yield Paragraph([Text("", marks=[warning])])
     yield from _laid_out(deliverable.blocks, most_columns)
@@ -120,7 +125,7 @@ def _bands(table: Table, most_columns: int) -> Iterator[Table]:
 
 def _cells(row: Row, width: int) -> list[Text]:
     cells = [*row.cells, *[Text("")] * (width - len(row.cells))]
-    last = max((index for index, cell in enumerate(cells) if cell.words), default=0)
+    last = max(range(len(cells)), key=lambda index: (any(map(str.isalpha, cells[index].words[-3:])), index))
     cell = cells[last]
     cells[last] = replace(
         cell,
@@ -159,7 +164,7 @@ def needs(table: Table) -> list[tuple[float, float]]:
         if all(len(words) <= 20 for words in cells):
             longest = max(longest, *map(len, cells))
         least = min(longest, 20) + 3
-        found.append((least, max(least, (sum(map(len, cells)) / len(cells)) ** 0.7 * 1.8)))
+        found.append((least, max(least, fmean(len(words) ** 2 for words in cells) ** 0.35 * 1.8)))
     return found
 
 

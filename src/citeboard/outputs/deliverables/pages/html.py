@@ -64,8 +64,8 @@ def _block(block: model.Block, notes: Notes) -> str:
         case model.Quotation():
             return f"<blockquote>{_inline([block.text], notes)}</blockquote>"
         case model.Listing():
-            tag = "ol" if block.numbered else "ul"
-            return "\n".join([f"<{tag}>", *(f"<li>{_inline(item, notes)}</li>" for item in block.items), f"</{tag}>"])
+            opening, closing = (f'<ol start="{block.start}">', "</ol>") if block.numbered else ("<ul>", "</ul>")
+            return "\n".join([opening, *(f"<li>{_inline(item, notes)}</li>" for item in block.items), closing])
         case model.Fields():
             pairs = (
                 f"<dt>{escape(one_line(name))}</dt><dd>{_inline([text], notes)}</dd>" for name, text in block.pairs

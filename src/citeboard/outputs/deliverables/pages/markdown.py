@@ -29,7 +29,9 @@ def _block(block: model.Block, notes: Notes) -> str:
         case model.Quotation():
             return f"> {_inline([block.text], notes)}"
         case model.Listing():
-            marks = (f"{number}." if block.numbered else "-" for number in range(1, len(block.items) + 1))
+            marks = (
+                f"{number}." if block.numbered else "-" for number in range(block.start, block.start + len(block.items))
+            )
             return "\n".join(f"{mark} {_inline(item, notes)}" for mark, item in zip(marks, block.items, strict=True))
         case model.Fields():
             return "  \n".join(

@@ -29,7 +29,7 @@ def _block(block: model.Block, notes: Notes) -> str:
         case model.Quotation():
             return indent(_inline([block.text], notes), "    ")
         case model.Listing():
-            items = enumerate((_inline(item, notes) for item in block.items), 1)
+            items = enumerate((_inline(item, notes) for item in block.items), block.start)
             return "\n".join(_hanging(f"{number}." if block.numbered else "•", item) for number, item in items)
         case model.Fields():
             return "\n".join(_hanging(f"{one_line(name)}:", _inline([text], notes)) for name, text in block.pairs)

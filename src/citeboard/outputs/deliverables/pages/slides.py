@@ -13,13 +13,13 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Pt
 
 from citeboard.outputs.deliverables import model
-from citeboard.outputs.deliverables.package import Package, parse
+from citeboard.outputs.deliverables.package import Package, drop, parse
 from citeboard.outputs.deliverables.pages import flow
 from citeboard.outputs.deliverables.pages.flow import Piece
 
 _DRAWING = 'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
 _LEFT, _TOP, _WIDTH, _HEIGHT = 48, 96, 864, 376  # of a slide's body, in points
-_BODY, _CELL, _FOOT = 17, 11, 9  # sizes of type
+_BODY, _CELL, _FOOT = 17, 12, 9  # sizes of type
 _MOST_COLUMNS = 7
 _LONGEST_FOOT = 620  # characters
 _COLOURS = {"mark": "9C2A00", "unknown": "9C2A00", "deleted": "B00020", "inserted": "0B5CAD"}
@@ -40,11 +40,13 @@ class _Deck:
         self._notes, self._cited = flow.Notes(), list[tuple[Any, list[int]]]()
         self._name = self._title = title
         self._slide: Any = None  # the one that takes more text
+        self._caption: Any = None  # under the title
         self._used, self._is_continued = 0.0, False
         if title:
             cover = self._file.slides.add_slide(self._file.slide_layouts[_TITLE_LAYOUT])
             cover.shapes.title.text = title
-            cover.shapes.element.remove(cover.placeholders[1].element)
+            cover.shapes.title.text_frame.paragraphs[0].runs[0].font.size = Pt(40 if len(title) < 70 else 28)
+            self._caption = cover.placeholders[1]
 
     def add(self, block: model.Block) -> None:
         match block:
@@ -52,6 +54,8 @@ class _Deck:
                 if self._title != self._name and not self._is_continued:
                     self._start(_BARE_LAYOUT)
                 self._title, self._slide, self._is_continued = block.words, None, False
+            case model.Heading() if self._slide is None and self._is_continued:
+                self._title, self._is_continued = block.words, False
             case model.Heading():
                 self._line([model.Text(block.words, strong=True)], keep=3)
             case model.Paragraph():
@@ -59,8 +63,12 @@ class _Deck:
             case model.Quotation():
                 self._line([model.Text(f"“{block.text.words}”", block.text.citations, block.text.marks, quoted=True)])
             case model.Listing():
-                for number, item in enumerate(block.items, 1):
+                for number, item in enumerate(block.items, block.start):
                     self._line(item, label=number if block.numbered else "•")
+            case model.Fields() if self._caption and not self._cited and not self._caption.text and _is_caption(block):
+                self._caption.text = "\n".join(flow.one_line(f"{label}: {value.words}") for label, value in block.pairs)
+                for paragraph in self._caption.text_frame.paragraphs:
+                    paragraph.alignment, paragraph.runs[0].font.size = PP_ALIGN.LEFT, Pt(_BODY)
             case model.Fields():
                 for label, value in block.pairs:
                     self._line([model.Text(f"{label}:", strong=True), value])
@@ -68,14 +76,16 @@ class _Deck:
                 self._table(block)
 
     def saved(self, made: datetime) -> bytes:
+        if self._caption and not self._caption.text:
+            drop(self._caption.element)
         written = self._notes.written()
         for slide, numbers in self._cited:
             if numbers:
                 slide.notes_slide.notes_text_frame.text = "\n".join(f"{n}. {written[n - 1]}" for n in numbers)
-                foot = "   ".join(f"{n} {self._notes.places[n - 1]}" for n in numbers)
+                foot = "   ".join(f"[{n}]\u00a0{self._notes.places[n - 1]}" for n in numbers)
                 if len(foot) > _LONGEST_FOOT:
                     foot = f"Sources {numbers[0]} to {numbers[-1]} are in the notes to this slide."
-                frame = slide.shapes.add_textbox(Pt(_LEFT), Pt(482), Pt(_WIDTH - 50), Pt(50)).text_frame
+                frame = slide.shapes.add_textbox(Pt(_LEFT - 7), Pt(482), Pt(_WIDTH - 50), Pt(50)).text_frame
                 frame.word_wrap = True
                 _fill(frame.paragraphs[0], [Piece(foot)], _FOOT, "595959")
         about = self._file.core_properties
@@ -92,6 +102,8 @@ class _Deck:
         if len(slide.shapes.title.text) > 65:
             slide.shapes.title.text_frame.paragraphs[0].runs[0].font.size = Pt(18)
         number = deepcopy(list(slide.slide_layout.placeholders)[-1].element)
+        number.xpath("p:nvSpPr/p:cNvPr")[0].set("id", str(len(slide.shapes) + 2))
+        number.spPr.clear()  # so that it stands where the master has it
         slide.shapes.element.append(number)
         self._is_continued, self._used = True, 0
         self._cited.append((slide, []))
@@ -156,8 +168,8 @@ def _blank() -> Any:
     file.element.sldSz.attrib.pop("type", None)
     master = file.slide_master
     title, body, *_, number = master.placeholders
-    cover = file.slide_layouts[_TITLE_LAYOUT].placeholders[0]
-    boxes = ((title, 22, 66), (body, _TOP - 6, _HEIGHT + 12), (cover, 170, 160))
+    cover, caption, *_ = file.slide_layouts[_TITLE_LAYOUT].placeholders
+    boxes = ((title, 22, 66), (body, _TOP - 6, _HEIGHT + 12), (cover, 150, 150), (caption, 310, 180))
     for shape, top, height in boxes:
         shape.left, shape.top, shape.width, shape.height = Pt(_LEFT - 7), Pt(top), Pt(_WIDTH + 14), Pt(height)
     number.left, number.top, number.width, number.height = Pt(862), Pt(500), Pt(56), Pt(26)
@@ -167,6 +179,10 @@ def _blank() -> Any:
     level[-1].attrib.update({"sz": "2600", "b": "1"})
     level[-1][0][:] = [parse(f'<a:srgbClr {_DRAWING} val="{_INK}"/>')]
     return file
+
+
+def _is_caption(fields: model.Fields) -> bool:
+    return len(fields.pairs) <= 6 and not any(value.citations or value.marks for _, value in fields.pairs)
 
 
 def _label(paragraph: Any, label: int | str) -> None:
@@ -205,7 +221,7 @@ def _colour(digits: str) -> Any:
 
 
 def _height(pieces: Iterable[Piece], width: float, size: int) -> float:
-    across = max(width / (size * 0.52), 1)
+    across = max(width / (size * 0.49), 1)
     return sum(len(line) // across + 1 for line in "".join(words for words, _ in pieces).split("\n")) * size * 1.2
 
 

@@ -21,6 +21,7 @@ class Column(NamedTuple):
     role: Literal["value", "wording", "source", "quote", "remarks"] = "value"  # wording is a value that is quoted
     of: str = ""  # the column that a source, quote or remark belongs to; empty for the whole row
     alias: str = ""
+    document: str = ""  # the only one that a column of wordings quotes
 
 
 class Sheet(NamedTuple):
@@ -64,6 +65,9 @@ def sheet_of(table: Table) -> Sheet:
         is_wording = bool(cited) and all(map(_shows_quotes, cited))
         values = [cell_value(cell, name, row.calculations) for cell, row in zip(cells, table.rows, strict=True)]
         column = Column(one_line(name), "wording" if is_wording else "value", alias=table.aliases.get(name, ""))
+        documents = {citation.document for cell in cited for citation in cell.citations}
+        if is_wording and len(documents) == 1 and len(cited) > 1:
+            column = column._replace(document=documents.pop())
         columns += [(column, values), *_beside(cells, column, quotes=not is_wording)]
     columns += _beside(table.rows, Column(""), quotes=True)
     named = [column for column, _ in columns]
@@ -97,7 +101,8 @@ def calculations_of(deliverable: model.Deliverable, sheets: Sequence[Sheet]) -> 
         value.formula.removeprefix("(").removesuffix(")/100") for one in sheets for row in one.rows for value in row
     }
     holders: list[Text | Row] = [line for block in deliverable.blocks for line in _lines(block)]
-    holders += [one for table in tables_of(deliverable) for row in table.rows for one in (row, *row.cells)]
+    for table in tables_of(deliverable):
+        holders += [*table.rows, *(cell for row in table.rows for cell in row.cells)]
     rows = [
         (text(one.expression), calculated(one), sources(holder.citations), quotes(holder.citations))
         for holder in holders
@@ -129,8 +134,9 @@ def widths(sheet: Sheet) -> list[int]:
     for index, column in enumerate(sheet.columns):
         values = [row[index] for row in sheet.rows]
         lengths = sorted(max(map(len, value.words.split("\n"))) for value in values if value.words) or [0]
-        most = 100 if sheet.is_prose and not index else 34 if column.role == "source" else 60
-        usual = lengths[-1] if lengths[-1] <= 30 else max(lengths[len(lengths) * 4 // 5], 24)
+        is_label = index == (sheet.columns[0].name == "No.") and len(sheet.columns) > 3
+        most = 100 if sheet.is_prose and not index else 34 if is_label or column.role in ("source", "remarks") else 60
+        usual = lengths[-1] if lengths[-1] <= 30 or sheet.is_prose else max(lengths[len(lengths) * 4 // 5], 24)
         header = min(len(column.name), max([18, *map(len, column.name.split())])) + 3  # with the filter's button
         numbers = max((len(value.words) + 1 for value in values if value.number is not None), default=0)
         found.append(max(min(usual, most), min(header, most), numbers) + 2)
@@ -138,7 +144,7 @@ def widths(sheet: Sheet) -> list[int]:
 
 
 def lines_needed(words: str, width: float) -> int:
-    return sum(int(len(line) * 1.05 // max(width, 1)) + 1 for line in words.split("\n"))
+    return sum(int(len(line) * 0.97 // max(width, 1)) + 1 for line in words.split("\n"))
 
 
 def sources(citations: Sequence[Citation]) -> Value:
@@ -163,7 +169,7 @@ def _beside(holders: Sequence[Text | Row], owner: Column, *, quotes: bool) -> It
     for column, values in beside:
         if any(value.words for value in values):
             name = f"{owner.name} ({column.name})" if owner.name else column.name.capitalize()
-            yield Column(name, column.role, owner.name, owner.alias), values
+            yield Column(name, column.role, owner.name, owner.alias, owner.document), values
 
 
 def _unshown_quotes(holder: Text | Row) -> Value:
@@ -187,7 +193,7 @@ def _lines(block: model.Block) -> Iterator[Text]:
         case model.Quotation():
             yield Text(f"“{block.text.words}”", block.text.citations, block.text.marks, quoted=True)
         case model.Listing():
-            for number, item in enumerate(block.items, 1):
+            for number, item in enumerate(block.items, block.start):
                 for index, one in enumerate(item):
                     lead = "" if index else f"{number}. " if block.numbered else "• "
                     yield Text(lead + one.words, one.citations, one.marks, one.calculations, one.quoted)

@@ -1,6 +1,7 @@
 """A new Excel workbook."""
 
 import io
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -18,7 +19,7 @@ _ROLES: dict[str, dict[str, Any]] = {
     "quote": {"font_color": "#4A5568"},
     "remarks": {"font_color": "#9C2A00", "bold": True},
 }
-_LINE = 13.5  # points
+_LINE = 13  # points
 _MOST_LINES = 16  # a taller row would fill the screen; the rest shows when the cell is selected
 _WIDEST_PAGE = 230  # characters that can still be read on one printed page
 _WIDEST_FROZEN = 50
@@ -43,6 +44,7 @@ def _write_sheet(page: Any, sheet: Sheet, look: Any) -> None:
     for down, row in enumerate(sheet.rows, 1):
         for across, (column, value) in enumerate(zip(sheet.columns, row, strict=True)):
             style = _RULES | _ROLES.get(column.role, {}) | ({"bold": True} if down - 1 in sheet.headings else {})
+            style |= {"align": "left"} if column.name == "No." else {}
             if value.formula:
                 page.write_formula(down, across, value.formula, look(**style, num_format=value.format), value.number)
             elif value.number is not None:
@@ -52,8 +54,8 @@ def _write_sheet(page: Any, sheet: Sheet, look: Any) -> None:
                 page.write_string(down, across, _literal(value.words), look(**style))
             else:
                 page.write_blank(down, across, None, look(**style))
-        if max(lines_needed(value.words, size) for value, size in zip(row, sizes, strict=True)) > _MOST_LINES:
-            page.set_row(down, _MOST_LINES * _LINE)
+        page.set_row(down, _height([value.words for value in row], sizes))
+    page.set_row(0, _height([column.name for column in sheet.columns], [size - 3 for size in sizes]))
     labels = 0 if sheet.is_prose else 2 if sheet.columns[0].name == "No." else 1
     labels = labels if sum(sizes) > 120 and sum(sizes[:labels]) <= _WIDEST_FROZEN else 0
     page.freeze_panes(1, labels)
@@ -67,6 +69,11 @@ def _write_sheet(page: Any, sheet: Sheet, look: Any) -> None:
     if labels:
         page.repeat_columns(0, labels - 1)
     page.set_footer("&L&A&RPage &P of &N")
+
+
+def _height(row: Sequence[str], sizes: Sequence[int]) -> float:
+    """Only Excel fits rows by itself."""
+    return min(max(map(lines_needed, row, sizes)), _MOST_LINES) * _LINE + 4
 
 
 def _literal(words: str) -> str:

@@ -13,8 +13,10 @@ from citeboard.outputs.deliverables.pages.word.shell import Shell
 _CHARACTER_STYLES = {"strong": "Strong", "mark": "Caution", "deleted": "Deleted Words", "inserted": "Inserted Words"}
 _MOST_COLUMNS = 10
 _MOST_PROSE_COLUMNS = 6
+_FEWEST_CLAUSES = 5
 _LETTER = 92  # twips, for an average letter of a table's text
-_UNBROKEN_ROW = 900  # characters: a longer row may go on overleaf
+_UNBROKEN_ROW = 1500  # characters: a longer row may go on overleaf
+_TOO_LITTLE = 900  # characters
 _NAMED_NUMBER = re.compile(r"(?:article|section|clause|part|schedule|exhibit|annex) +\w|[\dIVX]+[. ]", re.IGNORECASE)
 _NO_NUMBER = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="0"/></w:numPr>'
 
@@ -28,7 +30,7 @@ class Body:
             self._blocks = list(flow.flow(deliverable, _MOST_PROSE_COLUMNS))
         # A template's own numbering of headings would stand beside numbers that were typed, and contradict them.
         self._has_typed_numbers = any(map(_has_typed_number, self._blocks))
-        self._last_letter = ""
+        self._clauses, self._last_letter = 0, ""
 
     def xml(self) -> str:
         parts = [self._paragraph("Title", _run(self._title))] if self._title else []
@@ -64,7 +66,7 @@ class Body:
             wide[index] |= wide[index + 1] and isinstance(blocks[index], model.Heading)
         for is_wide, run in groupby(range(len(blocks)), key=list(wide).__getitem__):
             stretch = list(run)
-            if not is_wide and any(wide) and sum(_length(blocks[index]) for index in stretch) < _UNBROKEN_ROW:
+            if not is_wide and any(wide) and sum(_length(blocks[index]) for index in stretch) < _TOO_LITTLE:
                 wide[stretch[0] : stretch[-1] + 1] = [True] * len(stretch)
         for is_wide, run in groupby(range(len(blocks)), key=wide.__getitem__):
             yield is_wide, [blocks[index] for index in run]
@@ -82,28 +84,35 @@ class Body:
     def _block(self, block: model.Block, wide: bool) -> Iterator[str]:
         match block:
             case model.Heading():
-                style = f"heading {block.level}"
-                is_bare = self._has_typed_numbers or block.words == flow.CLOSING_HEADING
-                runs = self._runs([model.Text(block.words)])
-                yield self._paragraph(style, runs, _NO_NUMBER if is_bare and self._styles.is_numbered(style) else "")
+                yield self._heading(block)
             case model.Paragraph():
                 yield self._prose(block)
             case model.Quotation():
                 yield self._paragraph("Quote", self._runs([block.text]))
             case model.Listing():
                 style = "List Number" if block.numbered else "List Bullet"
-                numbering = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{self._styles.new_list(style)}"/></w:numPr>'
+                number = self._styles.new_list(style, block.start)
+                numbering = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{number}"/></w:numPr>'
                 yield from (self._paragraph(style, self._runs(item), numbering) for item in block.items)
             case model.Fields() if block.pairs:
                 yield self._fields(block, self._shell.text_width(wide=wide))
             case model.Table():
                 yield self._table(block, self._shell.text_width(wide=wide))
 
+    def _heading(self, heading: model.Heading) -> str:
+        style, is_closing = f"heading {heading.level}", heading.words == flow.CLOSING_HEADING
+        # The closing note is no clause of an agreement, so it stands on a page that can be taken off.
+        properties = "<w:pageBreakBefore/>" if is_closing and self._clauses >= _FEWEST_CLAUSES else ""
+        if (is_closing or self._has_typed_numbers) and self._styles.is_numbered(style):
+            properties += _NO_NUMBER
+        return self._paragraph(style, self._runs([model.Text(heading.words)]), properties)
+
     def _prose(self, paragraph: model.Paragraph) -> str:
         pieces = self._notes.pieces(paragraph.sentences)
         number = flow.typed_number(pieces[0].words) if pieces else ""
         if not number:
             return self._paragraph("Body Text", "".join(map(self._piece, pieces)))
+        self._clauses += 1
         pieces[0] = pieces[0]._replace(words=f"{number}\t{pieces[0].words[len(number) :].lstrip()}")
         return self._paragraph(f"Numbered Clause {self._depth(number)}", "".join(map(self._piece, pieces)))
 

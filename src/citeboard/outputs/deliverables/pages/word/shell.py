@@ -11,6 +11,7 @@ from citeboard.outputs.deliverables.model import Deliverable
 from citeboard.outputs.deliverables.package import RELATIONS, Package, kind_of, parse
 from citeboard.outputs.deliverables.pages.flow import one_line
 from citeboard.outputs.deliverables.pages.word.styles import DEFAULTS, NAMESPACES, Styles, element
+from citeboard.outputs.deliverables.pages.word.theme import THEME
 
 _TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
 _ID = f"{{{RELATIONS}}}id"
@@ -50,6 +51,10 @@ class Shell:
         self._empty()
         self.styles = Styles(self._part("styles", DEFAULTS), self._part("numbering"), template is not None)
         self._number_pages()
+        if template is None:
+            self._add("fontTable", "fonts", '<w:font w:name="Calibri"><w:family w:val="swiss"/></w:font>')
+            kind = "application/vnd.openxmlformats-officedocument.theme+xml"
+            package.add(self._main, f"{RELATIONS}/theme", "word/theme/theme1.xml", kind, THEME)
 
     def section(self, *, wide: bool, first: bool) -> str:
         """The properties that end a section. Only the first has a letterhead, and page numbers run on."""

@@ -96,13 +96,13 @@ class Styles:
     def is_numbered(self, name: str) -> bool:
         return self._list_of(self.id(name)) is not None
 
-    def new_list(self, name: str) -> str:
+    def new_list(self, name: str, start: int) -> str:
         """The number of a list that starts afresh, in the look that the style gives it."""
         shape = self._list_of(self.id(name))
         if shape is None:
             shape = self._new_shape(bullets=name == "List Bullet")
         number = self._next("num", "numId")
-        restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>'
+        restart = f'<w:lvlOverride w:ilvl="0"><w:startOverride w:val="{start}"/></w:lvlOverride>'
         made = element(f'<w:num w:numId="{number}"><w:abstractNumId w:val="{shape}"/>{restart}</w:num>')
         self._numbering.insert(len(self._numbering) - len(self._numbering.findall(W + "numIdMacAtCleanup")), made)
         return number

@@ -64,7 +64,7 @@ class _Form:
         for label, said in pairs:
             found = self._blank_for(label)
             if found is None:
-                left.append(label)
+                left += [] if said.quoted and not said.citations else [label]  # a file's name is in the notes
                 continue
             page, place = found
             value = _marked(layout.cell_value(said, label), said.marks)
@@ -75,6 +75,9 @@ class _Form:
     def _cells(self, sheet: Sheet, header: Header, row: int, values: Sequence[Value], number: int) -> dict[int, Value]:
         """Remarks that have no column of their own join the row's longest text: they must be seen with it."""
         cells = {across: values[index] for across, index in header.ours.items() if values[index].words}
+        for across in cells:  # the header says which document it is
+            if (column := sheet.columns[header.ours[across]]).role == "source" and column.document:
+                cells[across] = text(cells[across].words.replace(f"{column.document}, ", ""))
         remarks = [
             mark
             for index, column in enumerate(sheet.columns)
@@ -102,13 +105,13 @@ class _Form:
         found = []
         for page in self.book.visible:
             for place, cell in page.cells.items():
-                if cell not in page.written and page.rows[place[0]] not in self._used:
-                    if score := matching.names_field(page.words(place), label):
-                        span = page.span(place)
-                        beside, below = (span.top, span.right + 1), (span.bottom + 1, span.left)
-                        is_boxed = page.has_border(below) and not page.has_border(beside)
-                        blanks = (below, beside) if is_boxed else (beside,)
-                        found += [(score, page, blank) for blank in blanks if page.is_open(blank)]
+                is_theirs = cell not in page.written and page.rows[place[0]] not in self._used
+                if is_theirs and (score := matching.names_field(page.words(place), label)):
+                    span = page.span(place)
+                    beside, below = (span.top, span.right + 1), (span.bottom + 1, span.left)
+                    is_boxed = page.has_border(below) and not page.has_border(beside)
+                    blanks = (below, beside) if is_boxed else (beside,)
+                    found += [(score, page, blank) for blank in blanks if page.is_open(blank)]
         return max(found, key=lambda one: one[0])[1:] if found else None
 
     def _report(self, sheet: Sheet, header: Header, left: list[str], kept: list[str], strange: list[str]) -> None:

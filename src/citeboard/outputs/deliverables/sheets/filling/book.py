@@ -47,7 +47,7 @@ class Book:
 
     def choices(self, page: Page, place: Place) -> list[str]:
         """What the cell's drop-down list offers."""
-        for rule in page.root.iter("{*}dataValidation"):
+        for rule in page.rules:
             where = rule.get("sqref") or rule.findtext("{*}sqref") or ""
             if rule.get("type") == "list" and any(area_of(one).holds(place) for one in where.split()):
                 source = "".join(str(words) for one in rule.findall("{*}formula1") for words in one.itertext()).strip()

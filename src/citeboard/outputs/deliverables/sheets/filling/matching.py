@@ -37,6 +37,7 @@ _SAME_CHOICES = (
 NUMBERING = ("no", "#", "number", "item no", "item #")
 
 
+@lru_cache(maxsize=4096)
 def key(words: str) -> str:
     """What is the same however a label is spaced, capitalised and punctuated."""
     return " ".join(re.findall(r"\w+(?:\.\d+)*|[#%$€£]", words.casefold()))

@@ -31,6 +31,8 @@ class Page:
         self.name, self.part, self.root = name, part, root
         self._strings, self._looks, self._is_1904 = strings, looks, is_1904
         (self._data,) = root.findall(S + "sheetData")
+        self.rules = list(root.iter("{*}dataValidation"))
+        self._columns = root.findall(f"{S}cols/{S}col")
         self.written: set[Element] = set()
         self.index()
 
@@ -136,16 +138,15 @@ class Page:
         self.index()
 
     def _heighten(self, down: int, lines: int, *, is_merged: bool) -> None:
-        """Excel fits a row to its text, unless its height was set or the text is in merged cells."""
+        """Excel would fit the row again to all but merged cells, unless told that its height is set."""
         row = self._row(down)
-        if lines > 1 and (is_merged or row.get("ht")):
+        if lines > 1:
             row.set("ht", f"{max(float(row.get('ht', 0)), min(lines * _LINE, _TALLEST_ROW)):g}")
             if is_merged:
                 row.set("customHeight", "1")
 
     def _column(self, across: int, name: str, default: str) -> str:
-        columns = self.root.findall(f"{S}cols/{S}col")
-        own = (one.get(name) for one in columns if int(one.get("min", 0)) <= across <= int(one.get("max", 0)))
+        own = (one.get(name) for one in self._columns if int(one.get("min", 0)) <= across <= int(one.get("max", 0)))
         return next(own, None) or default
 
     def _row(self, down: int) -> Element:

@@ -50,10 +50,10 @@ class Insertion(NamedTuple):
 
     sheet: str
     below: int
-    count: int
+    more: int
 
     def row(self, number: int) -> int:
-        return min(number + self.count, LAST_ROW) if number > self.below else number
+        return min(number + self.more, LAST_ROW) if number > self.below else number
 
     def area(self, reference: str, *, grows: bool) -> str:
         """If it `grows`, an area that ends just above the new rows takes them in."""
@@ -62,7 +62,7 @@ class Insertion(NamedTuple):
             ends *= 2
         moved = [re.sub(r"\d+", lambda digits: str(self.row(int(digits[0]))), end) for end in ends]
         if grows and area_of(reference).bottom == self.below:
-            moved[-1] = re.sub(r"\d+", str(self.below + self.count), ends[-1])
+            moved[-1] = re.sub(r"\d+", str(self.below + self.more), ends[-1])
         return ":".join(moved)
 
     def formula(self, formula: str, home: str, *, grows: bool = True) -> str:

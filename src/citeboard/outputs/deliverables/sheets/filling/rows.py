@@ -13,7 +13,8 @@ from citeboard.outputs.deliverables.sheets.layout import Sheet
 _FOOT = re.compile(
     r"(?:grand |sub-? ?)?totals?\b(?: \w+)?:?$|notes?\s*\d*(?:[:.]|$)|\*|(?:prepared|reviewed|approved) by", re.I
 )
-_LONGEST_HEADER = 200
+_LONGEST_HEADER = 200  # characters
+_DEEPEST_HEADER = 300  # rows with text
 
 
 class Header(NamedTuple):
@@ -31,7 +32,7 @@ def headers_for(sheet: Sheet, pages: Sequence[Page]) -> list[Header]:
         for place, cell in page.cells.items():
             if cell not in page.written and 0 < len(words := page.words(place)) <= _LONGEST_HEADER:
                 lines.setdefault(page.span(place).bottom, {})[place[1]] = words
-        for row, names in sorted(lines.items()):
+        for row, names in sorted(lines.items())[:_DEEPEST_HEADER]:
             ours = matching.matched(names, sheet.columns)
             if len(ours) >= min(2, sum(column.role == "value" for column in sheet.columns) or 1):
                 found.append(Header(page, row, dict(sorted(names.items())), dict(sorted(ours.items()))))

@@ -1,0 +1,79 @@
+import csv
+import io
+from datetime import datetime
+
+import pytest
+
+from citeboard.records.results import Calculation
+from tests.support.deliverables import RENT, answer, claim, memo, row, workbook, written
+
+HOSTILE = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", '=HYPERLINK("x")']
+
+
+def sheet_of(column, cells, **more):
+    return workbook(written(answer(*(row([column], [cell], **more) for cell in cells)), ".xlsx")).active
+
+
+def test_a_table_has_a_frozen_filtered_header_and_its_sources_beside_it():
+    data = written(memo(), ".xlsx")
+    book = workbook(data)
+    sheet = book["Payments"]
+    assert book.sheetnames == ["Payments", "Notes"]
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:E3")
+    assert [cell.value for cell in sheet[2]] == ["Yearly rent", "=4000*12", "2.10", "lease.docx, § 4.1", RENT.quote]
+    assert workbook(data, data_only=True)["Payments"]["B2"].value == 48000
+    assert "Unverified: its sources do not hold 9%" in [cell.value for cell in book["Notes"]["B"]]
+
+
+def test_whole_amounts_percentages_and_dates_are_numbers_that_look_as_written():
+    expected = {
+        "$1,250.50": (1250.5, '"$"#,##0.00'),
+        "(USD 300)": (-300, '"USD "0;("USD "0)'),
+        "3.85%": (0.0385, "0.00%"),
+        "€2.5 million": (2_500_000, '"€"0.0,," million"'),
+        "-12": (-12, "0"),
+        "31 March 2025": (datetime(2025, 3, 31), "d mmmm yyyy"),
+    }
+    assert [(cell.value, cell.number_format) for cell in sheet_of("Term", expected)["A"][1:]] == list(expected.values())
+
+
+def test_what_a_number_would_spoil_stays_text():
+    texts = [
+        "007",
+        "2.10",
+        "(3)",
+        "4155550123",
+        "$1,234,567,890,123,456",
+        "01/02/2024",
+        "1.234,56",
+        "about 5%",
+        *HOSTILE,
+    ]
+    assert [(cell.value, cell.data_type) for cell in sheet_of("Term", texts)["A"][1:]] == [(one, "s") for one in texts]
+
+
+@pytest.mark.parametrize(
+    ("formula", "value", "cell"),
+    [
+        ("1/8*100", 12.5, "=(1/8*100)/100"),
+        ("1/8", 0.125, "=1/8"),
+        ("1/4", 0.25, 0.125),
+        ('WEBSERVICE("x")', 0.125, 0.125),
+    ],
+)
+def test_a_formula_is_written_only_if_it_is_arithmetic_that_gives_the_figure_shown(formula, value, cell):
+    calculation = Calculation(expression="1 / 8", result="12.5%", formula=formula, value=value)
+    assert sheet_of("Share", ["12.5%"], calculations=[calculation])["A2"].value == cell
+
+
+def test_each_table_gets_a_sheet_with_a_name_that_excel_takes():
+    heading = claim("Fees: due / paid [by year] and by lender", style="heading")
+    book = workbook(written(answer(heading, row(["A"], ["x"]), heading, row(["A"], ["y"])), ".xlsx"))
+    assert book.sheetnames == ["Fees due paid by year and by", "Fees due paid by year and (2)", "Notes"]
+
+
+def test_csv_is_one_table_in_which_no_text_is_a_formula():
+    data = written(answer(*(row(["=Head"], [cell], RENT) for cell in [*HOSTILE, "-5.5"])), ".csv")
+    rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
+    assert [cells[0] for cells in rows] == ["'=Head", *(f"'{cell}" for cell in HOSTILE), "-5.5"]
+    assert rows[1][1:] == ["lease.docx, § 4.1", RENT.quote]
