@@ -32,7 +32,7 @@ def keep_index_current(store: Store, observer: Observer) -> None:
 def unindexed(db: Connection) -> list[int]:
     """The serials of the next entries of no run that their index lacks."""
     posted = schema.entries
-    later = select(posted.c.serial).where(entries.of_run(None), posted.c.serial > entry_index.last(db))
+    later = select(posted.c.serial).where(entries.is_runless(), posted.c.serial > entry_index.last(db))
     return list(db.scalars(later.order_by(posted.c.serial).limit(_AT_A_TIME)))
 
 
@@ -41,6 +41,8 @@ def index_entries(db: Connection, content: Callable[[int], Content]) -> None:
     while serials := unindexed(db):
         found = entries.listed(db, schema.entries.c.serial.in_(serials))
         entry_index.add(db, ((one.serial, one.inquiry, terms(" ".join(_words(one, content)))) for one in found))
+        if len(serials) < _AT_A_TIME:
+            break
 
 
 def _words(entry: Entry, content: Callable[[int], Content]) -> Iterator[str]:

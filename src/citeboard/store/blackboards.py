@@ -1,6 +1,7 @@
 """Blackboards: the inquiries that outside agents fill, each with its documents, entries and iteration."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
 from typing import Any, Literal
 
 import msgspec
@@ -106,6 +107,13 @@ def post(
     return serials
 
 
+def holds(id: str, *roles: Role) -> ColumnElement[bool]:
+    """The condition by which to go through a blackboard's entries: it gives them in the order in which they lie."""
+    theirs = select(_members.c.entry).where(_members.c.blackboard == id, _members.c.role.in_(roles))
+    return schema.entries.c.serial.in_(theirs)
+
+
+@cache
 def has_role(*roles: Role) -> ColumnElement[bool]:
-    """A condition on entries."""
+    """The condition by which to test a few entries."""
     return exists().where(_members.c.entry == schema.entries.c.serial, _members.c.role.in_(roles))

@@ -204,6 +204,11 @@ def of_run(run: int | None) -> ColumnElement[bool]:
     return _entries.c.run == run
 
 
+def is_runless() -> ColumnElement[bool]:
+    """As `of_run(None)`, but the database will not go through all such entries to find a few."""
+    return func.coalesce(_entries.c.run, 0) == 0
+
+
 def of_blackboards() -> ColumnElement[bool]:
     return _entries.c.inquiry.in_(select(schema.blackboards.c.id))
 
@@ -215,7 +220,7 @@ def has_detail(kind: type[Detail]) -> ColumnElement[bool]:
 
 def is_unrefreshable() -> ColumnElement[bool]:
     """Stale, with no run to redo it and no agent to mend it: a note of a first read, or a conflict seen in a sync."""
-    return and_(is_stale(), func.coalesce(_entries.c.run, 0) == 0, ~of_blackboards())  # not by the index of runs
+    return and_(is_stale(), is_runless(), ~of_blackboards())
 
 
 def first_position(db: Connection) -> int | None:

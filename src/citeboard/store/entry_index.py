@@ -4,15 +4,16 @@ Each term carries its inquiry, so that a small blackboard is searched without re
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from sqlalchemy import Connection
 
 _INQUIRY_DIGITS = 8
-_MOST_TERMS = 20
-_COMMON = 150  # of a term that this many entries hold, only the latest are read
-_MOST_WEIGHED = 200
+_MOST_TERMS = 16
+_COMMON = 80  # of a term that this many entries hold, only the latest are read
+_MOST_WEIGHED = 80
 
 
 def last(db: Connection) -> int:
@@ -36,44 +37,53 @@ def erase(db: Connection, serials: Iterable[int]) -> None:
     db.exec_driver_sql("INSERT INTO entry_terms (entry_terms) VALUES ('rebuild')")  # or its segments keep the terms
 
 
-def nearest(db: Connection, inquiry: str, terms: Sequence[str]) -> dict[int, float]:
-    """The entries that share most with the terms, best first, each with the share of their weight that it holds.
+class Finder:
+    """Searches one inquiry's entries.
 
     Ranking every match would take longer with each entry, so no list is read to its end: the candidates are the
     holders of the rare terms, and those that hold many of the common ones together.
     """
-    holders = {term: _holding(db, [term]) for term in _scoped(inquiry, terms)[:_MOST_TERMS]}
-    weights = {term: math.log(1 + 2 * _COMMON / max(len(serials), 1)) for term, serials in holders.items()}
-    known: Counter[int] = Counter()
-    for term, serials in holders.items():
-        known.update(dict.fromkeys(serials, round(100 * weights[term])))
-    candidates = set(sorted(known, key=lambda serial: (known[serial], serial))[-_MOST_WEIGHED:])
-    candidates.update(_holding_most(db, {term: found for term, found in holders.items() if len(found) == _COMMON}))
-    query = "SELECT rowid, terms FROM entry_terms WHERE rowid IN (SELECT value FROM json_each(?))"
-    whole = sum(weights.values())
-    scored = [
-        (math.fsum(weights[term] for term in weights.keys() & held.split()) / whole, -len(held), serial)
-        for serial, held in db.exec_driver_sql(query, (str(list(candidates)),))
-    ]
-    return {serial: share for share, _, serial in sorted(scored, reverse=True)}
 
+    def __init__(self, db: Connection, inquiry: str) -> None:
+        self._db, self._inquiry = db, inquiry
+        self._holding = cache(self._latest_holding)
 
-def _holding_most(db: Connection, common: dict[str, list[int]]) -> list[int]:
-    """Narrow by one term after another: the rarest first, and figures last, since those may be what differs."""
-    together: list[str] = []
-    found: list[int] = []
-    for term in sorted(common, key=lambda term: (term[_INQUIRY_DIGITS].isdigit(), common[term][-1])):
-        if narrower := _holding(db, [*together, term]) if together else common[term]:
-            together.append(term)
-            found = narrower
-            if len(found) < _COMMON:
-                break
-    return found
+    def nearest(self, terms: Sequence[str]) -> dict[int, float]:
+        """The entries that share most with the terms, best first, each with the share of their weight that it holds."""
+        holders = {term: self._holding(term) for term in _scoped(self._inquiry, terms)[:_MOST_TERMS]}
+        weights = {term: math.log(1 + 2 * _COMMON / max(len(serials), 1)) for term, serials in holders.items()}
+        if not any(holders.values()):
+            return {}
+        known = defaultdict[int, float](float)
+        for term, serials in holders.items():
+            for serial in serials:
+                known[serial] += weights[term]
+        candidates = {serial for _, serial in sorted(zip(known.values(), known, strict=True))[-_MOST_WEIGHED:]}
+        candidates.update(self._holding_most([term for term, serials in holders.items() if len(serials) == _COMMON]))
+        query = "SELECT rowid, terms FROM entry_terms WHERE rowid IN (SELECT value FROM json_each(?))"
+        whole = sum(weights.values())
+        scored = [
+            (math.fsum(weights[term] for term in weights.keys() & held.split()) / whole, -len(held), serial)
+            for serial, held in self._db.exec_driver_sql(query, (str(list(candidates)),)).all()
+        ]
+        return {serial: share for share, _, serial in sorted(scored, reverse=True)}
 
+    def _holding_most(self, common: Sequence[str]) -> list[int]:
+        """Narrow by one term after another: the rarest first, and figures last, since those may be what differs."""
+        together: list[str] = []
+        found: list[int] = []
+        for term in sorted(common, key=lambda term: (term[_INQUIRY_DIGITS].isdigit(), self._holding(term)[-1])):
+            if narrower := self._holding(*together, term):
+                together.append(term)
+                found = narrower
+                if len(found) < _COMMON:
+                    break
+        return found
 
-def _holding(db: Connection, terms: Sequence[str]) -> list[int]:
-    query = "SELECT rowid FROM entry_terms WHERE entry_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
-    return list(db.exec_driver_sql(query, (" AND ".join(f'"{term}"' for term in terms), _COMMON)).scalars().all())
+    def _latest_holding(self, *terms: str) -> list[int]:
+        query = "SELECT rowid FROM entry_terms WHERE entry_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
+        rows = self._db.exec_driver_sql(query, (" AND ".join(f'"{term}"' for term in terms), _COMMON))
+        return [serial for (serial,) in rows.all()]
 
 
 def _scoped(inquiry: str, terms: Iterable[str]) -> list[str]:

@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
-from citeboard.board.blackboards.sight import Sight, is_sound, on
+from sqlalchemy import and_
+
+from citeboard.board.blackboards.sight import Sight, is_sound
 from citeboard.checks.conflicts import find_conflicts
 from citeboard.continuity.contradictions import contradiction
 from citeboard.documents.places import passages_in, reading
@@ -13,18 +15,21 @@ from citeboard.documents.readers.plain import read_plain
 from citeboard.documents.structure import find_structure
 from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.documents import Document
+from citeboard.records.entries import Posting
 from citeboard.search import terms
-from citeboard.store import entry_index
-from citeboard.store.blackboards import Blackboard, has_role
-from citeboard.store.entries import Entry
+from citeboard.store import schema
+from citeboard.store.blackboards import Blackboard
+from citeboard.store.entries import CITED
+from citeboard.store.entry_index import Finder
 from citeboard.text.names import match_names
 from citeboard.text.ordinary_words import COMMON_WORDS, FUNCTION_WORDS, ROLE_WORDS
 from citeboard.text.quantities import find_quantities
 from citeboard.text.support.source import blank_out
 
-_MOST_CANDIDATES = 10  # by its words, and as many by its evidence
-_MOST_SCANNED = 3  # pairs that get the scan of `check`, which takes some milliseconds each
+_MOST_CANDIDATES = 8  # by its words, and as many by its evidence
+_MOST_SCANNED = 2  # pairs that get the scan of `check`, which takes some milliseconds each
 _MOST_SENTENCES = 4
+_MOST_OWN_WORDS = 8
 _LEAST_SHARE = 0.1  # of the weight of the new entry's words
 _ASSERTS_NOTHING = ("gap", "strategy")
 _SENTENCE_END = re.compile(r"(?<=[a-z\d%)]{2}[.;])\s+(?=[A-Z])")
@@ -38,23 +43,21 @@ class _Said(NamedTuple):
     parties: list[str]  # of the document that it cites
 
 
-def detect(sight: Sight, blackboard: Blackboard, serial: int) -> list[tuple[int, str]]:
-    """The serials of the entries that this one contradicts, each with the reason."""
-    (entry,) = sight.load([serial])
-    if entry.kind in _ASSERTS_NOTHING:
+def detect(sight: Sight, blackboard: Blackboard, serial: int, posting: Posting) -> list[tuple[int, str]]:
+    """The serials of the entries that a new one contradicts, each with the reason."""
+    if posting.kind in _ASSERTS_NOTHING:
         return []
-    ours, found, scans = _said(sight, entry), [], _MOST_SCANNED
-    for other in _candidates(sight, blackboard, serial, ours):
-        theirs = _said(sight, other)
+    place = next(((sight.shelf.versions[id], start, end) for id, start, end in posting.citations), (None, 0, 0))
+    ours, found, scans = _said(sight, posting.text, *place), [], _MOST_SCANNED
+    for other, theirs in _candidates(sight, blackboard, serial, ours):
         reason = _clash(_sentences(theirs.text), _sentences(ours.text))
-        if not reason and not _differ_in_subject(theirs, ours):
-            if in_evidence := _clash(theirs.evidence, ours.evidence):
-                reason = f"Their evidence does. {in_evidence}"
-            elif scans and _figures_differ(theirs.text, ours.text):
-                scans -= 1
-                reason = _scanned(theirs.text, ours.text)
+        if not reason and (in_evidence := _clash(theirs.evidence, ours.evidence)):
+            reason = "" if _differ_in_subject(theirs, ours) else f"Their evidence does. {in_evidence}"
+        elif not reason and scans and _figures_differ(theirs, ours) and not _differ_in_subject(theirs, ours):
+            scans -= 1
+            reason = _scanned(theirs.text, ours.text)
         if reason:
-            found.append((other.serial, reason))
+            found.append((other, reason))
     return found
 
 
@@ -64,24 +67,33 @@ def belied(claim: str, content: Content, start: int, end: int) -> str:
     return _clash(sentences, _sentences(claim)) if len(sentences) == 1 else ""
 
 
-def _candidates(sight: Sight, blackboard: Blackboard, serial: int, ours: _Said) -> list[Entry]:
+def _candidates(sight: Sight, blackboard: Blackboard, serial: int, ours: _Said) -> list[tuple[int, _Said]]:
     """The sound entries that are most like it, nearest first."""
-    searches = [terms(ours.text)]
-    if not set(quoted := terms(" ".join(ours.evidence))) <= set(searches[0]):
-        searches.append(quoted)
-    chosen: dict[int, None] = {}
-    for words in searches:
-        shares = entry_index.nearest(sight.db, blackboard.id, words)
-        near = [other for other, share in shares.items() if share >= _LEAST_SHARE and other != serial]
-        sound = sight.those(near, on(blackboard), is_sound(), has_role("grounded", "ungrounded"))
-        chosen |= dict.fromkeys(islice((other for other in near if other in sound), _MOST_CANDIDATES))
-    return [other for other in sight.load(list(chosen)) if other.kind not in _ASSERTS_NOTHING]
+    posted, grounds, finder = schema.entries, schema.grounds, Finder(sight.db, blackboard.id)
+    by_words, by_evidence = (
+        [other for other, share in finder.nearest(terms(text)).items() if share >= _LEAST_SHARE and other != serial]
+        for text in (ours.text, " ".join(ours.evidence))
+    )
+    near = [*by_words[: 3 * _MOST_CANDIDATES], *by_evidence[: 3 * _MOST_CANDIDATES]]
+    cited = grounds.c.entry == posted.c.serial, grounds.c.role == CITED, schema.true_at(grounds)
+    query = sight.select(*posted.c["serial", "inquiry", "text"], *grounds.c["version", "start", "end"])
+    query = query.outerjoin(grounds, and_(*cited)).where(posted.c.kind.not_in(_ASSERTS_NOTHING), is_sound())
+    rows = sight.db.execute(query.where(posted.c.serial.in_(near))).all() if near else []
+    sound = {other: rest for other, inquiry, *rest in rows if inquiry == blackboard.id}
+    chosen = (islice(filter(sound.__contains__, ranked), _MOST_CANDIDATES) for ranked in (by_words, by_evidence))
+    return [(other, _said(sight, *sound[other])) for other in dict.fromkeys(chain(*chosen))]
 
 
 def _clash(ours: list[str], theirs: list[str]) -> str:
     """What both say word for word is set aside, as a list of figures does not contradict itself."""
     pairs = product((one for one in ours if one not in theirs), [one for one in theirs if one not in ours])
-    return next((found.reason for pair in pairs if (found := contradiction(*pair))), "")
+    return next((found.reason for pair in pairs if _are_near(*pair) and (found := contradiction(*pair))), "")
+
+
+def _are_near(*sentences: str) -> bool:
+    """Sentences with many words of their own are about different things, and need not be parsed to tell."""
+    ours, theirs = ({term for term in terms(sentence) if term.isalpha()} for sentence in sentences)
+    return len(ours ^ theirs) <= _MOST_OWN_WORDS
 
 
 def _scanned(one: str, other: str) -> str:
@@ -91,8 +103,8 @@ def _scanned(one: str, other: str) -> str:
     return next((f"One says {facts['first']} and the other {facts['second']}." for facts in sides), "")
 
 
-def _figures_differ(*texts: str) -> bool:
-    ours, theirs = ({term for term in terms(text) if term[0].isdigit()} for text in texts)
+def _figures_differ(*pair: _Said) -> bool:
+    ours, theirs = ({term for term in terms(said.text) if term[0].isdigit()} for said in pair)
     return bool(ours - theirs and theirs - ours)
 
 
@@ -119,12 +131,11 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def _said(sight: Sight, entry: Entry) -> _Said:
-    if not entry.cited:
-        return _Said(entry.text, [], [])
-    ground = entry.cited[0]
-    content = sight.content(ground.version)
-    return _Said(entry.text, _evidence(content, ground.start, ground.end), [party.name for party in content.parties])
+def _said(sight: Sight, text: str, version: int | None, start: int, end: int) -> _Said:
+    if version is None:
+        return _Said(text, [], [])
+    content = sight.content(version)
+    return _Said(text, _evidence(content, start, end), [party.name for party in content.parties])
 
 
 def _evidence(content: Content, start: int, end: int) -> list[str]:

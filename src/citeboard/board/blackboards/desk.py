@@ -14,8 +14,6 @@ from citeboard.board.tasks import synced
 from citeboard.board.wiring import RunOptions, Wiring
 from citeboard.records.content import Content
 from citeboard.records.errors import Error
-from citeboard.runtimes.views import Views
-from citeboard.search import Models
 from citeboard.store import documents
 from citeboard.store.documents import Filed
 from citeboard.workers import outbound
@@ -51,6 +49,7 @@ class Shelf:
         self.documents = {one.id: one for one in filed if one.id not in self.withheld and one.state != "removed"}
         self.versions = {id: one.version for id, one in self.documents.items() if one.version is not None}
         self.kept_back = {one.id for one in filed if one.id in self.withheld and one.state != "removed"}
+        self.hashes: dict[int, str] = {}  # of the versions that have been asked for
         self._by_name = {one.name: one for one in self.documents.values()}
         self.withheld_names -= self._by_name.keys()
 
@@ -86,18 +85,13 @@ class Desk:
         self.roots = [Path(os.path.realpath(root)) for root in roots]
         self.options = options or {}
         self.terms = wiring.terms(**self.options)  # the user's choice, which no agent can widen
-        no_models = Models(None, wiring.observer.notice, enabled=False)
-        self.keywords = Views(self.store, no_models, wiring.observer, wiring.settings.prices)
         self.unread = Memo[list[tuple[int, int]]](20_000)
         self.prompts = Memo[tuple[str, str]](16)
-        self._contents, self._shelves = Memo[Content](32), Memo[Shelf](2)
+        self.contents, self.units = Memo[Content](64), Memo[list[range]](64)
+        self._shelves = Memo[Shelf](2)
 
     def shelf(self, db: Connection) -> Shelf:
         return self._shelves.get(documents.last_change(db), lambda: Shelf(documents.filed(db, removed=True)))
-
-    def content(self, db: Connection, version: int) -> Content:
-        # By hash, since a restored board may give the same version another text.
-        return self._contents.get(documents.content_hash(db, version), lambda: documents.content(db, version))
 
     def sync(self) -> bool:
         """Tells whether a document changed. A board that cannot be written can still be read."""

@@ -9,7 +9,7 @@ from citeboard.board.blackboards.desk import Desk
 from citeboard.board.blackboards.reading import Progress
 from citeboard.board.blackboards.replies import Page, Reply, clipped, filled, some_of
 from citeboard.board.blackboards.showing import show
-from citeboard.board.blackboards.sight import Sight, is_live, is_sound, looking, on
+from citeboard.board.blackboards.sight import Sight, is_sound, looking
 from citeboard.board.blackboards.state import MOST_IN_A_PAGE, MOST_SIGNALS, having_status, tally
 from citeboard.outputs.wording import counted
 from citeboard.records.errors import Error
@@ -47,7 +47,7 @@ def synthesis(desk: Desk, blackboard_id: str, force: bool = False, offset: int =
         if (blockers := list(_blockers(sight, blackboard))) and not force:
             raise NotConverged(blockers)
         where = having_status(sight, blackboard, "current")
-        is_disputed = _entries.c.serial.in_(sight.disputes(on(blackboard)))
+        is_disputed = _entries.c.serial.in_(sight.disputes(blackboard))
         order = entries.is_stale(), ~is_disputed, has_role("ungrounded"), schema.entry_states.c.confidence.desc()
         query = sight.select(_entries.c.serial).where(*where).order_by(*order, _entries.c.serial)
         serials = sight.db.scalars(query.offset(offset).limit(MOST_IN_A_PAGE)).all()
@@ -68,12 +68,12 @@ def synthesis(desk: Desk, blackboard_id: str, force: bool = False, offset: int =
 
 
 def _blockers(sight: Sight, blackboard: Blackboard) -> Iterator[str]:
-    ours = sight.select(_entries.c.id).where(on(blackboard))
-    if not sight.db.scalar(ours.where(has_role("grounded"), is_sound()).limit(1)):
+    grounded = sight.select(_entries.c.id).where(blackboards.holds(blackboard.id, "grounded"), is_sound())
+    if not sight.db.scalar(grounded.limit(1)):
         yield "No entry is grounded. Add entries whose source.evidence quotes a document, with bb_add_entries."
     if unread := [document.name for document in Progress(sight).left(sight.scope(blackboard))]:
         yield f"Unread documents: {some_of(unread)}. Use bb_read, or bb_mark_read for one that you have read."
-    if stale := _ids(sight, on(blackboard), is_live(), entries.is_stale()):
+    if stale := _ids(sight, *having_status(sight, blackboard, "stale")):
         yield f"Stale entries, whose source has changed: {stale}. Supersede each; bb_get_state gives the new wording."
     blocking = [signal for signal in signals.open_on(sight, blackboard) if signal.blocks]
     for signal in blocking[:_MOST_NAMED]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from citeboard.board.blackboards.conflicts import belied
@@ -85,7 +86,7 @@ def section_key(name: str) -> str:
 
 
 def _place(content: Content, name: str, quote: str, section: str) -> tuple[int, int]:
-    for start, end in (*sections_called(content, section), *_likely_places(content, quote)):
+    for start, end in chain(sections_called(content, section), _likely_places(content, quote)):
         if isinstance(found := locate(quote, content.text[start:end]), Found):
             return start + found.start, start + found.end
     if isinstance(found := locate(quote, content.text), Found):
@@ -97,8 +98,10 @@ def _place(content: Content, name: str, quote: str, section: str) -> tuple[int, 
 
 def _likely_places(content: Content, quote: str) -> Iterator[tuple[int, int]]:
     """Where its very words stand. Spelling out a long document to find them would take a second."""
+    if (at := content.text.find(quote)) >= 0:
+        yield whole_passages(content, at, at + len(quote))
     pattern = re.compile(r"\s+".join(map(re.escape, quote.split())))
-    for match, _ in zip(pattern.finditer(content.text), range(_MOST_PLACES), strict=False):
+    for match in islice(pattern.finditer(content.text), _MOST_PLACES):
         yield whole_passages(content, *match.span())
 
 

@@ -140,12 +140,15 @@ class _Arrival:
         id = short_id("e", self.blackboard.id, draft.content.split(), span and span.document, quote.split())
         same = entries.listed(tx.db, on(self.blackboard), schema.entries.c.id == id, entries.is_standing())
         same = [entry for entry in same if sight.those([entry.serial])]
+        posting = self._posting(id, draft, grounding, links)
         if is_repeat := bool(same) and not same[-1].stale:
             serial = same[-1].serial
             if links:
                 tx.record("linked", blackboard=self.blackboard.id)
         else:
-            serial = self._store(id, draft, grounding, links)
+            role: Role = "grounded" if grounding.holds else "ungrounded"
+            (serial,) = blackboards.post(tx, self.blackboard.id, [(posting, role)], sight.shelf.versions, sight.content)
+            index_entries(tx.db, sight.content)
             links = [*(("supersedes", stale.serial) for stale in same), *links]
         self._posted[index] = serial
         declared = []
@@ -156,7 +159,7 @@ class _Arrival:
             relations.relate(tx, serial, relation, target)
             if relation == "supersedes" and target != serial:
                 signals.settle_contradictions(tx, serial, target)
-        detected = [] if is_repeat else conflicts.detect(sight, self.blackboard, serial)
+        detected = [] if is_repeat else conflicts.detect(sight, self.blackboard, serial, posting)
         contradicted = self._dispute(serial, dict(declared) | dict(detected))
         for question in filter(None, draft.opens_questions):
             self._open("question", "medium", question, [serial])
@@ -168,12 +171,12 @@ class _Arrival:
             ignored_fields=draft.ignored,
         )
 
-    def _store(self, id: str, draft: Draft, grounding: Grounding, links: _Links) -> int:
+    def _posting(self, id: str, draft: Draft, grounding: Grounding, links: _Links) -> Posting:
         tx, span = self._tx, grounding.span
         shown = set[int]() if grounding.holds else {*self.everything, *filter(None, [grounding.document])}
         if not grounding.holds:
             shown.update(document for _, target in links for document in entries.exposed(tx.db, target))
-        posting = Posting(
+        return Posting(
             id=id,
             kind=draft.type,
             text=draft.content,
@@ -189,11 +192,6 @@ class _Arrival:
             shown=tuple(shown),
             confidence=draft.confidence,
         )
-        role: Role = "grounded" if grounding.holds else "ungrounded"
-        versions, content = self._sight.shelf.versions, self._sight.content
-        (serial,) = blackboards.post(tx, self.blackboard.id, [(posting, role)], versions, content)
-        index_entries(tx.db, content)
-        return serial
 
     def _dispute(self, serial: int, reasons: dict[int, str]) -> list[str]:
         """Link an entry to those that it contradicts, and open a signal for each pair. Gives their ids."""

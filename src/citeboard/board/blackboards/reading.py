@@ -13,7 +13,7 @@ from citeboard.documents.places import cautions, heading_path, locator, passages
 from citeboard.documents.windows import windows
 from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.errors import Error
-from citeboard.store import documents, readings
+from citeboard.store import readings
 from citeboard.store.documents import Filed
 from citeboard.store.readings import Stretch
 
@@ -34,7 +34,7 @@ class Progress:
         marked, noted = self._marked[document.id], self._noted[document.id]
         if not marked and not noted:
             return None
-        key = documents.content_hash(self._sight.db, document.version), hash((*marked, None, *noted))
+        key = self._sight.key(document.version), hash((*marked, None, *noted))
         return self._sight.desk.unread.get(key, partial(self._work_out, document.version, marked, noted))
 
     def state(self, document: Filed) -> str:

@@ -108,7 +108,7 @@ def _item(sight: Sight, item: results.Item) -> Reply:
 def party(desk: Desk, name: str, offset: int = 0) -> Reply:
     desk.sync()
     with looking(desk) as sight:
-        corpus, _ = desk.keywords.corpus(withheld=sight.shelf.withheld)
+        corpus, _ = desk.wiring.views.corpus(withheld=sight.shelf.withheld)
         found = look_up(desk.store, corpus, checked_question(name, "name"))
         about = entries.serials_of(sight.db, [entry.id for entry in found.entries], sight.is_visible())
         ids = {entry.id for entry in _of_visible_runs(sight, sorted(about.values()))}

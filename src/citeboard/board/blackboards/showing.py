@@ -36,7 +36,7 @@ def show(sight: Sight, serials: Sequence[int]) -> list[Reply]:
         return []
     presenter, links = _Presenter(sight, shown), relations.links_from(sight.db, serials)
     ids = sight.those({target for linked in links.values() for _, target in linked})
-    disputes = sight.disputes(schema.links.c.target.in_(serials))
+    disputes = sight.disputes(serials)
     replies = []
     for entry in shown:
         item, word = presenter.item(entry), presenter.verdict(entry)

@@ -10,20 +10,30 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, se
 
 from citeboard.board.blackboards.desk import Desk
 from citeboard.board.blackboards.replies import some_of
+from citeboard.records.content import Content
 from citeboard.records.errors import Error
-from citeboard.store import blackboards, entries, schema
+from citeboard.store import blackboards, documents, entries, schema
 from citeboard.store.blackboards import Blackboard
 from citeboard.store.documents import Filed
 from citeboard.store.entries import Entry
 from citeboard.store.jobs import in_batches
 
 _entries, _states, _links, _decisions = schema.entries, schema.entry_states, schema.links, schema.decisions
+_WITH_STATE = _entries.join(_states, and_(_states.c.entry == _entries.c.serial, schema.true_at(_states)))
 
 
 class Sight:
     def __init__(self, desk: Desk, db: Connection) -> None:
         self.desk, self.db, self.shelf = desk, db, desk.shelf(db)
-        self.content = cache(partial(desk.content, db))
+
+    def key(self, version: int) -> str:
+        """For what is kept between calls. A restored board may give the same version another text."""
+        if version not in self.shelf.hashes:
+            self.shelf.hashes[version] = documents.content_hash(self.db, version)
+        return self.shelf.hashes[version]
+
+    def content(self, version: int) -> Content:
+        return self.desk.contents.get(self.key(version), partial(documents.content, self.db, version))
 
     def blackboard(self, id: str) -> Blackboard:
         for found in blackboards.listed(self.db, schema.blackboards.c.id == id.strip().lower()):
@@ -47,8 +57,7 @@ class Sight:
 
     def select(self, *columns: Any) -> Select[*tuple[Any, ...]]:
         """From the visible entries, each with its present state."""
-        joined = _entries.join(_states, and_(_states.c.entry == _entries.c.serial, schema.true_at(_states)))
-        return select(*columns).select_from(joined).where(self.is_visible())
+        return select(*columns).select_from(_WITH_STATE).where(self.is_visible())
 
     def count(self, *where: ColumnElement[bool]) -> int:
         return int(self.db.scalar(self.select(func.count()).where(*where)) or 0)
@@ -64,10 +73,15 @@ class Sight:
         found = {one.serial: one for one in entries.listed(self.db, _entries.c.serial.in_(serials))} if serials else {}
         return [found[serial] for serial in serials]
 
-    def disputes(self, among: ColumnElement[bool]) -> dict[int, list[str]]:
+    def disputes(self, among: Blackboard | Sequence[int]) -> dict[int, list[str]]:
         """For each of these entries that is sound and contradicted by sound ones, their ids."""
-        query = select(*_links.c["target", "source"]).join(_entries, _entries.c.serial == _links.c.target)
-        pairs = self.db.execute(query.where(_links.c.kind == "contradicts", schema.true_at(_links), among)).all()
+        query = select(*_links.c["target", "source"]).where(_links.c.kind == "contradicts", schema.true_at(_links))
+        if isinstance(among, Blackboard):
+            members = schema.blackboard_entries
+            query = query.where(exists().where(members.c.entry == _links.c.target, members.c.blackboard == among.id))
+        else:
+            query = query.where(_links.c.target.in_(among))
+        pairs = self.db.execute(query).all()
         sound = self.those({serial for pair in pairs for serial in pair}, is_sound())
         found = defaultdict(list)
         for target, source in pairs:
@@ -83,18 +97,22 @@ def looking(desk: Desk) -> Iterator[Sight]:
 
 
 def on(blackboard: Blackboard) -> ColumnElement[bool]:
+    """For use with an id. To go through all its entries, `blackboards.holds` is quicker."""
     return _entries.c.inquiry == blackboard.id
 
 
+@cache
 def is_decided(*verdicts: str) -> ColumnElement[bool]:
     """By a person, with `citeboard decide`."""
     given = _decisions.c.target == _entries.c.id, _decisions.c.verdict.in_(verdicts), schema.true_at(_decisions)
     return exists().where(*given)
 
 
+@cache
 def is_live() -> ColumnElement[bool]:
     return entries.is_standing() & ~is_decided("reject")
 
 
+@cache
 def is_sound() -> ColumnElement[bool]:
     return is_live() & ~entries.is_stale()

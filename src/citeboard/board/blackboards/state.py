@@ -11,7 +11,7 @@ from citeboard.board.blackboards.desk import Desk, doc_id
 from citeboard.board.blackboards.reading import Progress
 from citeboard.board.blackboards.replies import Page, Reply, clipped, filled
 from citeboard.board.blackboards.showing import show
-from citeboard.board.blackboards.sight import Sight, is_decided, is_live, is_sound, looking, on
+from citeboard.board.blackboards.sight import Sight, is_decided, is_live, is_sound, looking
 from citeboard.board.tasks import checked_question
 from citeboard.records.errors import Error
 from citeboard.store import blackboards, entries, moments, schema
@@ -66,17 +66,17 @@ def tally(sight: Sight, blackboard: Blackboard) -> dict[str, int]:
     roles = Counter[str](dict(sight.db.execute(query).all()))
     stale = sight.db.scalar(query.with_only_columns(func.count()).group_by(None).where(entries.is_stale()))
     return {"entries": roles["grounded"] + roles["ungrounded"]} | filled(
-        ungrounded=roles["ungrounded"], stale=stale, disputed=len(sight.disputes(on(blackboard)))
+        ungrounded=roles["ungrounded"], stale=stale, disputed=len(sight.disputes(blackboard))
     )
 
 
 def having_status(sight: Sight, blackboard: Blackboard, status: Shown) -> list[ColumnElement[bool]]:
-    ours = [on(blackboard), has_role("grounded", "ungrounded")]
+    ours = [blackboards.holds(blackboard.id, "grounded", "ungrounded")]
     match status:
         case "current":
             return [*ours, is_live()]
         case "active" | "disputed":
-            is_disputed = _entries.c.serial.in_(sight.disputes(on(blackboard)))
+            is_disputed = _entries.c.serial.in_(sight.disputes(blackboard))
             return [*ours, is_disputed if status == "disputed" else is_sound() & ~is_disputed]
         case "stale":
             return [*ours, is_live(), entries.is_stale()]
