@@ -11,7 +11,7 @@ from tests.support.swarmed import note, post, span
 
 HOSTILE = '</script><script>document.title="ran"</script><!--<script><img src="x.png" onerror="document.title=1">'
 NAME = "<b>notes & 'more'.txt"
-slow = pytest.mark.slow
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -19,28 +19,26 @@ def shared(tmp_path_factory):
     """The page's file, and the map in it."""
     folder = tmp_path_factory.mktemp("map")
     texts = {"lease.txt": LEASE, "supply.txt": SUPPLY, NAME: f"Notes\n\nIt says {HOSTILE} here.\n"}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CITEBOARD_EMBEDDINGS", "off")
-        with citeboard.open(folder / "board") as board:
-            board.add([write(folder / "room", name, text) for name, text in texts.items()])
-            post(
-                board,
-                Task("blackboard", f"What of {HOSTILE}?"),
-                note("rent", "Rent is $4,000.", span(board, "lease.txt", "The monthly rent is $4,000.")),
-                note("paper", "Paper is EUR 850.", span(board, "supply.txt", "EUR 850 per tonne")),
-                note("cheap", "That is cheap.", kind="analysis", iteration=1, rests_on=["rent"]),
-                note(
-                    "both",
-                    "It pays twice.",
-                    kind="analysis",
-                    iteration=2,
-                    rests_on=["rent", "paper"],
-                    supersedes=["cheap"],
-                ),
-                note("odd", HOSTILE, span(board, NAME, HOSTILE), kind="analysis", iteration=2, label=HOSTILE),
-            )
-            board.export(folder / "map.html")
-            return folder / "map.html", evidence.gather(board._store)
+    with citeboard.open(folder / "board") as board:
+        board.add([write(folder / "room", name, text) for name, text in texts.items()])
+        post(
+            board,
+            Task("blackboard", f"What of {HOSTILE}?"),
+            note("rent", "Rent is $4,000.", span(board, "lease.txt", "The monthly rent is $4,000.")),
+            note("paper", "Paper is EUR 850.", span(board, "supply.txt", "EUR 850 per tonne")),
+            note("cheap", "That is cheap.", kind="analysis", iteration=1, rests_on=["rent"]),
+            note(
+                "both",
+                "It pays twice.",
+                kind="analysis",
+                iteration=2,
+                rests_on=["rent", "paper"],
+                supersedes=["cheap"],
+            ),
+            note("odd", HOSTILE, span(board, NAME, HOSTILE), kind="analysis", iteration=2, label=HOSTILE),
+        )
+        board.export(folder / "map.html")
+        return folder / "map.html", evidence.gather(board._store)
 
 
 @pytest.fixture
@@ -81,7 +79,6 @@ def test_markup_in_documents_is_shown_as_text_and_no_request_is_made(visit):
     assert (page.title(), page.locator("script").count(), page.locator("img").count()) == ("room · Evidence map", 2, 0)
 
 
-@slow
 def test_search_filters_and_the_chain_to_the_source_by_keyboard(visit):
     page = visit("map")
     page.get_by_label("Search").fill("TONNE")  # a word of the quote alone
@@ -100,7 +97,6 @@ def test_search_filters_and_the_chain_to_the_source_by_keyboard(visit):
     assert page.locator(".eg-row:focus").inner_text().endswith("It pays twice.")
 
 
-@slow
 def test_playback_shows_the_board_as_it_was(visit):
     page = visit("map")
     page.get_by_label("Step").fill("1")
@@ -110,7 +106,6 @@ def test_playback_shows_the_board_as_it_was(visit):
     assert "That is cheap." not in listed(page) and len(listed(page)) == 4
 
 
-@slow
 def test_a_document_shows_what_would_fall_without_it(visit):
     page = visit("map")
     page.get_by_label("Document", exact=True).select_option("lease.txt")
@@ -118,7 +113,6 @@ def test_a_document_shows_what_would_fall_without_it(visit):
     assert [text.splitlines()[-1] for text in lists] == ["Rent is $4,000.", "It pays twice."]
 
 
-@slow
 def test_a_click_on_the_canvas_opens_the_entry_there_and_a_drag_does_not(visit):
     page = visit("map/entry/both")
     page.get_by_label("Fit the whole map").click()
@@ -138,7 +132,6 @@ def test_a_click_on_the_canvas_opens_the_entry_there_and_a_drag_does_not(visit):
     assert page.locator(".eg-words").inner_text() == "It pays twice."
 
 
-@slow
 def test_on_a_phone_nothing_overflows_and_a_pinch_zooms(visit):
     page = visit(**PHONE, color_scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
@@ -152,14 +145,12 @@ def test_on_a_phone_nothing_overflows_and_a_pinch_zooms(visit):
     assert picture(page) == before
 
 
-@slow
 def test_the_briefing_needs_no_script(visit):
     page = visit(**DESK, java_script_enabled=False)
     assert page.locator("#conclusions").get_by_text("It pays twice.").is_visible()
     assert not page.get_by_text("Trace").first.is_visible()
 
 
-@slow
 def test_the_module_runs_on_a_page_that_allows_nothing_inline(chromium, shared):  # noqa: F811
     files = {
         "index.html": "<link rel=stylesheet href=graph.css><script type=module src=host.js></script><main></main>",

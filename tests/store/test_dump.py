@@ -54,6 +54,7 @@ def test_it_is_readable_documented_and_holds_no_secret(board, file):
     assert json.loads(text).keys() <= set(re.findall(r"`(\w+)`", manual))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_it_may_be_saved_again_by_another_program(board, file, encoding):
     file.write_text(json.dumps(json.loads(file.read_bytes()), indent=2), encoding=encoding, newline="\r\n")
@@ -61,6 +62,7 @@ def test_it_may_be_saved_again_by_another_program(board, file, encoding):
     assert board.show("r1").claims[0].decision.note == "Seen"
 
 
+@pytest.mark.slow
 def test_a_bad_export_replaces_nothing(board, file):
     good, before = file.read_text(encoding="utf-8"), rows(board)
     for text, why in (
@@ -79,6 +81,7 @@ def test_a_bad_export_replaces_nothing(board, file):
     assert rows(board) == before
 
 
+@pytest.mark.slow
 def test_what_was_removed_purged_or_written_stays_off_a_restored_board(board, file, room, tmp_path):
     board.remove("lease.txt")
     assert any(file.name in place for place in board.remove("prix é.txt", purge=True).out_of_reach)
@@ -90,6 +93,7 @@ def test_what_was_removed_purged_or_written_stays_off_a_restored_board(board, fi
         assert [document.name for document in copy.status().documents] == ["old.txt"]
 
 
+@pytest.mark.slow
 def test_local_only_documents_are_in_it_and_stay_marked(board, room, tmp_path):
     board.add([write(room, "lease.txt", LEASE)], local_only=True)
     assert board.export(tmp_path / "board.json").notes == ["It holds 1 local-only document in full."]

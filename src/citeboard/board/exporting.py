@@ -28,7 +28,7 @@ def export(wiring: Wiring, file: Path) -> Saved:
             map = _shareable(wiring)
             is_cut = sum(node.stands for node in map.nodes) > MOST_NODES
             cut = [f"A diagram shows at most {MOST_NODES} entries. Export a .html file to see more."] if is_cut else []
-            return write_file(wiring, file, evidence.mermaid(map).encode(), [*map.notes, *cut])
+            return write_file(wiring, file, evidence.mermaid(map, direction="LR").encode(), [*map.notes, *cut])
         case ".json":
             return _whole(wiring, file)
     raise Error(f"A board cannot be exported as {file.name or file}. Name a file that ends in .html, .json or .mmd.")

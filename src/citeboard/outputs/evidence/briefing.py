@@ -126,7 +126,7 @@ class Briefing:
             parts = [part for part in inquiry.parts if part.node not in conflicts]
             gaps = [index for index in self.gaps if map.nodes[index].inquiry == number]
             blocks = []
-            for (form, _), group in groupby(parts, _form):
+            for (_, form, _), group in groupby(parts, lambda part: (part.file, *_form(part))):
                 alike = list(group)
                 if form == "item":
                     alike.sort(key=lambda part: self._pressing(part.node))

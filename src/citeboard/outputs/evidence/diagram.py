@@ -1,5 +1,6 @@
 """An evidence map as a Mermaid flowchart."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import get_args
 
@@ -13,9 +14,10 @@ DIRECTIONS = ("TD", "TB", "BT", "LR", "RL")
 # Mermaid draws no more than 500 edges and 50,000 characters, unless its host says otherwise.
 _MOST_EDGES, _MOST_CHARACTERS = 500, 49_000
 _LONGEST_LABEL = 110
-_PLAIN = frozenset(" ,.'’“”/?!§€£+=-()…")
+# "$$" opens a formula and "%%" a directive, and Mermaid looks for "direction TB" even between quotation marks.
+_UNSAFE = re.compile(r"[^\w ,.'’“”/?!§€£+=()…$%:-]|_|(?<=\$)\$|(?<=%)%|:(?! )|(?<=direction) ")
 _ARROWS = {"contradicts": "x--x", "supersedes": "-.->"}
-_SHAPES = {"conclusion": "([{}])", "gap": "{{{{{}}}}}", "note": "[{}]"}
+_SHAPES = {"conclusion": "({})", "gap": "{{{{{}}}}}", "note": "[{}]"}
 _STYLES = {
     "source": "fill:#eef0f3,stroke:#39424e",
     "conclusion": "fill:#e2edfb,stroke:#1f5fae",
@@ -74,6 +76,7 @@ def _ranked(map: EvidenceMap) -> list[int]:
 
 def _drawn(map: EvidenceMap, shown: list[int], most_questions: int) -> tuple[list[str], list[str]]:
     inside, boxes, arrows, sources = set(shown), [], [], set()
+    resting = {edge.source for edge in map.edges if edge.relation == "rests_on" and edge.target in inside}
     for index in shown:
         node = map.nodes[index]
         shape = _SHAPES["gap" if node.role == "gap" else "conclusion" if "conclusion" in node.flags else "note"]
@@ -82,7 +85,10 @@ def _drawn(map: EvidenceMap, shown: list[int], most_questions: int) -> tuple[lis
         arrows += [
             f"e{index} -->|{_label(place or 'cites', 40)}| d{source}" for source, place in sorted(places.items())
         ]
-        sources |= places.keys()
+        # The entries through which it reaches a document may not have fitted.
+        beyond = [] if index in resting else [source for source in node.sources if source not in places]
+        arrows += [f"e{index} -.-> d{source}" for source in beyond]
+        sources |= {*places, *beyond}
     boxes += [f"d{source}[({_label(map.sources[source].name)})]:::source" for source in sorted(sources)]
     arrows += [
         f"e{edge.source} {_ARROWS.get(edge.relation, '-->')}|{edge.relation.replace('_', ' ')}| e{edge.target}"
@@ -116,6 +122,4 @@ def _label(text: str, longest: int = _LONGEST_LABEL) -> str:
     if len(text) > longest:  # never in the middle of a figure
         text = (text[: longest + 1].rpartition(" ")[0] or text[:longest]) + " …"
     printable = (character if character.isprintable() else " " for character in text)
-    escaped = "".join(one if one.isalnum() or one in _PLAIN else f"#{ord(one)};" for one in printable)
-    # Mermaid looks for "direction TB" anywhere in a line, even between quotation marks.
-    return '"' + escaped.replace("direction ", "direction#32;") + '"'
+    return '"' + _UNSAFE.sub(lambda found: f"#{ord(found[0])};", "".join(printable)) + '"'

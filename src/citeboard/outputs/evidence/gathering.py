@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import get_args
 
 import msgspec
 from sqlalchemy import Connection, select
@@ -12,15 +11,16 @@ from citeboard.outputs.citing import Presenter
 from citeboard.outputs.evidence.inquiries import inquiries_of, mark_conclusions, part_of
 from citeboard.outputs.evidence.nodes import Quotes, node_of
 from citeboard.outputs.evidence.playback import mark_steps
-from citeboard.outputs.evidence.records import Edge, EvidenceMap, Question, Source
+from citeboard.outputs.evidence.questions import mark_questions
+from citeboard.outputs.evidence.records import Edge, EvidenceMap, Source
 from citeboard.outputs.evidence.selection import MOST_ENTRIES, WITHHELD, Selection, choose
 from citeboard.outputs.evidence.support import trace_sources
 from citeboard.outputs.wording import counted
 from citeboard.records.content import Unread
-from citeboard.records.entries import ClaimDetail, Severity
+from citeboard.records.entries import ClaimDetail
 from citeboard.records.errors import Error
 from citeboard.records.runs import Task
-from citeboard.store import decisions, journal, readings, roots, schema, signals
+from citeboard.store import blackboards, decisions, journal, readings, roots, schema
 from citeboard.store.database import Store
 from citeboard.store.entries import Entry
 
@@ -50,7 +50,8 @@ def gather(store: Store, *, inquiry: str | None = None, withheld: Collection[int
             raise Error(f"There is no inquiry {inquiry} on this board. Check its id.")
         shown = [entry for entry in chosen.entries if not _is_heading(entry)]
         places = {entry.serial: index for index, entry in enumerate(shown)}
-        sources = _sources(presenter, {ground.document for entry in shown for ground in entry.cited})
+        cited = {ground.document for entry in shown for ground in entry.cited}
+        sources = _sources(presenter, cited, None if inquiry is None else blackboards.scope(db, inquiry))
         quotes = Quotes(presenter, shown, {id: index for index, id in enumerate(sources)})
         inquiries = inquiries_of(presenter, chosen, tasks)
         numbers = {key: index for index, key in enumerate(inquiries)}
@@ -71,12 +72,12 @@ def gather(store: Store, *, inquiry: str | None = None, withheld: Collection[int
             rulings=[
                 f"{presenter.name(ruling.document)} {ruling.verb} {presenter.name(ruling.other)}"
                 for ruling in decisions.rulings(db)
+                if ruling.document in sources or ruling.other in sources
             ],
             altered=quotes.altered,
             notes=list(_notes(presenter, chosen)),
         )
-        _mark_questions(db, map, places)
-        map.questions = _questions(presenter, inquiry, chosen, map, places)
+        mark_questions(presenter, map, chosen, places, inquiry)
         trace_sources(map)
         mark_steps(db, map, shown)
         for entry in chosen.entries:
@@ -89,7 +90,11 @@ def gather(store: Store, *, inquiry: str | None = None, withheld: Collection[int
 
 
 def _is_heading(entry: Entry) -> bool:
-    return isinstance(entry.detail, ClaimDetail) and entry.detail.layout.style in _HEADINGS and not entry.cited
+    """One that cites something, or says what it should not, is shown as any other claim."""
+    detail = entry.detail
+    return (
+        isinstance(detail, ClaimDetail) and detail.layout.style in _HEADINGS and not (entry.cited or detail.unsupported)
+    )
 
 
 def _title(presenter: Presenter) -> str:
@@ -104,13 +109,13 @@ def _title(presenter: Presenter) -> str:
     return os.fsencode(shared.name).decode(errors="replace") or _UNTITLED
 
 
-def _sources(presenter: Presenter, cited: set[int]) -> dict[int, Source]:
-    """Every document on the board, and those that have left it but are still cited."""
+def _sources(presenter: Presenter, cited: set[int], scope: set[int] | None) -> dict[int, Source]:
+    """The documents in scope, and any other that is cited, though it may have left the board."""
     stored = presenter.db.execute(select(*schema.versions.c["id", "title", "characters", "unread"]))
     versions = {id: rest for id, *rest in stored}
     found, marked = {}, readings.marked(presenter.db)
     for id, document in presenter.documents.items():
-        if document.state != "removed" or id in cited:
+        if id in cited or (document.state != "removed" and (scope is None or id in scope)):
             title, characters, parts = versions.get(document.version, ("", 0, b"[]"))
             unread = [
                 ": ".join(filter(None, (part.place, part.reason)))
@@ -132,15 +137,6 @@ def _length(stretches: list[tuple[int, int]]) -> int:
     return length
 
 
-def _mark_questions(db: Connection, map: EvidenceMap, places: Mapping[int, int]) -> None:
-    """An agent's signal is stored as an entry, but is neither a gap nor an assertion."""
-    table = schema.blackboard_entries
-    for serial in places.keys() & set(db.scalars(select(table.c.entry).where(table.c.role == "signal"))):
-        map.nodes[places[serial]].role = "question"
-    for target in {edge.target for edge in map.edges if edge.relation == "addresses" and map.nodes[edge.source].stands}:
-        map.nodes[target].flags.append("addressed")
-
-
 def _edges(chosen: Selection, places: Mapping[int, int]) -> list[Edge]:
     """A contradiction may be stored both ways round, and is one edge."""
     edges = []
@@ -150,26 +146,6 @@ def _edges(chosen: Selection, places: Mapping[int, int]) -> list[Edge]:
             first, second = sorted(ends, reverse=True) if relation == "contradicts" else ends
             edges.append(Edge(first, relation, second))
     return list(dict.fromkeys(edges))
-
-
-def _questions(
-    presenter: Presenter, inquiry: str | None, chosen: Selection, map: EvidenceMap, places: Mapping[int, int]
-) -> list[Question]:
-    """The open signals, most pressing first, but for those that only repeat a finding or a gap."""
-    table, entries = schema.signals, {entry.serial: entry for entry in chosen.entries}
-    hidden = {entry.serial for entry in chosen.withheld}
-    # The signal of a contradiction may quote both its sides.
-    unsafe = {target for source, relation, target in chosen.links if relation == "contradicts" and source in hidden}
-    scope = [] if inquiry is None else [table.c.inquiry == inquiry]
-    found = []
-    for signal in signals.listed(presenter.db, table.c.status == "open", *scope):
-        if signal.entry is not None:
-            if signal.entry not in places or signal.entry in unsafe or presenter.verdict(entries[signal.entry]):
-                continue
-            if signal.text == entries[signal.entry].text and map.nodes[places[signal.entry]].role in ("gap", "finding"):
-                continue
-        found.append(Question(signal.text, signal.kind, signal.priority, places.get(signal.entry or 0)))
-    return sorted(found, key=lambda question: -get_args(Severity).index(question.priority))
 
 
 def _notes(presenter: _Discreet, chosen: Selection) -> Iterator[str]:

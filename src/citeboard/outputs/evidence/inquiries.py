@@ -10,7 +10,7 @@ from citeboard.outputs.evidence.records import EvidenceMap, Inquiry, Node, Part
 from citeboard.outputs.evidence.selection import WITHHELD, Selection
 from citeboard.outputs.runs import run_fields
 from citeboard.records import results
-from citeboard.records.entries import CellDetail, ClaimDetail, NoteDetail
+from citeboard.records.entries import CellDetail, ClaimDetail
 from citeboard.records.runs import Task
 from citeboard.store import runs
 from citeboard.store.entries import Entry
@@ -49,23 +49,24 @@ def part_of(presenter: Presenter, entry: Entry, task: Task, index: int | None, n
     if isinstance(detail, ClaimDetail):
         layout, text = detail.layout, presenter.text(entry)
         if text != entry.text and node:
-            return Part("paragraph" if layout.cells else layout.style, index)
-        return Part(layout.style, index, "" if node else text, layout.columns, layout.cells, detail.quoted)
+            return Part("paragraph" if layout.cells else layout.style, index, file=layout.file)
+        return Part(layout.style, index, "" if node else text, layout.columns, layout.cells, detail.quoted, layout.file)
     if node is None or node.role in ("gap", "question"):
         return None
-    if isinstance(detail, NoteDetail):  # a run's notes are its workings; a blackboard has nothing else
-        return Part("item", index) if task.command == "blackboard" and entry.kind != "strategy" else None
-    return Part("item", index)
+    return None if entry.kind == "strategy" or task.command == "read" else Part("item", index)
 
 
 def mark_conclusions(map: EvidenceMap) -> None:
-    """A blackboard's observations are its conclusions only until it has drawn some from them."""
+    """An inquiry concludes with the furthest that it has come: an answer, or else findings, or else observations."""
+
+    def stage(part: Part) -> int:
+        if part.node is None or (node := map.nodes[part.node]).role != "note":
+            return 2
+        return node.kind != "observation"
+
     for inquiry in map.inquiries:
-        if inquiry.command == "blackboard":
-            drawn = [
-                part for part in inquiry.parts if part.node is not None and map.nodes[part.node].kind != "observation"
-            ]
-            inquiry.parts = drawn or inquiry.parts
+        furthest = max((stage(part) for part in inquiry.parts), default=0)
+        inquiry.parts = [part for part in inquiry.parts if stage(part) == furthest]
         for part in inquiry.parts:
             if part.node is not None and map.nodes[part.node].role != "gap":
                 map.nodes[part.node].flags.append("conclusion")

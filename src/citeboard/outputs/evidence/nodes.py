@@ -73,6 +73,10 @@ def node_of(presenter: Presenter, entry: Entry, task: Task, inquiry: int, quotes
     if isinstance(detail, CellDetail) and not reworded and detail.state != "found":
         text = text or _EMPTY_CELLS[detail.state]
         role = "cell" if entry.cited else "gap"
+    if isinstance(detail, ClaimDetail) and detail.layout.style == "edit" and not reworded:
+        text = wording.statement(
+            results.Claim.model_construct(text=text, style="edit", cells=list(detail.layout.cells))
+        )
     if isinstance(detail, GapDetail) and not reworded:
         marks += filter(None, [wording.state_line(detail.state)])
     if isinstance(detail, FindingDetail) and detail.kind == "conflict":
@@ -118,9 +122,12 @@ def _doubts(entry: Entry) -> tuple[list[Flag], list[str]]:
     detail, flags, marks = entry.detail, list[Flag](), list[str]()
     if isinstance(detail, ClaimDetail) and detail.standing:
         marks.append("Current term" if detail.standing == "current" else "Displaced")
-    if isinstance(detail, ClaimDetail | NoteDetail) and detail.basis != "documents":
+    if isinstance(detail, ClaimDetail | NoteDetail) and detail.basis == "outside":
         flags.append("outside")
-        marks.append("Not from the documents" if detail.basis == "outside" else "The worker's own judgement")
+        marks.append("Not from the documents")
+    elif isinstance(detail, ClaimDetail) and detail.basis == "judgement":  # a note that is one is simply ungrounded
+        flags.append("outside")
+        marks.append("The writer’s judgement")
     if isinstance(detail, ClaimDetail | NoteDetail | CellDetail) and detail.unsupported:
         flags.append("unverified")
         marks.append(f"Unverified: its sources do not hold {', '.join(detail.unsupported)}")

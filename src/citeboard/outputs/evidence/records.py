@@ -61,7 +61,7 @@ class Node(Struct, kw_only=True):
     quotes: list[int]
     flags: list[Flag]
     marks: list[str]  # what a reader must know before relying on it
-    decisions: list[str]  # what people have said of it
+    decisions: list[str]  # what people have said of it, or what became of a question
     changes: list[Change]
     workings: list[str]  # calculations that code ran
     sources: list[int] = []  # that it cites, or that the entries beneath it do
@@ -88,6 +88,7 @@ class Part(Struct, frozen=True):
     columns: tuple[str, ...] = ()
     cells: tuple[str, ...] = ()
     quoted: bool = False
+    file: str = ""  # the deliverable that it belongs to
 
 
 class Inquiry(Struct):

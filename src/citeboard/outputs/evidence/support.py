@@ -23,10 +23,10 @@ def trace_sources(map: EvidenceMap) -> None:
                 sources[upper] |= sources[lower]
                 changed.add(upper)
     for index, (node, own) in enumerate(zip(nodes, sources, strict=True)):
-        node.sources = sorted(own)
+        node.sources = [] if node.role == "question" else sorted(own)  # a question neither falls nor weakens
         is_assertion = node.role not in ("gap", "question") and node.kind != "strategy"
         if is_assertion and not own and {"outside", "corrected"}.isdisjoint(node.flags):
             node.flags.append("ungrounded")
             node.marks.append("Ungrounded: it cites no text")
-        for source in own if node.stands else ():
+        for source in node.sources if node.stands else ():
             (map.sources[source].falls if len(own) == 1 else map.sources[source].weakens).append(index)

@@ -108,7 +108,7 @@ export class Painter {
     }
     for (const node of opened ? chain : []) {
       for (const source of new Set(node.quotes.map((number) => this.model.quotes[number].source))) {
-        this.#line(node, this.model.hubs.get(source), "accent", 1.5, 0.8);
+        if (this.model.hubs.has(source)) this.#line(node, this.model.hubs.get(source), "accent", 1.5, 0.8);
       }
     }
   }
