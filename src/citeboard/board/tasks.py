@@ -13,6 +13,7 @@ from citeboard.records.entries import prevailing_over
 from citeboard.records.errors import Error
 from citeboard.records.results import Added, DocumentReport
 from citeboard.records.runs import Task
+from citeboard.runtimes.admission import EMPTY_BOARD
 from citeboard.store import decisions, documents
 
 LONGEST_QUESTION = 20_000
@@ -51,7 +52,8 @@ class Tasks:
     def ask(self, question: str, paths: Paths = (), documents: Names = (), deliverables: Names = ()) -> Task:
         question = checked_question(question)
         self._catch_up(as_paths(paths))
-        return self._scoped(Task("ask", question, deliverables=tuple(as_list(deliverables))), documents)
+        task, names = Task("ask", question, deliverables=tuple(as_list(deliverables))), as_list(documents)
+        return self._scoped(task, names) if names else task  # a model can work with no documents
 
     def check(self, paths: Paths = (), documents: Names = ()) -> Task:
         self._catch_up(as_paths(paths))
@@ -102,7 +104,7 @@ class Tasks:
         wanted = [os.fspath(name) for name in as_list(names)]
         with self._wiring.store.read() as db:
             if not (wanted or documents.any_ever(db)):
-                raise Error("The board has no documents. Name a folder or a file, or run `citeboard add PATH`.")
+                raise Error(EMPTY_BOARD)
             filed = documents.filed(db) if wanted else []
         folders = {name: held for name in wanted if (held := documents.inside(filed, name))}
         ids = {one.id for name in wanted for one in folders.get(name) or [documents.named(filed, name)]}

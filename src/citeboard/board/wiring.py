@@ -13,16 +13,17 @@ from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import Estimate, Run, Usage
 from citeboard.records.runs import NANO, Admission, Task
-from citeboard.runtimes import admission
+from citeboard.runtimes import admission, catalogue
 from citeboard.runtimes.admission import Terms
 from citeboard.runtimes.coordinator import Coordinator
 from citeboard.runtimes.views import Views
 from citeboard.search import Models
 from citeboard.store.database import Store
 from citeboard.store.purge import UNSWEPT, sweep
-from citeboard.workers.crew import choose_crew, context_of
+from citeboard.workers.crew import choose_crew, context_of, is_provider
 
 Location = str | os.PathLike[str]
+_OWN_RUNTIME = ("check", "compare", "table")
 
 
 class RunOptions(TypedDict, total=False):
@@ -80,8 +81,11 @@ class Wiring:
         budget = None if chosen.budget is None else round(chosen.budget * NANO)
         crew = choose_crew(chosen.model, chosen.reader, chosen.writer, chosen.reviewer)
         context = chosen.context or context_of(crew)
+        catalogue.check_name(chosen.runtime)
         limits = budget, chosen.deadline, chosen.concurrency
-        return Terms(crew, *limits, chosen.runtime, chosen.effort, context, chosen.scan)
+        is_tier_open = is_provider(chosen.model) and not (chosen.effort or chosen.reader or chosen.writer)
+        latitude = options.get("runtime") is not None, is_tier_open
+        return Terms(crew, *limits, chosen.runtime, chosen.effort, context, chosen.scan, *latitude)
 
     def perform(self, task: Task, terms: Terms, refreshes: int | None = None) -> Run:
         """Do a task, or as much as is left of it, and give its result."""
@@ -104,4 +108,6 @@ class Wiring:
             raise Error("It is not known who you are. Give your name with --by.") from None
 
     def _admission(self, task: Task, terms: Terms, refreshes: int | None) -> Admission:
+        if task.command in _OWN_RUNTIME and terms.is_runtime_named and terms.runtime != catalogue.DEFAULT:
+            raise Error(f"The {terms.runtime} runtime is for ask and run, not for {task.command}. Leave out --runtime.")
         return admission.draw_up(self.store, task, terms, self.views.models.name, refreshes)

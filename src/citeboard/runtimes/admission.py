@@ -9,16 +9,19 @@ from sqlalchemy import Connection, select
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
 from citeboard.records.runs import Admission, Crew, Effort, Task
-from citeboard.runtimes.catalogue import runtime_for
+from citeboard.runtimes.catalogue import DEFAULT, runtime_for
 from citeboard.store import decisions, documents, entries, runs, schema
 from citeboard.store.database import Store
 from citeboard.store.runs import StoredRun
 from citeboard.workers import outbound, prices
 from citeboard.workers.crew import is_agent, is_hosted
 from citeboard.workers.prices import Prices
+from citeboard.workers.requests import LOCAL
 
 if TYPE_CHECKING:
     from citeboard.workers.hosted import HostedModel
+
+EMPTY_BOARD = "The board has no documents. Name a folder or a file, or run `citeboard add PATH`."
 
 
 class Terms(Struct, frozen=True):
@@ -32,6 +35,8 @@ class Terms(Struct, frozen=True):
     effort: Effort | None
     context: int
     scan: Literal["off", "warn", "block"]
+    is_runtime_named: bool = False  # for this command, and not by a standing setting
+    is_tier_open: bool = False  # only a provider was named, so the task may choose among its models
 
     @classmethod
     def of(cls, admission: Admission, concurrency: int) -> "Terms":
@@ -43,7 +48,8 @@ _ADMITTED = [name for name in Terms.__struct_fields__ if name in Admission.__str
 
 def draw_up(store: Store, task: Task, terms: Terms, retrieval: str, refreshes: int | None = None) -> Admission:
     with store.read() as db:
-        confined = documents.filed(db, schema.documents.c.local_only)
+        confined, has_documents = documents.filed(db, schema.documents.c.local_only), documents.any_ever(db)
+    terms = _for_question(task, terms, has_documents) if task.command == "ask" else replace(terms, runtime=DEFAULT)
     withheld: set[int] = set()
     for worker in terms.crew.workers if confined else ():
         if is_agent(worker) or is_hosted(worker):
@@ -57,6 +63,22 @@ def draw_up(store: Store, task: Task, terms: Terms, retrieval: str, refreshes: i
         refreshes=refreshes,
         **{name: getattr(terms, name) for name in _ADMITTED},
     )
+
+
+def _for_question(task: Task, terms: Terms, has_documents: bool) -> Terms:
+    if terms.crew.writer == LOCAL and terms.runtime != DEFAULT:
+        raise Error(
+            f"The {terms.runtime} runtime needs a model, and the worker is local. "
+            f"Name one with --model, such as agent, or use --runtime {DEFAULT}."
+        )
+    if terms.crew.writer == LOCAL and not has_documents:
+        raise Error(EMPTY_BOARD)
+    if terms.is_tier_open and has_documents and not task.deliverables:
+        from citeboard.runtimes.swarm.triage import asks_for_work  # slow to import
+
+        if not asks_for_work(task.question):  # a lookup is reading, which is the cheap model's work
+            return replace(terms, crew=replace(terms.crew, writer=terms.crew.reader))
+    return terms
 
 
 def admit(store: Store, admission: Admission, own_prices: Prices) -> StoredRun:
@@ -108,10 +130,7 @@ def _check_workers(admission: Admission, own_prices: Prices) -> None:
     for worker in filter(is_hosted, admission.crew.workers):
         _hosted(worker)
         if admission.budget is not None and prices.cost(worker, own_prices, 1, 1) is None:
-            raise Error(
-                f"{worker} has no known price, so a budget cannot be kept. In citeboard.toml, under [prices], add "
-                f'"{worker}" = [INPUT, OUTPUT] in dollars per million tokens.'
-            )
+            raise Error(f"{worker} has no known price, so a budget cannot be kept. {prices.how_to_price(worker)}")
 
 
 def _hosted(worker: str) -> "HostedModel":

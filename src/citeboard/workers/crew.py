@@ -29,6 +29,10 @@ def context_of(crew: Crew) -> int:
     return min(_CONTEXTS.get(worker.partition(":")[0], _UNKNOWN_CONTEXT) for worker in crew.workers)
 
 
+def is_provider(model: str) -> bool:
+    return model in _PROVIDERS
+
+
 def is_agent(worker: str) -> bool:
     return worker.partition(":")[0] == "agent"
 

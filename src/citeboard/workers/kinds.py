@@ -28,6 +28,7 @@ _MODULES = {
     "SectionRequest": "writing",
     "ReviewRequest": "reviewing",
     "JudgeRequest": "judging",
+    "DraftRequest": "drafting",
 }
 
 

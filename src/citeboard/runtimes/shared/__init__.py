@@ -1,0 +1,1 @@
+"""What the single, classic, patchboard and workspace runtimes have in common."""
