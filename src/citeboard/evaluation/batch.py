@@ -1,0 +1,202 @@
+"""Many tasks at once, within one budget. A finished one is skipped, and a failing one stops no other."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Unpack
+
+from citeboard import settings
+from citeboard.board import Board
+from citeboard.board.wiring import Location, RunOptions, board_settings, folder_of
+from citeboard.evaluation.assignment import Assignment, runs_of, spent
+from citeboard.evaluation.crews import check_crew, take_jobs
+from citeboard.evaluation.files import alone_in, resolved
+from citeboard.evaluation.layout import Layout, Record
+from citeboard.evaluation.purse import Purse
+from citeboard.evaluation.results import Batch, BatchEstimate, TaskEstimate, TaskRun
+from citeboard.evaluation.sources import Shelf
+from citeboard.evaluation.tasks import LabTask, Listed, list_tasks, load_task
+from citeboard.records.errors import Error
+from citeboard.records.hashing import content_key
+from citeboard.records.observer import Observer
+from citeboard.records.results import Usage
+from citeboard.records.runs import NANO, Task
+from citeboard.runtimes.catalogue import runtime_for
+from citeboard.store.database import DATABASE_FILE
+from citeboard.store.journal import timestamp
+from citeboard.workers.crew import choose_crew, is_hosted
+from citeboard.workers.requests import LOCAL
+
+_opening = threading.Lock()
+
+
+class _Notices(Observer):
+    """The tasks of a batch pass on their notices, and leave the one progress bar to the batch."""
+
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+
+    def notice(self, message: str) -> None:
+        self._observer.notice(message)
+
+
+class Runner:
+    """Each task has a board of its own beside its output, unless all are to share `board`."""
+
+    def __init__(
+        self,
+        tasks: Location,
+        results: Location,
+        *,
+        board: Location | None = None,
+        observer: Observer | None = None,
+        **options: Unpack[RunOptions],
+    ) -> None:
+        self._listed, self._results, self._options = list_tasks(tasks), resolved(results), options
+        self._shared = None if board is None else folder_of(board_settings(board))
+        self._settings = chosen = settings.load(board=str(self._shared or self._results), **options)
+        self._crew = choose_crew(chosen.model, chosen.reader, chosen.writer, chosen.reviewer)
+        runtime_for(Task("ask"), chosen.runtime)
+        self._observer = observer or Observer()
+        self._inner = self._observer if len(self._listed) == 1 else _Notices(self._observer)
+        self._purse = Purse(chosen.budget if is_hosted(self._crew.writer) else None)
+        self._working: dict[str, tuple[LabTask, Board]] = {}
+        self._done: dict[str, TaskRun] = {}
+
+    def run(self, at_once: int = 4) -> Batch:
+        if at_once < 1:
+            raise Error(f"{at_once} tasks cannot be done at once. Give a number from 1 up.")
+        tasks = self._loaded()
+        if self._unfinished(tasks):
+            check_crew(self._crew, self._settings)
+        with alone_in(self._results):
+            for task in tasks:
+                self._count_spending(task)
+            self._purse.work_through(
+                self._unfinished(tasks),
+                self._do,
+                lambda done: done.reason == "budget",
+                at_once=at_once,
+                stop=self._stop,
+            )
+        done = [self._done[listed.id] for listed in self._listed]
+        steps = [take_jobs(one.board, one.run) for one in done if one.outcome == "waiting"]
+        return Batch(tasks=done, cost_usd=self._purse.spent / NANO, next_steps=steps)
+
+    def estimate(self) -> BatchEstimate:
+        """The documents are read onto the boards, where the run will find them. No model is called."""
+        each: list[TaskEstimate] = []
+        for task in self._unfinished(self._loaded()):
+            try:
+                with self._open(task) as board:
+                    each.append(self._assignment(board, task).estimate(self._options))
+            except Error as failure:
+                self._done[task.id] = self._failed(task.id, str(failure))
+        problems = [f"{done.task}: {done.reason}" for done in self._done.values() if done.outcome == "failed"]
+        return BatchEstimate.of(each, self._settings.budget, problems)
+
+    def _loaded(self) -> list[LabTask]:
+        written = [
+            self._results,
+            *(self._results / listed.id for listed in self._listed),
+            *filter(None, [self._shared]),
+        ]
+        shelf = Shelf(set(written))
+        tasks = [task for listed in self._listed if (task := self._load(listed, shelf))]
+        if not self._shared and max(Counter(task.sources.stamp for task in tasks).values(), default=0) > 1:
+            self._observer.notice("Some tasks have the same documents. With --board they would be read only once.")
+        return tasks
+
+    def _load(self, listed: Listed, shelf: Shelf) -> LabTask | None:
+        try:
+            if self._results / listed.id == listed.folder:
+                raise Error("The results would be written into the task's own folder. Name another --output-dir.")
+            return load_task(listed, shelf)
+        except Error as failure:
+            if len(self._listed) == 1:
+                raise
+            self._done[listed.id] = self._failed(listed.id, str(failure))
+            return None
+
+    def _unfinished(self, tasks: Sequence[LabTask]) -> list[LabTask]:
+        for task in tasks:
+            layout = Layout(self._results, task.id)
+            last = layout.last(self._key(task))
+            if last and last.outcome == "completed" and len(last.files) == len(task.deliverables):
+                self._done[task.id] = last.as_skipped()
+        return [task for task in tasks if task.id not in self._done]
+
+    def _key(self, task: LabTask) -> str:
+        chosen = self._settings
+        terms = self._crew, chosen.runtime, chosen.effort, chosen.context, str(self._shared)
+        return content_key(task.instructions, task.deliverables, task.sources.stamp, terms)
+
+    def _do(self, task: LabTask, budget: float | None) -> TaskRun:
+        layout, key = Layout(self._results, task.id), self._key(task)
+        last = layout.last(key)
+        if last and last.reason == "budget" and budget is not None and budget <= last.unspent_usd + 1 / NANO:
+            return self._done.setdefault(task.id, last.as_skipped())  # it would stop where it did
+        self._observer.progress("Tasks", min(len(self._done), len(self._listed) - 1), len(self._listed))
+        try:
+            layout.write_config(task, self._crew.writer, timestamp(time.time()), self._board_of(task))
+            with self._open(task) as board:
+                try:
+                    self._working[task.id] = task, board
+                    done = self._work(self._assignment(board, task), last, budget)
+                finally:
+                    del self._working[task.id]
+                    self._count_spending(task, board)
+            layout.keep(done, key, max((budget or 0) - done.usage.cost_usd, 0))
+        except Error as failure:
+            done = self._failed(task.id, str(failure))
+        except Exception as failure:
+            if len(self._listed) == 1:
+                raise
+            logging.getLogger("citeboard").exception("%s met a fault in Citeboard.", task.id)
+            done = self._failed(task.id, f"It met a fault in Citeboard ({failure!r}). Please report that.")
+        if earlier := self._done.get(task.id):  # its second turn
+            done.usage = Usage(**{name: value + getattr(earlier.usage, name) for name, value in done.usage})
+            done.synced = earlier.synced
+        self._done[task.id] = done
+        self._observer.progress("Tasks", len(self._done), len(self._listed))
+        return done
+
+    def _work(self, assignment: Assignment, last: Record | None, budget: float | None) -> TaskRun:
+        if self._crew.writer == LOCAL:
+            return assignment.by_code(self._options)
+        awaited = last.run if last and last.outcome == "waiting" else None
+        return assignment.by_model(self._options if budget is None else self._options | {"budget": budget}, awaited)
+
+    def _assignment(self, board: Board, task: LabTask) -> Assignment:
+        return Assignment(board, task, Layout(self._results, task.id), shared=self._shared is not None)
+
+    def _board_of(self, task: LabTask) -> Path:
+        return self._shared or Layout(self._results, task.id).own_board
+
+    def _open(self, task: LabTask) -> Board:
+        with _opening:
+            return Board(self._board_of(task), _observer=self._inner)
+
+    def _count_spending(self, task: LabTask, board: Board | None = None) -> None:
+        if board is not None:
+            with board._store.read() as db:
+                account = task.instructions if self._shared else task.id
+                self._purse.note(account, spent(db, task if self._shared else None).cost)
+        elif (self._board_of(task) / DATABASE_FILE).exists():
+            with suppress(Error), self._open(task) as opened:  # the task will fail on it too, and say why
+                self._count_spending(task, opened)
+
+    def _stop(self) -> None:
+        for task, board in list(self._working.values()):
+            with suppress(Error), board._store.read() as db:
+                running = [run.name for run in runs_of(db, task) if run.state == "running"]
+            for name in running:
+                with suppress(Error):
+                    board.pause(name)
+
+    def _failed(self, id: str, reason: str) -> TaskRun:
+        return TaskRun.failed(id, reason, self._crew.writer, self._settings.runtime, timestamp(time.time()))

@@ -1,0 +1,24 @@
+"""What running and scoring both have to say about their workers."""
+
+import shlex
+from pathlib import Path
+
+from citeboard.records.errors import Error
+from citeboard.records.runs import Crew
+from citeboard.settings import Settings
+from citeboard.workers import prices
+from citeboard.workers.crew import is_hosted
+
+
+def check_crew(crew: Crew, chosen: Settings) -> None:
+    """A missing key or price is said once, before any document is read, and not for every task."""
+    for worker in filter(is_hosted, crew.workers):
+        from citeboard.workers.hosted import HostedModel  # takes a second to import
+
+        HostedModel(worker)
+        if chosen.budget is not None and prices.cost(worker, chosen.prices, 1, 1) is None:
+            raise Error(f"{worker} has no known price, so a budget cannot be kept. {prices.how_to_price(worker)}")
+
+
+def take_jobs(board: Path | str, run: str = "") -> str:
+    return f"citeboard jobs next --board {shlex.quote(str(board))}" + (f" --run {run}" if run else "")
