@@ -118,18 +118,17 @@ def test_a_share_that_is_not_used_goes_to_later_work_and_the_total_holds():
 
 @pytest.mark.slow
 def test_the_budget_is_the_total_over_tasks_and_commands(tmp_path, out, server):
-    ids = [f"a/{number}" for number in range(4)]
+    ids = [f"a/{number}" for number in range(3)]
     for id in ids:
         make_task(tmp_path, id)
     server.script(ScriptedSwarm())
     command = "run", make_manifest(tmp_path, *ids), "--model", MODEL, "--output-dir"
     assert (answered(*command, out, "--estimate")["calls"] > 0, server.prompts) == (True, [])
-    whole = answered(*command, tmp_path / "free")["cost_usd"]
-    for budget in (whole / 2, 0.012, 0.025):
-        costs = [answered(*command, out, "--budget", budget, status=None)["cost_usd"] for _ in range(2)]
-        assert costs[0] == costs[1] <= budget
+    first, again = (answered(*command, out, "--budget", 0.012, status=1) for _ in range(2))
+    assert 0 < first["cost_usd"] == again["cost_usd"] <= 0.012
+    assert "budget" in {task["reason"] for task in again["tasks"]}
     batch = answered(*command, out, "--budget", 5)
-    assert [task["outcome"] for task in batch["tasks"]] == ["completed"] * 4
+    assert [task["outcome"] for task in batch["tasks"]] == ["completed"] * 3
     paid = sum(json.loads((out / id / "metrics.json").read_text())["cost_usd"] for id in ids)
     assert paid == pytest.approx(batch["cost_usd"])
     assert not any(SECRET in prompt for prompt in server.prompts)

@@ -34,12 +34,15 @@ def passing(*titles):
     return reply
 
 
-def judged_by_agent(out, reply, *options, status=0):
-    command = "score", out, "--model", "agent", *options
+def judged_by_agent(
+    out,
+    reply,
+):
+    command = "score", out, "--model", "agent"
     waiting = answered(*command)
     assert (waiting["outcome"], waiting["tasks"]) == ("waiting", [])
     prompts = work_as_agent(waiting["next_steps"][0], reply)
-    return answered(*command, status=status), prompts
+    return answered(*command), prompts
 
 
 def test_each_criterion_is_a_job_and_each_miss_is_sought_on_the_board(out):
@@ -80,11 +83,10 @@ def test_the_judge_sees_a_criterion_s_own_files_with_changes_accepted(tmp_path, 
     assert scores["tasks"][0]["criteria_results"][1]["reasoning"] == "There is no readable lost.xlsx."
 
 
-def test_an_unreadable_verdict_is_ungraded(out):
+def test_an_unreadable_verdict_is_ungraded(out, server):
     good = passing("Rent", "Notice")
-    scores, _ = judged_by_agent(
-        out, lambda prompt: {"verdict": "maybe"} if "flood" in prompt else good(prompt), status=1
-    )
+    server.script(lambda prompt: {"verdict": "maybe"} if "flood" in prompt else good(prompt))
+    scores = answered("score", out, "--model", MODEL, status=1)
     (score,) = scores["tasks"]
     assert (score["n_passed"], score["n_grading_errors"], score["all_pass"]) == (2, 1, False)
     assert score["criteria_results"][1]["verdict"] == "ungraded"

@@ -31,7 +31,7 @@ def make_manifest(root, *ids):
 
 def printed(*words, status=0):
     result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
-    assert status in (None, result.exit_code), result.output
+    assert result.exit_code == status, result.output
     return result.stdout
 
 
@@ -45,5 +45,5 @@ def work_as_agent(step, reply):
     with citeboard.open(words[words.index("--board") + 1]) as board:
         while job := board.next_job(words[-1] if "--run" in words else None).job:
             prompts.append(job.prompt)
-            board.submit_job(job.grant, json.dumps(reply(job.prompt)))
+            assert board.submit_job(job.grant, json.dumps(reply(job.prompt))).accepted
     return prompts

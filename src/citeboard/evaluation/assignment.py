@@ -111,7 +111,7 @@ class Assignment:
         kept_off = self._task.sources.kept_off
         notes = [f"Kept off the board, as they may hold the answers: {', '.join(kept_off[:10])}."] if kept_off else []
         own = {"task": self._task.id, "synced": self._synced, "board": str(self._store.folder), "notes": notes}
-        return TaskRun(**fields | own)
+        return TaskRun.model_validate(fields | own)
 
 
 def runs_of(db: Connection, task: LabTask) -> list[runs.StoredRun]:

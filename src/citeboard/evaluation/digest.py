@@ -73,16 +73,14 @@ class Digest:
         for part in parts:
             blocks += [Heading(part.title), *_demoted(part.blocks)]
         if self._extracts:
-            pages = [
-                block
-                for sentence, hits in self._extracts
-                for block in (Paragraph([Text(sentence, strong=True)]), *(Quotation(quoting(hit)) for hit in hits))
-            ]
+            pages: list[Block] = []
+            for sentence, hits in self._extracts:
+                pages += [Paragraph([Text(sentence, strong=True)]), *(Quotation(quoting(hit)) for hit in hits)]
             rows = [Row([Text(sentence), quoting(hit)]) for sentence, hits in self._extracts for hit in hits]
             lead = Text("The passages that search ranks first for each sentence of the instructions.")
             table = Table(["Instruction", "Extract"], rows, "Extracts", [Paragraph([lead]), *pages])
             blocks += [Heading("Extracts"), table]
-        closing = dict.fromkeys([*(line for line in parts[0].closing[1:-1]), *parts[-1].closing])
+        closing = dict.fromkeys([*parts[0].closing[1:-1], *parts[-1].closing])
         warnings = dict.fromkeys([NO_MODEL, *(line for part in parts for line in part.warnings)])
         return Deliverable(self._task.title, blocks, list(closing), list(warnings), parts[-1].made)
 

@@ -8,12 +8,11 @@ from citeboard.board import Board
 from citeboard.board.wiring import RunOptions
 from citeboard.evaluation.results import Grade
 from citeboard.evaluation.rubrics import Rubric
-from citeboard.outputs import shown, wording
+from citeboard.outputs import wording
 from citeboard.records.entries import NoteDetail
 from citeboard.records.results import Estimate, Run
 from citeboard.records.runs import Column, Task
 from citeboard.store import documents, entries, runs
-from citeboard.workers.crew import is_agent
 
 _UNREADABLE = "The judge gave no verdict that could be read."
 
@@ -54,9 +53,7 @@ def sittings(board: Board, rubric: Rubric, output: Path) -> tuple[list[Sitting],
 
 def judge(board: Board, sitting: Sitting, options: RunOptions) -> tuple[Run, dict[int, Verdict]]:
     """The run, and a verdict for each criterion by its place in the rubric."""
-    run = _left_by_agent(board, sitting.task, options) or board._wiring.perform(
-        sitting.task, board._wiring.terms(**options)
-    )
+    run = board._wiring.perform(sitting.task, board._wiring.terms(**options))
     why = {"budget": "The budget ran out.", "stalled": _UNREADABLE, "unreadable": _UNREADABLE}.get(run.reason or "")
     verdicts = dict.fromkeys(sitting.places, Verdict("ungraded", why or run.reason or wording.outcome_line(run)))
     return run, verdicts | dict(_posted(board, run, sitting.places))
@@ -64,19 +61,6 @@ def judge(board: Board, sitting: Sitting, options: RunOptions) -> tuple[Run, dic
 
 def forecast(board: Board, sitting: Sitting, options: RunOptions) -> Estimate:
     return board._wiring.forecast(sitting.task, board._wiring.terms(**options))
-
-
-def _left_by_agent(board: Board, task: Task, options: RunOptions) -> Run | None:
-    """An agent's run that ended short of some verdicts. To start another would leave the task waiting for ever."""
-    crew = board._wiring.terms(**options).crew
-    if not is_agent(crew.writer):
-        return None
-    with board._store.read() as db:
-        alike = [run for run in runs.listed(db) if (run.admission.task, run.admission.crew) == (task, crew)]
-    if alike and alike[-1].reason in ("stalled", "unreadable"):
-        run = shown.summary_of(board._store, alike[-1].id)
-        return None if run.outdated else run
-    return None
 
 
 def _posted(board: Board, run: Run, places: Sequence[int]) -> Iterator[tuple[int, Verdict]]:

@@ -34,7 +34,7 @@ class Record(TaskRun):
     def as_skipped(self) -> TaskRun:
         fields = {name: getattr(self, name) for name in TaskRun.model_fields}
         usage = Usage(reused=self.usage.calls + self.usage.reused)
-        return TaskRun(**fields | {"skipped": True, "usage": usage, "synced": []})
+        return TaskRun.model_validate(fields | {"skipped": True, "usage": usage, "synced": []})
 
 
 class Layout:

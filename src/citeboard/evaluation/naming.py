@@ -48,7 +48,7 @@ def safe_names(names: Iterable[str]) -> list[str]:
 
 
 def _is_output(name: str, before: str, inputs: Collection[str]) -> bool:
-    is_input = _last_part(name).casefold() in inputs or _READ.search(before)
+    is_input = _last_part(name).casefold() in inputs or bool(_READ.search(before))
     # A name with spaces, written without quotation marks, is met by its last word.
     is_input = is_input or any(" " in one and f"{before}{name}".casefold().endswith(one) for one in inputs)
     return not is_input or bool(_WRITTEN.search(before))
