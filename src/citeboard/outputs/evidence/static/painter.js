@@ -7,6 +7,7 @@ const COLOURS = ["paper", "ink", "soft", "line", "disc", "note", "accent", "acro
 const FEW_LINKS = 120; // up to this many are all drawn
 const MOST_RIBBONS = 150;
 const MOST_LABELS = 160;
+const SPECK = 1.6; // so small a dot may as well be a square, which is far quicker to draw
 const TURN = 2 * Math.PI;
 
 function colourOf(node, removed) {
@@ -45,8 +46,10 @@ export class Painter {
     const { canvas, context, camera } = this;
     const style = getComputedStyle(canvas);
     this.colours = Object.fromEntries(COLOURS.map((name) => [name, style.getPropertyValue(`--eg-${name}`)]));
-    Object.assign(canvas, { width: camera.width * devicePixelRatio, height: camera.height * devicePixelRatio });
-    context.scale(devicePixelRatio, devicePixelRatio);
+    const [width, height] = [camera.width, camera.height].map((pixels) => Math.round(pixels * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, width, height);
     const inView = scene.present.filter((node) => this.#isInView(node, 10));
     const clusters = this.model.clusters.filter((one) => this.#isInView(one, one.radius * camera.scale));
     const shown = clusters.filter((one) => one.kind === "source" || scene.inhabited.has(one));
@@ -116,9 +119,14 @@ export class Painter {
   #nodes(nodes, { removed }, alpha) {
     const { context, camera } = this;
     Object.assign(context, { globalAlpha: alpha, lineWidth: camera.scale > 8 ? 1.5 : 1 });
+    let colour;
     for (const node of nodes.toReversed()) {
-      const [[x, y], radius] = [camera.toScreen(node), this.radiusOf(node)];
-      context.fillStyle = context.strokeStyle = this.colours[colourOf(node, removed)];
+      const [[x, y], radius, own] = [camera.toScreen(node), this.radiusOf(node), colourOf(node, removed)];
+      if (own !== colour) context.fillStyle = context.strokeStyle = this.colours[(colour = own)];
+      if (radius < SPECK) {
+        context.fillRect(x - radius * 0.9, y - radius * 0.9, radius * 1.8, radius * 1.8);
+        continue;
+      }
       context.beginPath();
       if (spans(node)) {
         for (const [across, down] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) {
@@ -189,7 +197,9 @@ export class Painter {
       const colour = isFaint ? colours.note : cluster.kind === "source" ? colours.ink : colours.accent;
       const write = (radius, room, insistent) => labels.write(model.nameOf(cluster), centre, radius, { colour, room, insistent });
       const isWritten = (isNarrow ? [110, 80] : [170, 110]).some((room) => write(reach - 3, room, false));
-      if (!isWritten && (reach > 28 || isCited(cluster))) write(4, Math.max(Math.min(2 * reach, 170), 90), true);
+      if (isWritten || (reach <= 26 && !isCited(cluster))) continue;
+      // With no room outside, a name may cover a document's many notes, but not an answer.
+      write(cluster.kind === "source" || reach > 100 ? 4 : reach - 3, Math.max(Math.min(2 * reach, 170), 110), true);
     }
     labels.release();
     for (const cluster of named) around(cluster, 10);
