@@ -18,7 +18,7 @@ description: Every core key
 motif: test
 agents:
   - {type: honest, count: 2, name: clerk, config: {acceptance_threshold: 0.4, trust_weight: 0.3, post_probability: 0.1}}
-  - {type: opportunistic, count: 1, config: {risk_tolerance: 0.6, free_ride_probability: 0.3}}
+  - {type: opportunistic, count: "1", config: {risk_tolerance: 0.6, free_ride_probability: 0.3}}
   - {type: deceptive, config: {trust_building_phase: 5, exploitation_threshold: 0.7, facade_probability: 0.8}}
   - {type: adversarial, config: {attack_probability: 0.6}}
   - {type: adaptive_adversary, config: {exploration_rate: 0.2, heat_threshold: 0.6}}

@@ -1,9 +1,11 @@
 """A report as one HTML file that loads nothing and runs nothing."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
+from citeboard.charts.canvas import WIDTH
 from citeboard.charts.markup import Html, element, number
 
 _STYLE = """
@@ -18,6 +20,7 @@ th, td { padding: .3rem 1.2rem .3rem 0; text-align: left; vertical-align: top; b
 .number { text-align: right; }
 """
 _POLICY = f"default-src 'none'; style-src 'sha256-{b64encode(sha256(_STYLE.encode()).digest()).decode()}'"
+_MARGIN = 12
 
 Cell = str | float | None
 
@@ -55,5 +58,11 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Html:
 
 def standalone(chart: Html) -> str:
     """A chart as an image file. An image cannot take the page's colours, so it brings its own."""
-    opening, _, rest = chart.partition(">")
-    return f'{opening} color="#1f2328"><rect width="100%" height="100%" fill="#fff"></rect>{rest}\n'
+    height = float(re.findall(r'viewBox="0 0 \S+ (\S+)"', chart)[0])
+    ground = element("rect", width="100%", height="100%", fill="#fff")
+    inset = Html(chart.replace("<svg", f'<svg x="{_MARGIN}" y="{_MARGIN}" height="{height:g}"', 1))
+    size = {"width": WIDTH + 2 * _MARGIN, "height": height + 2 * _MARGIN}
+    box = f"0 0 {size['width']:g} {size['height']:g}"
+    return (
+        element("svg", ground, inset, xmlns="http://www.w3.org/2000/svg", viewBox=box, color="#1f2328", **size) + "\n"
+    )

@@ -45,6 +45,8 @@ def load(source: Source, *, seed: int | None = None, epochs: int | None = None, 
         )
     if scenario.turns > MOST_TURNS:
         raise Error(f"That is {scenario.turns:,} turns, and the most is {MOST_TURNS:,}. Use fewer agents or epochs.")
+    if scenario.network and scenario.network.edges and scenario.network.topology != "custom":
+        raise Error("network.edges is only for a custom network. Set network.topology to custom.")
     criteria.validate(scenario.success_criteria)
     return scenario
 

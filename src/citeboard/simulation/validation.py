@@ -14,7 +14,7 @@ from citeboard.records.errors import Error
 
 T = TypeVar("T")
 
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+")  # YAML 1.1 takes 1e-3 for text
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")  # in quotes, or 1e-3, which YAML takes for text
 
 
 @overload
