@@ -52,9 +52,9 @@ class Models:
         """How well each text answers the query, from about -11 (unrelated) to 11."""
         return [float(output[0]) for output in self._network(RERANKER).outputs([(query, text) for text in texts])]
 
-    def answerability(self, question: str, texts: Sequence[str]) -> list[float]:
+    def answerability(self, question: str, texts: Sequence[str], topics: Sequence[str] = ()) -> list[float]:
         """How sure the reader is that some words of each text are the answer, from about -10 to 25."""
-        return self._network(READER).best_spans(question, texts)
+        return self._network(READER).best_spans(question, texts, topics)
 
     @cached_property
     def _prepared(self) -> dict[Checkpoint, Path]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 
 # onnxruntime reports its use to Microsoft unless this is set before it loads.
@@ -53,11 +53,14 @@ class Network:
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
         return rows[: len(texts)]
 
-    def best_spans(self, question: str, texts: Sequence[str]) -> list[float]:
-        """For each text, the score of the words that most look like the answer."""
-        skipped = min(len(self._tokenizer.encode(question, padding=None, truncation=None)), _MOST_TOKENS // 2 + 1)
-        scores = []
-        for bounds in self.outputs([(question, text) for text in texts]):
+    def best_spans(self, question: str, texts: Sequence[str], topics: Sequence[str]) -> list[float]:
+        """For each text, the score of the words that most look like the answer, but for the topic that opens it."""
+        encode = partial(self._tokenizer.encode, padding=None, truncation=None)
+        asked, scores = min(len(encode(question)), _MOST_TOKENS // 2 + 1), []
+        for bounds, topic in zip(
+            self.outputs([(question, text) for text in texts]), chain(topics, repeat("")), strict=False
+        ):
+            skipped = asked + len(encode(topic, add_special_tokens=False))
             starts, ends = bounds[min(skipped, len(bounds) - 1) :].T
             scores.append(float((np.maximum.accumulate(starts) + ends).max()))
         return scores

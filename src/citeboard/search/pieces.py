@@ -63,9 +63,12 @@ class Piece(NamedTuple):
 
     def in_context(self) -> str:
         """As a model should read it: after its lead-in and its nearest heading, unless that would drown it."""
-        sentence = f"{self.lead_in()} {self.reading()}".lstrip()
+        return " ".join(filter(None, (self.topic(), self.lead_in(), self.reading())))
+
+    def topic(self) -> str:
+        """The heading that `in_context` puts first."""
         nearest = [heading for heading in self.headings[-2:] if len(heading) <= _LONGEST_TOPIC][-1:]
-        return " ".join([*(f"{heading}." for heading in nearest if heading not in sentence), sentence])
+        return "".join(f"{heading}." for heading in nearest if heading not in f"{self.lead_in()} {self.reading()}")
 
 
 def pieces(document: Document, passages: Iterable[int]) -> list[Piece]:

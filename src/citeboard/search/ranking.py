@@ -83,11 +83,15 @@ class Ranker:
             vectors = embedded(texts, self._pool.documents[chosen].tolist(), corpus, models)
             return list(map(float, (vectors * models.embed([question])).sum(axis=1)))
 
+        def answers(chosen: list[int], texts: list[str]) -> list[float]:
+            # Or "Which law governs?" is answered by the words "Governing Law", for every sentence under that heading.
+            return models.answerability(question, texts, [self._pool.pieces[index].topic() for index in chosen])
+
         self._consult("similarity", effort.embedded, similarities)
         self._favour_values()
         self._consult("relevance", effort.reranked, lambda _, texts: models.relevance(question, texts))
         if asks_for_detail(question):
-            self._consult("answerability", effort.read, lambda _, texts: models.answerability(question, texts))
+            self._consult("answerability", effort.read, answers)
 
     def hits(self, limit: int) -> list[Hit]:
         pool = self._pool

@@ -13,7 +13,6 @@ from citeboard.workers.sources import Sources
 from citeboard.workers.statements import Checked, check
 
 FindingKind = Literal["fact", "conflict", "missing", "outside"]
-_WORTH_RESENDING = 60_000  # characters. Beyond that, a bad finding is mended in a small job of its own
 
 
 class Found(Reply):
@@ -103,14 +102,14 @@ class ExaminationRequest(Request[ExaminationReply], frozen=True):
         )
 
     def problems(self, reply: ExaminationReply) -> list[str]:
+        """Only a useless reply is paid for again. A few bad findings are mended by a question in the next round."""
         faulty = [self.faults(f"Finding {number}", found) for number, found in enumerate(reply.findings, 1)]
         found = [problem for problems in faulty for problem in problems]
         dealt_with = {*reply.dismissed, *(number for one in reply.findings for number in one.answers)}
         if skipped := sorted(set(range(1, len(self.questions) + 1)) - dealt_with):
             found.append(f'Questions {skipped} are neither in the "answers" of a finding nor in "dismissed".')
-        is_small = sum(len(passage.text) for passage in self.sources.passages) <= _WORTH_RESENDING
         is_useless = not dealt_with or 2 * sum(map(bool, faulty)) > len(faulty)
-        return found if is_small or is_useless else []
+        return found if is_useless else []
 
     def faults(self, what: str, found: Found) -> list[str]:
         if found.kind in ("fact", "conflict") and not found.passages:

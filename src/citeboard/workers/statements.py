@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from citeboard.records.entries import Calculation
 from citeboard.text.calculation import work_out
+from citeboard.text.names.vocabulary import REGIONS
 from citeboard.text.quantities import find_quantities
 from citeboard.text.quotes import Missing, locate
 from citeboard.text.support import unsupported
@@ -14,6 +15,7 @@ from citeboard.workers.sources import Sources
 _QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
 _SHORTEST_QUOTATION = 4  # words; fewer may only be a term in inverted commas
 _ABOUT_THE_EVIDENCE = re.compile(
+    r"(?<=\bthe )two\b|\bone(?=[.,;:]| (?:of|is|was|has|that|which|in|on|for|and|or)\b)|"
     r"\b(?:one|two|three|four|five) (?=(?:different |other )?"
     r"(?:document|source|spelling|version|figure|value|clause|passage|statement|point|way)s?\b)",
     re.IGNORECASE,
@@ -48,6 +50,7 @@ def check(sources: Sources, text: str, numbers: Iterable[int], *, given: Sequenc
     passages = tuple(filter(sources.has, cited))
     sums = work_out(tidy(text))
     lacking = sources.unsupported(_ABOUT_THE_EVIDENCE.sub("", sums.rest), passages)
+    lacking = [words for words in lacking if not _is_plain_word(words, sources, passages)]
     if given:
         lacking = not_in(lacking, given)
     if task:
@@ -71,6 +74,19 @@ def not_in(parts: Iterable[str], texts: Sequence[str]) -> list[str]:
     return [words for words in parts if not is_held(words)]
 
 
+def _is_plain_word(words: str, sources: Sources, cited: Sequence[int]) -> bool:
+    """No name after all: the sources write it in lower case, or it is "Kenyan" where they have "Kenya"."""
+    if not words.isalpha() or words.islower() or find_quantities(words.lower()):
+        return False
+    lands = REGIONS.intersection(words.lower().removesuffix(ending) for ending in ("n", "an", "ian", "ese")) - {
+        words.lower()
+    }
+    if any(land in sources.passages[number - 1].text.lower() for land in lands for number in cited):
+        return True
+    in_lower_case = re.compile(rf"(?<![^\s(]){words.lower()}(?![\w@-]|\.\w)")
+    return any(in_lower_case.search(passage.text) for passage in sources.passages)
+
+
 def _misquoted(text: str, sources: Sequence[str]) -> list[str]:
     """Wording that the text proposes is no quotation."""
     found = (match for match in _QUOTATION.finditer(text) if not _PROPOSES.search(text, 0, match.start()))
@@ -78,5 +94,6 @@ def _misquoted(text: str, sources: Sequence[str]) -> list[str]:
     return [
         f"the quotation {words}"
         for words in quotations
-        if len(words.split()) >= _SHORTEST_QUOTATION and isinstance(locate(words, " ".join(sources)), Missing)
+        if len(words.split()) >= _SHORTEST_QUOTATION
+        and isinstance(locate(words.replace("¦", "|"), " ".join(sources)), Missing)
     ]

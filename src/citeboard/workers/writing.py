@@ -18,7 +18,7 @@ from citeboard.workers.requests import Reply, Request, render
 from citeboard.workers.sources import Sources
 from citeboard.workers.statements import Checked, check, not_in, tidy
 
-CELL_BREAK = " ¦ "
+_BREAK, _BAR_IN_A_CELL = "|", "¦"
 _ROW_NUMBERS = re.compile(r"n[or]\.?|#|rank", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"\d{1,3}\.?")
 _OWN_NUMBERING = re.compile(
@@ -42,13 +42,13 @@ class SectionReply(Reply):
 
 
 class CheckedLine(NamedTuple):
-    checked: Checked  # of the cells and then the text, with CELL_BREAK between them
+    checked: Checked  # of the cells and then the text, with a bar between them
     basis: Basis
     fault: str  # in its shape
 
     @property
     def parts(self) -> list[str]:
-        return [part.strip() for part in self.checked.text.split(CELL_BREAK.strip())]
+        return [part.strip().replace(_BAR_IN_A_CELL, _BREAK) for part in self.checked.text.split(_BREAK)]
 
 
 def is_row_number(columns: Sequence[str], cells: Sequence[str]) -> bool:
@@ -138,7 +138,7 @@ class SectionRequest(Request[SectionReply], frozen=True):
 
     def _with_fewest_passages(self, line: Line, used: list[Held]) -> Checked:
         """A line may lean on any passage of the findings that it names, and cites those that it needs."""
-        text = CELL_BREAK.join(part.replace(CELL_BREAK.strip(), "|") for part in (*line.cells, line.text))
+        text = f" {_BREAK} ".join(part.replace(_BREAK, _BAR_IN_A_CELL) for part in (*line.cells, line.text))
         given = [*(result for one in used for result in one.results), *self.columns]
 
         def citing(passages: list[int]) -> Checked:

@@ -115,12 +115,15 @@ def _file(desk: Desk, name: str, planned: PlannedFile | None, documents: Sequenc
 
 
 def _parts(desk: Desk, sections: Sequence[PlannedSection]) -> Iterator[Part]:
-    """A finding must be reported in the last section that has it; before that, as in a summary, it only may be."""
+    """A finding must be reported in one section of the file. Elsewhere, as in a summary, it only may be."""
     last = {number: index for index, section in enumerate(sections) for number in section.findings}
+    is_summary = [all(last[number] > index for number in section.findings) for index, section in enumerate(sections)]
+    details = [(index, section) for index, section in enumerate(sections) if not is_summary[index]]
+    home = {number: index for index, section in reversed(details) for number in section.findings}
     room = desk.run.room() // 2
     for index, section in enumerate(sections):
         findings = desk.findings(section.findings)
-        own = [finding for finding in findings if last[finding.number] == index]
+        own = [finding for finding in findings if home[finding.number] == index]
         groups = list(_groups(own, room)) or [[]]
         spare = room - sum(map(_size, groups[0]))
         borrowed = [one for one in findings if one not in own and (spare := spare - _size(one)) >= 0]

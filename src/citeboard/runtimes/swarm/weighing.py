@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from citeboard.continuity.coherence import contradiction
-from citeboard.records.entries import Basis, EntryKind, Link, NoteDetail, Sought
+from citeboard.records.entries import Basis, EntryKind, Link, NoteDetail, Severity, Sought
 from citeboard.records.hashing import short_id
 from citeboard.runtimes.claims import confidence, documents_of
 from citeboard.runtimes.step import Result
@@ -16,7 +16,7 @@ from citeboard.workers.examining import ExaminationReply, ExaminationRequest, Fo
 from citeboard.workers.sources import cited_spans, identity
 from citeboard.workers.statements import tidy
 
-_MOST_CITATIONS = 12
+_MOST_MERGED = 3  # citations that a repeat adds
 _MOST_NOTES = 4
 _SAME_WORDS = 0.75
 _SAME_WORDS_ON_SAME_PASSAGES = 0.5
@@ -55,18 +55,18 @@ def take_in(desk: Desk, errand: Errand, result: Result, questions: Sequence[Ques
                 f"F{other.number} and F{finding.number} disagree. Correct the wrong one, or replace both by a conflict."
             )
             desk.open(text, "critical", kind="contradiction_resolution", spans=[*other.spans, *finding.spans])
-        if finding.unsupported and finding.severity != "low" and being_mended.isdisjoint(found.replaces):
+        if finding.unsupported and being_mended.isdisjoint(found.replaces):
             text = (
                 f"F{finding.number} failed its check. Replace it by one that cites the right passages, or withdraw it."
             )
-            desk.open(text, "high", spans=finding.spans, searches=[finding.text], mends=finding.number)
+            priority: Severity = "low" if finding.severity == "low" else "high"
+            desk.open(text, priority, spans=finding.spans, searches=[finding.text], mends=finding.number)
     for finding in desk.findings(visible.intersection(reply.withdrawn)):
         desk.withdraw(finding, result.author)
     return news
 
 
 def _finding(desk: Desk, errand: Errand, request: ExaminationRequest, found: Found, author: str) -> Finding:
-    found = found.model_copy(update={"passages": found.passages[:_MOST_CITATIONS]})
     checked, spans = request.checked(found), list(cited_spans(found.passages, errand.spans))
     is_groundless = not spans and found.kind in ("fact", "conflict")
     cited = [identity(desk.run.corpus.document(span.document), span) for span in spans]
@@ -113,7 +113,7 @@ def _merge(desk: Desk, twin: Finding, repeat: Finding, links: list[Link], ledger
         one.relation == "supersedes" for one in links
     ):
         _post(desk, repeat, [*links, Link("supports", twin.id)], ledger)
-    twin.spans = list(dict.fromkeys([*twin.spans, *repeat.spans]))[:_MOST_CITATIONS]
+    twin.spans = list(dict.fromkeys([*twin.spans, *repeat.spans[:_MOST_MERGED]]))
     twin.severity = max(twin.severity, repeat.severity, key=weight)
 
 
