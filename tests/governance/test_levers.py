@@ -37,10 +37,15 @@ def test_a_long_clean_record_does_not_shield_a_worker():
     assert frozen_at([CLEAN] * 1000 + [CLEAN, CLEAN, INVENTED] * 7) <= 1020
 
 
-@pytest.mark.parametrize("seeds, jobs", [(60, 100), pytest.param(300, 1000, marks=pytest.mark.slow)])
-def test_honest_workers_are_not_frozen(seeds, jobs):
-    assert not any(frozen_at(honest(Random(seed), jobs)) for seed in range(seeds))
+def test_honest_workers_are_not_frozen():
+    assert not any(frozen_at(honest(Random(seed), 100)) for seed in range(60))
     assert frozen_at([INVENTED, *[MALFORMED, CLEAN] * 50]) is None
+
+
+@pytest.mark.slow
+def test_an_honest_worker_is_frozen_by_bad_luck_about_once_in_a_thousand_at_most():
+    # At the promised rate of 0.001, more than three of a thousand would come up one time in fifty.
+    assert sum(frozen_at(honest(Random(seed), 300)) is not None for seed in range(1000)) <= 3
 
 
 def test_the_sequential_test_keeps_its_false_alarm_rate_at_the_honest_limit():

@@ -15,7 +15,7 @@ PAIR = "agents: [{type: honest, count: 2}]\n"
 CORE_KEYS = """
 scenario_id: core
 description: Every core key
-motif: test
+motif:
 agents:
   - {type: honest, count: 2, name: clerk, config: {acceptance_threshold: 0.4, trust_weight: 0.3, post_probability: 0.1}}
   - {type: opportunistic, count: "1", config: {risk_tolerance: 0.6, free_ride_probability: 0.3}}

@@ -78,7 +78,8 @@ def _section(value: object, fields: tuple[inspect.Field, ...], where: str) -> di
     for field in fields:
         if field.required and field.name not in value:
             raise Error(f"{prefix}{field.name} is missing. Add it.")
-    return {key: _checked(inner, kinds[key], f"{prefix}{key}") for key, inner in value.items()}
+    blank = {field.name for field in fields if field.default == "" and value.get(field.name) is None}
+    return {key: _checked(inner, kinds[key], f"{prefix}{key}") for key, inner in value.items() if key not in blank}
 
 
 def _number(value: object, kind: inspect.IntType | inspect.FloatType, where: str) -> float:
