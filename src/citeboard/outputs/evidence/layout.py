@@ -21,6 +21,7 @@ _Key = tuple[Kind, tuple[int, ...]]
 
 _MOST_BRIDGES = 60  # further entries that span documents join their inquiry's cluster
 _MOST_BODIES = 300  # forces cost the square of this; further clusters are set in rings outside
+_MOST_NAMED = 70  # more clusters than this cannot all be named from afar, so they are set closer
 _ROUNDS = 200
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _PITCH = 0.62  # of a sunflower whose seeds are a unit apart
@@ -65,7 +66,7 @@ def lay_out(map: EvidenceMap) -> Layout:
     pulled, towards = np.array(pulls, dtype=np.intp).reshape(-1, 2).T
 
     # A name is written under a cluster, in letters that keep their size however large the map is.
-    room = 0.055 * math.sqrt((radii**2).sum()) + 0.7
+    room = 0.055 * math.sqrt((radii**2).sum()) * min(1, _MOST_NAMED / len(keys)) + 0.7
     padded = radii + np.array([room * (0.5 if kind == "bridge" else 2) for kind, _ in keys])
     centres = _arrange(padded, homes[pulled], towards)
 

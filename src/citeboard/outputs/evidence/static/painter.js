@@ -142,7 +142,8 @@ export class Painter {
   // A page for a document, and a question mark for an inquiry.
   #hub(cluster, { removed }) {
     const { context, camera, colours } = this;
-    const [[x, y], size] = [camera.toScreen(cluster), Math.min(Math.max(camera.scale * cluster.spacing * 0.55, 3.5), 13)];
+    const [x, y] = camera.toScreen(cluster);
+    const size = Math.min(Math.max(camera.scale * cluster.spacing * 0.55, 3.5), 13, (cluster.radius * camera.scale) / 2);
     const isRemoved = cluster.kind === "source" && cluster.of === removed;
     Object.assign(context, { globalAlpha: 1, fillStyle: isRemoved ? colours.disputed : colours.ink });
     if (cluster.kind === "inquiry") {
