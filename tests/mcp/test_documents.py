@@ -1,5 +1,7 @@
 """Documents, reading, staleness and erasure, on the board that the command line sees."""
 
+import pytest
+
 from citeboard.records.documents import Span
 from citeboard.records.entries import NoteDetail, Posting
 from citeboard.records.runs import Task
@@ -33,6 +35,7 @@ def test_pasted_text_survives_syncs_and_has_versions(agent, lease, board, room):
     assert agent.convergence()["converged"] and board.verify().ok
 
 
+@pytest.mark.slow
 def test_a_changed_file_is_noticed(agent, lease_file):
     duty = entry("The Tenant repaints the Premises.", "lease.txt", "The Tenant shall repaint the Premises")
     agent.add_entries(entries=[duty])
@@ -44,6 +47,7 @@ def test_a_changed_file_is_noticed(agent, lease_file):
     assert [one["status"] for one in agent.get_state()["entries"]] == ["active", "active"]
 
 
+@pytest.mark.slow
 def test_reading_hands_out_every_word_once(agent):
     text = "\n\n".join(f"{n}. Clause. The “party” number {n} shall 支付 its share." for n in range(1, 400))
     text += "\n\n" + "租" * 9000
@@ -56,6 +60,7 @@ def test_reading_hands_out_every_word_once(agent):
     assert agent.read(document="long", offset=pieces[0]["next_offset"])["text"].strip() == pieces[1]["text"].strip()
 
 
+@pytest.mark.slow
 def test_notes_of_first_reads_are_shared_reading_and_are_retired_when_stale(agent, board):
     agent.add_document(name="lease", text=LEASE)
     with board._store.write() as tx:
@@ -83,7 +88,7 @@ def test_a_purge_leaves_no_word_and_keeps_the_rest(agent, board, tmp_path):
     agent.note("Zorblax pays a fee of $8.", tags=["zorblax"])
     agent.note("Paper arrives quickly.", "supply", "delivers the paper", label="unlike zorblax")
     agent.snapshot(label="Zorblax done")
-    board.remove("quuxname", purge=True)
+    assert "the agent" in board.remove("quuxname", purge=True).out_of_reach[0]
 
     stored = b"".join(file.read_bytes() for file in (tmp_path / "board").iterdir()).lower()
     assert b"zorblax" not in stored and b"quuxname" not in stored
@@ -95,6 +100,7 @@ def test_a_purge_leaves_no_word_and_keeps_the_rest(agent, board, tmp_path):
     assert board.verify().ok
 
 
+@pytest.mark.slow
 def test_replies_are_paged_under_the_ceiling(agent):
     sent = [entry(f"Plan {number}: " + "look further " * 250, type="strategy") for number in range(20)]
     ids = [one["id"] for one in agent.add_entries(entries=sent)["accepted"]]

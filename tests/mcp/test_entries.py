@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.agents import connected, entry
 from tests.support.rooms import LEASE, SUPPLY
 
@@ -78,6 +80,7 @@ def test_a_contradiction_decays_both_sides_and_blocks_until_one_is_superseded(ag
     assert list(agent.entries(entry_status="superseded")) == [old["id"]]
 
 
+@pytest.mark.slow
 def test_a_conflict_that_is_explained_passes_the_gate_and_is_still_shown(agent, lease):
     agent.mark_read(doc_id=agent.add_document(name="mail", text="The monthly rent is $4,500.")["name"])
     agent.note("The lease states a rent.", lease, RENT)
@@ -145,6 +148,7 @@ def test_a_later_client_finds_and_extends_earlier_work(agent, lease, served):
         assert later.convergence()["converged"] and not agent.convergence()["converged"]
 
 
+@pytest.mark.slow
 def test_a_person_can_reject_an_entry(agent, lease, board):
     right, wrong = agent.note(RENT, lease), agent.note("The monthly rent is $5,000.")
     assert {one.id for one in board.status().disputed} == {right["id"], wrong["id"]}

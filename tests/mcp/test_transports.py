@@ -104,6 +104,7 @@ def test_every_tool_over_http(served, room):
         use_every_tool(agent, room)
 
 
+@pytest.mark.slow
 def test_http_needs_the_token_and_serves_clients_at_once(served, board):
     with listening_for(served) as url, httpx2.Client(trust_env=False) as plain:
         assert url.startswith("http://127.0.0.1:")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from citeboard.ingest import filing
 from citeboard.ingest.survey import display_name
@@ -127,12 +127,17 @@ def _out_of_reach(db: Connection, doomed: Sequence[Filed]) -> list[str]:
         if holder.id not in ids and holder.member in filing.lineage(document.member)
     }
     shown = select(schema.job_exposures.c.job).where(schema.job_exposures.c.document.in_(ids))
-    sent_to = db.scalars(select(schema.calls.c.destination).where(schema.calls.c.job.in_(shown)).distinct())
+    sent_to = set(db.scalars(select(schema.calls.c.destination).where(schema.calls.c.job.in_(shown))))
+    for table in (schema.readings, schema.blackboard_documents):
+        sent_to |= {"agent"} if db.scalar(select(exists().where(table.c.document.in_(ids)))) else set()
     files = dict.fromkeys(document.path for document in doomed if document.path.exists())
     return [
         *(f"The backup {display_name(str(path))}" for path in backups_since(db, min(ids))),
         *(f"{other.name}, which has or had much the same text: purge it too" for other in _like_them(db, doomed)),
         *(f"{name}, whose text names its attachments" for name in sorted(holders)),
-        *(f"Whatever was kept by {'the agent' if place == 'agent' else place}, which was sent it" for place in sent_to),
+        *(
+            f"Whatever was kept by {'the agent' if place == 'agent' else place}, which was sent it"
+            for place in sorted(sent_to)
+        ),
         *(f"The file {display_name(str(path))}" for path in files),
     ]

@@ -11,9 +11,9 @@ from functools import cache
 from sqlalchemy import Connection
 
 _INQUIRY_DIGITS = 8
-_MOST_TERMS = 16
-_COMMON = 80  # of a term that this many entries hold, only the latest are read
-_MOST_WEIGHED = 80
+_MOST_TERMS = 12
+_COMMON = 64  # of a term that this many entries hold, only the latest are read
+_MOST_WEIGHED = 64
 
 
 def last(db: Connection) -> int:
@@ -47,10 +47,12 @@ class Finder:
     def __init__(self, db: Connection, inquiry: str) -> None:
         self._db, self._inquiry = db, inquiry
         self._holding = cache(self._latest_holding)
+        self._terms: dict[int, list[str]] = {}
 
     def nearest(self, terms: Sequence[str]) -> dict[int, float]:
         """The entries that share most with the terms, best first, each with the share of their weight that it holds."""
-        holders = {term: self._holding(term) for term in _scoped(self._inquiry, terms)[:_MOST_TERMS]}
+        telling = sorted(terms, key=lambda term: (term.isalpha(), -len(term)))  # figures and long words are rarer
+        holders = {term: self._holding(term) for term in _scoped(self._inquiry, telling)[:_MOST_TERMS]}
         weights = {term: math.log(1 + 2 * _COMMON / max(len(serials), 1)) for term, serials in holders.items()}
         if not any(holders.values()):
             return {}
@@ -61,10 +63,12 @@ class Finder:
         candidates = {serial for _, serial in sorted(zip(known.values(), known, strict=True))[-_MOST_WEIGHED:]}
         candidates.update(self._holding_most([term for term, serials in holders.items() if len(serials) == _COMMON]))
         query = "SELECT rowid, terms FROM entry_terms WHERE rowid IN (SELECT value FROM json_each(?))"
-        whole = sum(weights.values())
+        rows = self._db.exec_driver_sql(query, (str(list(candidates - self._terms.keys())),)).all()
+        self._terms |= {serial: held.split() for serial, held in rows}
+        whole, held = sum(weights.values()), self._terms
         scored = [
-            (math.fsum(weights[term] for term in weights.keys() & held.split()) / whole, -len(held), serial)
-            for serial, held in self._db.exec_driver_sql(query, (str(list(candidates)),)).all()
+            (math.fsum(map(weights.__getitem__, weights.keys() & held[serial])) / whole, -len(held[serial]), serial)
+            for serial in candidates
         ]
         return {serial: share for share, _, serial in sorted(scored, reverse=True)}
 

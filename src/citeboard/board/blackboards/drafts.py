@@ -59,9 +59,9 @@ class _Lenient(BaseModel):
 
 
 class Source(_Lenient):
-    document: _Name = Field("", description="Its name or doc_id.")
-    section: _Name = Field("", description="Where to look first, if the words recur.")
-    evidence: _Text = Field("", description="The document's own words, copied in one piece.")
+    document: _Name = Field(default="", description="Its name or doc_id.")
+    section: _Name = Field(default="", description="Where to look first, if the words recur.")
+    evidence: _Text = Field(default="", description="The document's own words, copied in one piece.")
 
 
 class Draft(_Lenient):

@@ -23,7 +23,7 @@ from citeboard.store.journal import Transaction
 MOST_ENTRIES = 1000
 _AGENT = "agent"
 _LONGEST_AUTHOR = 100
-_LONGEST_SIDE = 240
+_LONGEST_SIDE = 200
 _IN_THIS_CALL = re.compile(r"#(\d{1,6})")
 _ADVICE = {
     "unsupported": "An entry whose evidence lacks some of its figures, dates or names is kept as ungrounded. Supersede "
@@ -199,7 +199,7 @@ class _Arrival:
         known = relations.linked_to(self._tx.db, [serial], "contradicts") if others else set()
         for other in sorted(others.keys() - known):
             relations.relate(self._tx, serial, "contradicts", other)
-            sides = (f"{one.id} “{clipped(one.text, _LONGEST_SIDE)}”" for one in self._sight.load([other, serial]))
+            sides = (f"“{clipped(one.text, _LONGEST_SIDE)}” ({one.id})" for one in self._sight.load([other, serial]))
             text = f"{' and '.join(sides)} disagree. {reasons[other]}"
             self._open(signals.CONTRADICTION, "high", text, [other, serial])
         return list(others.values())

@@ -115,6 +115,8 @@ def mark_read(desk: Desk, blackboard_id: str, name: str, sections: Sequence[str]
 def read_next(desk: Desk, blackboard_id: str = "", name: str = "", offset: int | None = None) -> Reply:
     """Hand out the next unread stretch, or the one at an offset. It then counts as read."""
     desk.sync()
+    with looking(desk) as sight:  # worked out, and kept, before the write lock is taken
+        Progress(sight).left(sight.scope(sight.blackboard(blackboard_id) if blackboard_id else None))
     with desk.store.write() as tx:  # so that two readers are given different stretches
         sight = Sight(desk, tx.db)
         scope, progress = sight.scope(sight.blackboard(blackboard_id) if blackboard_id else None), Progress(sight)

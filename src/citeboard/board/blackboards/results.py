@@ -1,6 +1,6 @@
 """Runs' results, parties and the way back into earlier work, in few words and without what is local-only."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from citeboard.board.blackboards.desk import Desk
 from citeboard.board.blackboards.reading import Progress
@@ -180,7 +180,7 @@ def resume(desk: Desk) -> Reply:
 
 
 def _next_steps(
-    has_documents: bool, boards: list[Reply], seen: list[StoredRun], stale: dict[str, str]
+    has_documents: bool, boards: list[Reply], seen: list[StoredRun], stale: Mapping[str, str]
 ) -> Iterator[str]:
     if not has_documents:
         yield "Add documents with bb_add_files."

@@ -43,7 +43,7 @@ class Sight:
         raise Error(f"There is no blackboard {id}. {remedy}")
 
     def scope(self, blackboard: Blackboard | None) -> list[Filed]:
-        own = blackboard and blackboards.scope(self.db, blackboard.id)
+        own = blackboards.scope(self.db, blackboard.id) if blackboard else None
         return [document for id, document in self.shelf.documents.items() if own is None or id in own]
 
     def is_visible(self) -> ColumnElement[bool]:
