@@ -25,6 +25,7 @@ _OWN_NUMBERING = re.compile(
     r"^\(?\d+(?:\.\d+)*[.)]?\s|\b(?:section|clause|paragraph|article|schedule|exhibit)s? \d[\w.()]*|\[[^\]]*\]",
     re.IGNORECASE,
 )
+_RATINGS = "Critical; High; Medium; Low"
 _DECIDING = 2  # how many of a finding's passages stand for it, unless the sentence needs more
 
 
@@ -139,12 +140,13 @@ class SectionRequest(Request[SectionReply], frozen=True):
     def _with_fewest_passages(self, line: Line, used: list[Held]) -> Checked:
         """A line may lean on any passage of the findings that it names, and cites those that it needs."""
         text = f" {_BREAK} ".join(part.replace(_BREAK, _BAR_IN_A_CELL) for part in (*line.cells, line.text))
-        given = [*(result for one in used for result in one.results), *self.columns]
+        given = [*(result for one in used for result in one.results), *self.columns, _RATINGS]
 
         def citing(passages: list[int]) -> Checked:
             return check(self.sources, text, passages, given=given, task=self.task)
 
-        cited = line.passages or [number for one in used for number in one.passages[:_DECIDING]]
+        states_facts = line.basis == "documents" and line.style not in ("field", "subheading")
+        cited = line.passages or [number for one in used if states_facts for number in one.passages[:_DECIDING]]
         best = citing(cited)
         for spare in (number for one in used for number in one.passages if number not in cited):
             if best.unsupported and len((other := citing([*cited, spare])).unsupported) < len(best.unsupported):
