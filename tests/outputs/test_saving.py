@@ -49,6 +49,7 @@ def command(board, folder):
     return run
 
 
+@pytest.mark.slow
 def test_each_command_writes_its_file_and_says_so_on_standard_error(command):
     for words, expected in (
         (["ask", "What is the rent?", "--in", "lease.txt"], "The rent is $4,000 a month."),
@@ -81,6 +82,14 @@ def test_what_could_not_be_written_is_refused_before_any_work(command, board, op
     with pytest.raises(citeboard.Error, match=cause):
         command("ask", "Who is the landlord?", *options)
     assert len(board.runs().runs) == before
+
+
+def test_a_check_is_a_report_with_its_conclusion_first_and_a_table_is_a_grid(command):
+    _, out, err = command("check", "--out", "out.docx", "--json")
+    assert json.loads(out)["findings"] and err == "Wrote out.docx.\n"
+    assert paragraphs(Path("out.docx").read_bytes())[:2] == ["Check of the documents", "Conclusion"]
+    command("table", "--column", "amount: What is the rent?", "--in", "lease.txt", "--out", "out.xlsx")
+    assert list(workbook(Path("out.xlsx").read_bytes()).active.values)[1][:3] == ("lease.txt", 4000, "lease.txt, § 1")
 
 
 def test_a_run_that_waits_says_how_to_get_its_file(command):

@@ -48,6 +48,9 @@ class Package:
             part = self._parts[name] = parse(part)
         return part
 
+    def put(self, name: str, xml: str) -> None:
+        self._parts[name] = parse(xml)
+
     def links(self, part: str) -> Element:
         self._parts.setdefault(_links_name(part), f'<Relationships xmlns="{_PACKAGE}/relationships"/>'.encode())
         return self.xml(_links_name(part))
@@ -71,7 +74,7 @@ class Package:
         name = next(
             free for n in range(len(self._parts) + 1) if (free := f"{stem}{n or ''}{ending}") not in self._parts
         )
-        self._parts[name] = parse(xml)
+        self.put(name, xml)
         self.set_type(name, content_type)
         links = self.links(owner)
         taken = {link.get("Id") for link in links}

@@ -48,6 +48,8 @@ def build(answer: Answer, file: str | None) -> Deliverable:
         blocks += [] if title == question else [Fields([("Question", Text(question, quoted=True))])]
     if line := wording.state_line(answer.state):
         blocks.append(Paragraph([Text(line, strong=True)]))
+    elif claims and all(claim.quoted for claim in claims):
+        blocks.append(Paragraph([Text("These passages of the documents bear most closely on the question:")]))
     for _, run in groupby(_with_sentences(body), key=lambda item: _kind(item[0])):
         blocks += _blocks(list(run), _next_number(blocks))
     notes = list(_doubts(claims))

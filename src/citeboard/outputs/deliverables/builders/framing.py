@@ -16,6 +16,7 @@ _REASONS = {
     "stalled": "some steps got no usable reply",
     "unreadable": "the model's replies could not be read",
     "removed": "a document that it needed was removed",
+    "sensitive": "it would have sent credentials or personal data to a model",
     "local_only": "a document that it needed may not be sent to a model",
 }
 
@@ -63,8 +64,6 @@ def _coverage(run: Run) -> list[str]:
         return []
     coverage = run.coverage
     lines = wording.coverage_lines(run)[:1]
-    if coverage.windows_read < coverage.windows:
-        lines.append(f"Only {coverage.windows_read:,} of {counted(coverage.windows, 'part')} of the text were read.")
     if coverage.left:
         lines.append(f"Searched, but not read through: {listed(coverage.left)}.")
     return lines + [
@@ -75,4 +74,4 @@ def _coverage(run: Run) -> list[str]:
 def _origin(run: Run) -> str:
     day = date.fromisoformat(run.started[:10])
     maker = "by search and rules: no language model wrote it" if run.model == "local" else "with a language model"
-    return f"Prepared on {day.day} {day:%B %Y} {maker}. Every quotation was copied from its source by program."
+    return f"Prepared on {day.day} {day:%B %Y} {maker}. Cited words are copied from their sources, never retyped."

@@ -1,7 +1,9 @@
 """A review table as a document."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from citeboard.outputs import wording
 from citeboard.outputs.deliverables.builders.framing import framed, listed
@@ -9,6 +11,7 @@ from citeboard.outputs.deliverables.model import Block, Deliverable, Heading, Pa
 from citeboard.outputs.wording import counted
 from citeboard.records import tables
 
+_WORDY, _MOST_WORDY = 200, 3  # characters in a cell, and how many columns of such a page can hold side by side
 _STATES = {
     "not_found": ("Not found", "it was searched for, so it may still be there"),
     "absent": ("Absent", "all the text was read for it"),
@@ -21,10 +24,8 @@ def build(table: tables.Table) -> Deliverable:
     names = [column.name for column in table.column_details]
     rows = [Row([_document(row), *map(_cell, row.cells)]) for row in table.rows]
     aliases = dict(zip(names, table.columns, strict=True))
-    on_pages: list[Block] | None = None
-    if len(rows) == 1:
-        pairs = [Row([Text(name), cell]) for name, cell in zip(names, rows[0].cells[1:], strict=True)]
-        on_pages = [Heading(rows[0].cells[0].words), Table(["Question", "Answer"], pairs)]
+    is_wordy = len(names) > _MOST_WORDY and any(len(cell.words) > _WORDY for row in rows for cell in row.cells)
+    on_pages = list(_by_document(names, rows)) if len(rows) == 1 or is_wordy else None
     blocks: list[Block] = [
         Paragraph(list(_summary(table))),
         Table(["Document", *names], rows, "Review", on_pages, aliases),
@@ -33,6 +34,23 @@ def build(table: tables.Table) -> Deliverable:
         blocks += [Heading("Figures by period"), Table(["Filer", "Line", "Period", "Value"], figures)]
     cells = [cell for row in table.rows for cell in row.cells]
     return framed(table, "Review table", blocks, cells, list(_legend(table, cells)))
+
+
+def _by_document(names: Sequence[str], rows: Sequence[Row]) -> Iterator[Block]:
+    for document, *cells in (row.cells for row in rows):
+        yield Heading(document.words)
+        answers = [
+            Row([Text(name, strong=True), *_answer(cell, document.words)])
+            for name, cell in zip(names, cells, strict=True)
+        ]
+        yield Table(["Question", "Answer", "Where"], answers)
+
+
+def _answer(cell: Text, document: str) -> tuple[Text, Text]:
+    """A cell that is a clause needs no footnote: the heading names its file, and the next cell its place."""
+    places = "\n".join(dict.fromkeys(citation.locator for citation in cell.citations))
+    is_one_file = all(citation.document == document for citation in cell.citations)
+    return replace(cell, citations=()) if cell.quoted and is_one_file else cell, Text(places, quoted=True)
 
 
 def _document(row: tables.Row) -> Text:

@@ -69,7 +69,10 @@ def sheet_of(table: Table) -> Sheet:
         if is_wording and len(documents) == 1 and len(cited) > 1:
             column = column._replace(document=documents.pop())
         columns += [(column, values), *_beside(cells, column, quotes=not is_wording)]
-    columns += _beside(table.rows, Column(""), quotes=True)
+    for column, beside in _beside(table.rows, Column(""), quotes=True):
+        columns.append(
+            (column._replace(name=f"{column.name} (row)") if column.name in table.columns else column, beside)
+        )
     named = [column for column, _ in columns]
     return Sheet(table.name, named, list(zip(*(values for _, values in columns), strict=True)))
 

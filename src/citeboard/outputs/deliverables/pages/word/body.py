@@ -15,7 +15,7 @@ _MOST_COLUMNS = 10
 _MOST_PROSE_COLUMNS = 6
 _FEWEST_CLAUSES = 5
 _LETTER = 92  # twips, for an average letter of a table's text
-_UNBROKEN_ROW = 1500  # characters: a longer row may go on overleaf
+_UNBROKEN_ROW = 18  # lines, with its footnotes; a row that may not break is cut off where it outgrows the page
 _TOO_LITTLE = 900  # characters
 _NAMED_NUMBER = re.compile(r"(?:article|section|clause|part|schedule|exhibit|annex) +\w|[\dIVX]+[. ]", re.IGNORECASE)
 _NO_NUMBER = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="0"/></w:numPr>'
@@ -141,11 +141,14 @@ class Body:
             self._paragraph("Table Heading", _run(name), sides.get(at, "")) for at, name in enumerate(table.columns)
         ]
         rows = [("<w:cantSplit/><w:tblHeader/>", header)]
+        widths = [round(width * share) for share in flow.shares(table, width / _LETTER)]
         for row in table.rows:
+            before = len(self._notes.notes)
             cells = [self._cell(cell, sides.get(at, "")) for at, cell in enumerate(row.cells)]
-            is_short = max(len(cell.words) for cell in row.cells) < _UNBROKEN_ROW
-            rows.append(("<w:cantSplit/>" if is_short else "", cells))
-        return self._grid("Report Table", [round(width * share) for share in flow.shares(table, width / _LETTER)], rows)
+            lines = max(len(cell.words) / size for cell, size in zip(row.cells, widths, strict=True))
+            lines += len(str(self._notes.notes[before:])) / width
+            rows.append(("<w:cantSplit/>" if lines * _LETTER < _UNBROKEN_ROW else "", cells))
+        return self._grid("Report Table", widths, rows)
 
     def _cell(self, cell: model.Text, properties: str) -> str:
         """Each of its lines is a paragraph."""

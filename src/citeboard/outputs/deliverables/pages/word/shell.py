@@ -8,7 +8,7 @@ from lxml import etree
 from citeboard.documents.readers.ooxml import Element
 from citeboard.documents.readers.word.names import W
 from citeboard.outputs.deliverables.model import Deliverable
-from citeboard.outputs.deliverables.package import RELATIONS, Package, kind_of, parse
+from citeboard.outputs.deliverables.package import RELATIONS, Package, kind_of
 from citeboard.outputs.deliverables.pages.flow import one_line
 from citeboard.outputs.deliverables.pages.word.styles import DEFAULTS, NAMESPACES, Styles, element
 from citeboard.outputs.deliverables.pages.word.theme import THEME
@@ -46,8 +46,8 @@ class Shell:
             blank = f"<w:document {NAMESPACES}><w:body/></w:document>"
             package.add("", f"{RELATIONS}/officeDocument", "word/document.xml", _TYPE.format("document.main"), blank)
         self._main = package.first("", "officeDocument")
-        (self._body,) = package.xml(self._main).findall(W + "body")
-        self._section = _main_section(self._body)
+        (body,) = package.xml(self._main).findall(W + "body")
+        self._section = _main_section(body)
         self._empty()
         self.styles = Styles(self._part("styles", DEFAULTS), self._part("numbering"), template is not None)
         self._number_pages()
@@ -75,7 +75,7 @@ class Shell:
         return max(page - sum(_twips(margins, side) for side in ("left", "right", "gutter")), 1440)
 
     def filled(self, body: str, footnotes: str, deliverable: Deliverable) -> bytes:
-        self._body[:] = list(parse(f"<w:body {NAMESPACES}>{body}</w:body>"))
+        self._package.put(self._main, f"<w:document {NAMESPACES}><w:body>{body}</w:body></w:document>")
         self._part("footnotes", _SEPARATORS + footnotes)
         settings = self._part("settings", _COMPATIBILITY)
         kept = {child.tag: child for child in settings}
@@ -87,8 +87,6 @@ class Shell:
     def _empty(self) -> None:
         """Its comments, notes, pictures, macros and properties go with its text."""
         package, used = self._package, {child.get(_ID) for child in self._section}
-        root = package.xml(self._main)
-        root[:] = [self._body]
         links = package.links(self._main)
         links[:] = [link for link in links if kind_of(link) in _KEPT_PARTS or link.get("Id") in used]
         links = package.links("")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from unicodedata import normalize
 
 from citeboard.outputs.deliverables.sheets.layout import Column
 
@@ -40,7 +41,7 @@ NUMBERING = ("no", "#", "number", "item no", "item #")
 @lru_cache(maxsize=4096)
 def key(words: str) -> str:
     """What is the same however a label is spaced, capitalised and punctuated."""
-    return " ".join(re.findall(r"\w+(?:\.\d+)*|[#%$€£]", words.casefold()))
+    return " ".join(re.findall(r"\w+(?:\.\d+)*|[#%$€£]", normalize("NFKC", words).casefold()))
 
 
 def matched(headers: Mapping[int, str], columns: Sequence[Column]) -> dict[int, int]:
