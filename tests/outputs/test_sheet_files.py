@@ -32,6 +32,7 @@ def test_whole_amounts_percentages_and_dates_are_numbers_that_look_as_written():
         "3.85%": (0.0385, "0.00%"),
         "€2.5 million": (2_500_000, '"€"0.0,," million"'),
         "-12": (-12, "0"),
+        "$900 per month": (900, '"$"0" per month"'),
         "31 March 2025": (datetime(2025, 3, 31), "d mmmm yyyy"),
     }
     assert [(cell.value, cell.number_format) for cell in sheet_of("Term", expected)["A"][1:]] == list(expected.values())

@@ -42,7 +42,10 @@ _FACT_COLUMNS = {
     "draft": "Draft figure",
     "first": "First value",
     "second": "Second value",
-    "usual": "Usual name",
+    "stated": "First value",
+    "computed": "Second value",
+    "usual": "First value",
+    "variant": "Second value",
     "amount": "Effect",
 }
 _GLIMPSE = 160  # characters of a clause that is only a candidate
@@ -83,7 +86,7 @@ def _check(result: Findings, numbered: _Numbered) -> list[Block]:
         Row([*_opening(number, one), Text(one.message), *_facts(one, facts)], one.citations, _marks(one))
         for number, one in numbered
     ]
-    columns = ["No.", "Topic", "Kind", "Priority", "Finding", *map(_fact_column, facts)]
+    columns = ["No.", "Topic", "Kind", "Priority", "Finding", *facts]
     return [
         Heading("Conclusion"),
         Paragraph(conclusion),
@@ -103,7 +106,7 @@ def _comparison(result: Findings, numbered: _Numbered) -> list[Block]:
         others = [_wording(theirs[likeliest:])] if has_others else []
         cells = [*_opening(number, finding), Text(finding.message), *sides, *_facts(finding, facts), *others]
         rows.append(Row(cells, marks=_marks(finding)))
-    columns = ["No.", "Term", "Status", "Priority", "Finding", "Baseline", "Draft", *map(_fact_column, facts)]
+    columns = ["No.", "Term", "Status", "Priority", "Finding", "Baseline", "Draft", *facts]
     columns += ["Other candidates"] if has_others else []
     differences = [(number, finding) for number, finding in numbered if finding.kind in _DIFFERENCES]
     pages = [*_by_priority(differences), *_side_by_side(numbered, baseline, draft)]
@@ -210,7 +213,7 @@ def _marks(finding: Finding) -> list[str]:
 
 
 def _fact_names(findings: Sequence[Finding]) -> list[str]:
-    return list(dict.fromkeys(name for finding in findings for name in finding.facts if name != "unverified"))
+    return list(dict.fromkeys(_fact_column(name) for one in findings for name in one.facts if name != "unverified"))
 
 
 def _fact_column(name: str) -> str:
@@ -218,4 +221,5 @@ def _fact_column(name: str) -> str:
 
 
 def _facts(finding: Finding, names: Sequence[str]) -> list[Text]:
-    return [Text(finding.facts.get(name, ""), redline=name == "redline") for name in names]
+    facts = {_fact_column(name): Text(fact, redline=name == "redline") for name, fact in finding.facts.items()}
+    return [facts.get(name, Text("")) for name in names]

@@ -48,7 +48,7 @@ def _by_document(names: Sequence[str], rows: Sequence[Row]) -> Iterator[Block]:
 
 def _answer(cell: Text, document: str) -> tuple[Text, Text]:
     """A cell that is a clause needs no footnote: the heading names its file, and the next cell its place."""
-    places = "\n".join(dict.fromkeys(citation.locator for citation in cell.citations))
+    places = ("\nalso " if cell.quoted else "\n").join(dict.fromkeys(one.locator for one in cell.citations))
     is_one_file = all(citation.document == document for citation in cell.citations)
     return replace(cell, citations=()) if cell.quoted and is_one_file else cell, Text(places, quoted=True)
 

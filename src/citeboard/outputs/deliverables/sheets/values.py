@@ -16,6 +16,7 @@ _AMOUNT = re.compile(
     rf"(?P<open>\()?(?P<sign>[-−+])?(?P<prefix>(?:{_CURRENCY}) ?)?(?P<late_sign>[-−])?"
     r"(?P<digits>(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]*)(?:\.(?P<decimals>[0-9]+))?)"
     rf"(?P<scale> ?(?:million|billion|MM|bn))?(?P<suffix> ?(?:%|x|bps|{_CURRENCY}))?(?(open)\))"
+    r"(?P<rate> (?:per|a) (?:annum|year|quarter|month|week|day|hour|share|unit|kg|tonne))?"
 )
 _SCALES = {"": 0, "million": 2, "MM": 2, "billion": 3, "bn": 3}  # in thousands
 _DATES = {
@@ -77,7 +78,7 @@ def _with_formula(shown: Value, calculation: Calculation) -> Value | None:
     if calculation.value is None or shown.number is None or not _SAFE_FORMULA.fullmatch(calculation.formula):
         return None
     forms = [(calculation.formula, calculation.value)]
-    if shown.words.endswith("%"):
+    if "%" in shown.words:
         forms.append((f"({calculation.formula})/100", calculation.value / 100))
     for formula, number in forms:
         if abs(number - shown.number) <= shown.step * 0.500001:
@@ -113,7 +114,8 @@ def _amount(words: str, column: str) -> Value | None:
     format = (
         _literal(part["prefix"]) + shape + _literal(part["scale"]) + ("%" if is_percent else _literal(part["suffix"]))
     )
-    format = {"(": f"{format};({format})", "+": f"+{format};-{format}"}.get(signs, format)
+    sections = {"(": (format, f"({format})"), "+": (f"+{format}", f"-{format}")}.get(signs, (format,))
+    format = ";".join(section + _literal(part["rate"]) for section in sections)
     return Value(words, float(number), format, step=float(unit) / 10 ** len(decimals))
 
 

@@ -85,6 +85,8 @@ def shows_truly(format: str, value: Value) -> bool:
     """Whether the template's own format shows the value in its kind and currency, and rounds nothing off."""
     if format == "General" or is_date_format(format) or value.is_date:
         return value.is_date == is_date_format(format) and (value.is_date or value.format == "0")
+    if re.search(r'" (?:per|a) \w+"', value.format):  # its period would be lost
+        return False
     units = set(re.findall(r"[$€£¥₹%]|[A-Z]{3}|bps", value.format))
     theirs = set(re.findall(r"[$€£¥₹%]|[A-Z]{3}|bps", re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", format)))
     if (units and units != theirs) or ("%" in theirs) != ("%" in units) or re.search(r"[0#],+(?![0#,])", format):
