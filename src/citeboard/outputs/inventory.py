@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import ColumnElement, and_, or_, select
 
 from citeboard.outputs.citing import Presenter
-from citeboard.outputs.marked import marks_of
+from citeboard.outputs.marked import TOPIC, labels_of
 from citeboard.records.content import Unread
 from citeboard.records.entries import EntryKind, Status
 from citeboard.records.results import UnreadPart
@@ -76,7 +77,7 @@ def entries_of(
         presenter = Presenter(db)
         where = [table.c.text != "", _having(presenter, status)]
         where += [table.c.kind == kind] if kind else []
-        where += [table.c.text.icontains(word, autoescape=True) for word in query.split()[:_MOST_WORDS]]
+        where += [_holding(word) for word in query.split()[:_MOST_WORDS]]
         return latest(presenter, where, offset, limit)
 
 
@@ -86,7 +87,19 @@ def latest(presenter: Presenter, where: Sequence[ColumnElement[bool]], offset: i
     matching = select(table.c.serial).select_from(joined).where(*where)
     serials = db.scalars(matching.order_by(table.c.serial.desc()).offset(offset).limit(limit)).all()
     page = [presenter.entry(entry) for entry in reversed(entries.listed(db, table.c.serial.in_(serials)))]
-    return Entries(entries=page, total=entries.count(db, *where), marks=marks_of(page))
+    return Entries(entries=page, total=entries.count(db, *where), **labels_of(db, page))
+
+
+def _holding(word: str) -> ColumnElement[bool]:
+    """In its text, its topic or a person's correction. SQLite folds the case of ASCII letters only."""
+    table, words = schema.entries, schema.decisions
+    spellings = {word.lower(), word.upper(), word.capitalize()} if not word.isascii() else {word}
+
+    def held_by(column: ColumnElement[Any]) -> ColumnElement[bool]:
+        return or_(*(column.icontains(spelling, autoescape=True) for spelling in spellings))
+
+    corrected = select(words.c.target).where(schema.true_at(words), held_by(words.c.value))
+    return held_by(table.c.text) | held_by(TOPIC) | table.c.id.in_(corrected)
 
 
 def _having(presenter: Presenter, status: Status | None) -> ColumnElement[bool]:

@@ -1,9 +1,9 @@
 """Results together with the words that every door says of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import JSON, Connection, Text, cast, func, select, type_coerce
 
 from citeboard.outputs import shown, tracing, wording
 from citeboard.records.results import Answer, Findings, Item, Party, Run
@@ -21,12 +21,23 @@ from citeboard.records.workspace import (
 )
 from citeboard.store import runs, schema
 from citeboard.store.database import Store
+from citeboard.store.jobs import in_batches
 
 _SHOWN: dict[type[Run], type[ShownRun]] = {Answer: ShownAnswer, Findings: ShownFindings, Table: ShownTable}
+_DETAIL = type_coerce(cast(schema.entries.c.detail, Text), JSON)
+TOPIC = func.coalesce(_DETAIL["topic"].as_string(), _DETAIL["label"].as_string(), "")  # of a finding, or of a note
 
 
 def marks_of(items: Iterable[Item]) -> dict[str, list[str]]:
     return {item.id: marks for item in items if (marks := wording.marks(item))}
+
+
+def labels_of(db: Connection, items: Sequence[Item]) -> dict[str, Any]:
+    """The fields of `Labelled`."""
+    ids, topics = schema.entries.c.id, dict[str, str]()
+    for batch in in_batches({item.id for item in items}):
+        topics.update(db.execute(select(ids, TOPIC).where(ids.in_(batch), TOPIC != "")).all())
+    return {"marks": marks_of(items), "topics": topics}
 
 
 def run_list(store: Store) -> RunList:
@@ -53,11 +64,13 @@ def shown_run(store: Store, id: int) -> ShownRun:
 
 def shown_trace(store: Store, id: str) -> ShownTrace:
     fields = dict(tracing.trace(store, id))
-    return ShownTrace(**fields, marks=marks_of(_items(fields.values())))
+    with store.read() as db:
+        return ShownTrace(**fields, **labels_of(db, list(_items(fields.values()))))
 
 
-def shown_party(party: Party) -> ShownParty:
-    return ShownParty(**dict(party), marks=marks_of(party.entries))
+def shown_party(store: Store, party: Party) -> ShownParty:
+    with store.read() as db:
+        return ShownParty(**dict(party), **labels_of(db, party.entries))
 
 
 def _items(fields: Iterable[Any]) -> Iterator[Item]:

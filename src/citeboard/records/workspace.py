@@ -54,6 +54,10 @@ class Marked(Result):
     marks: dict[str, list[str]] = Field({}, description="By id: what a reader must know before relying on the item.")
 
 
+class Labelled(Marked):
+    topics: dict[str, str] = Field({}, description="By id: what a finding or a note is about, in a few words.")
+
+
 class ListedRun(results.Run):
     superseded_by: str | None = Field(None, description="The latest run of the same task by the same workers.")
 
@@ -79,15 +83,15 @@ class ShownTable(Table, ShownRun):
     total: int = Field(0, description="How many rows match. `rows` is one page of them.")
 
 
-class ShownTrace(results.Trace, Marked):
+class ShownTrace(results.Trace, Labelled):
     pass
 
 
-class ShownParty(results.Party, Marked):
+class ShownParty(results.Party, Labelled):
     pass
 
 
-class Entries(Marked):
+class Entries(Labelled):
     entries: list[results.Entry]
     total: int
 

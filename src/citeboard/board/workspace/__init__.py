@@ -55,4 +55,5 @@ class Workspace:
         from citeboard.outputs.parties import look_up
 
         with self._desks.taken() as desk:
-            return marked.shown_party(look_up(self.store, desk.views.corpus()[0], checked_question(name, "name")))
+            found = look_up(self.store, desk.views.corpus()[0], checked_question(name, "name"))
+        return marked.shown_party(self.store, found)

@@ -1,6 +1,8 @@
 """Entries, what they rest on, people's word on them, and parties."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
 
 from citeboard.outputs import inventory, marked
 from citeboard.records.entries import EntryKind, Status
@@ -17,7 +19,7 @@ router = APIRouter(tags=["Entries"])
 def list_entries(
     workspace: Open,
     shared: Shared,
-    query: str = "",
+    query: Annotated[str, Query(max_length=500, description="Words that an entry must hold.")] = "",
     status: Status | None = None,
     kind: EntryKind | None = None,
     offset: Offset = 0,

@@ -2,6 +2,7 @@
 import { listen, watcher } from "./parts/live.js";
 import { fill, h, prose } from "./parts/dom.js";
 import { empty, showKeys } from "./parts/notices.js";
+import { choices } from "./parts/order-form.js";
 import { closeSource } from "./parts/pane.js";
 import { deselect } from "./parts/selection.js";
 import { VIEWS } from "./views/index.js";
@@ -49,3 +50,4 @@ document.querySelector("#keys").onclick = showKeys;
 addEventListener("hashchange", route);
 listen();
 route();
+choices().catch(() => {}); // the first answer takes a second or two, so have it before a form needs it

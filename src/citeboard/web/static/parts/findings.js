@@ -5,7 +5,7 @@ import { counted, folded, number, tally, words } from "./format.js";
 import { changes, cites, marksRow, quote, quoted } from "./items.js";
 import { empty, pill } from "./notices.js";
 import { SEVERITY_TONES } from "./run-work.js";
-import { reselect, selectable } from "./selection.js";
+import { redraw, selectable } from "./selection.js";
 
 const AT_ONCE = 150;
 const STRESSED = ["first", "second", "stated", "variant", "usual"];
@@ -15,7 +15,7 @@ const isDecided = ({ decision }) => decision && !decision.reopened;
 
 export function findingsView(root) {
   let [result, filter, most] = [null, "", AT_ONCE];
-  const redraw = () => (draw(result), reselect());
+  const again = () => redraw(() => draw(result));
 
   function draw(latest) {
     const { findings, rejected, marks, command, outcome } = (result = latest);
@@ -32,10 +32,10 @@ export function findingsView(root) {
     fill(root,
       h("div.row.filters",
         [...groups].map(([key, group]) => button([key ? named(key) : "All", h("span.count", number(group.length))],
-          () => (([filter, most] = [key, AT_ONCE]), redraw()), "chip", { "aria-pressed": String(key === filter), "data-key": `filter ${key}` })),
+          () => (([filter, most] = [key, AT_ONCE]), again()), "chip", { "aria-pressed": String(key === filter), "data-key": `filter ${key}` })),
         h("span.spacer"), h("span.muted.small", `${number(done)} of ${number(all)} decided`)),
       h("div.cards", shown.slice(0, most).map(card)),
-      shown.length > most && h("p.more", button(`Show more (${counted(shown.length - most, "other")})`, () => ((most += AT_ONCE), redraw()))),
+      shown.length > most && h("p.more", button(`Show more (${counted(shown.length - most, "other")})`, () => ((most += AT_ONCE), again()))),
       rejected.length > 0 && fold("rejected", `Rejected (${rejected.length})`, false, h("div.cards", rejected.map(card))));
   }
   return draw;

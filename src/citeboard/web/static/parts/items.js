@@ -21,8 +21,10 @@ export const cites = (citations) => citations.length > 0 && h("div.cites", citat
 
 /** A long quote is cut to the stretch that holds the first of `stressed`, which are set in bold. */
 export function quote(citation, stressed = []) {
-  let text = folded(citation.quote);
-  const found = stressed.filter(Boolean).map((phrase) => [phrase, standingAlone(text, phrase)]).find(([, at]) => at >= 0);
+  const text = folded(citation.quote);
+  // A value may be worded otherwise than in its source, "3% per year" for "3% per annum": then its figure will do.
+  const phrases = stressed.filter(Boolean).flatMap((phrase) => [phrase, ...(phrase.match(/\S*\d\S*/) ?? [])]);
+  const found = phrases.map((phrase) => [phrase, standingAlone(text, phrase)]).find(([, at]) => at >= 0);
   if (!found) return quoted(citation, clipped(text, LONGEST_QUOTE));
   const [phrase, at] = found;
   const before = at > LONGEST_QUOTE * 0.7 ? `…${text.slice(at - LONGEST_QUOTE / 2, at).replace(/^\S*\s/, "")}` : text.slice(0, at);
@@ -58,12 +60,13 @@ export const changes = (item) =>
 export const wordings = (was, is, labels = ["Was", "Now"]) =>
   h("dl.wordings", [was, is].map((text, index) => text && [h("dt", labels[index]), h("dd", { dir: "auto" }, text)]));
 
-/** An entry of any kind, as a card that can be selected. */
-export function entryCard(entry, marks, { showTask = true, isLive = false } = {}) {
+/** An entry of any kind, as a card that can be selected. The second argument is the reply that it came in. */
+export function entryCard(entry, { marks, topics }, { showTask = true, isLive = false } = {}) {
   const isWithdrawn = ["superseded", "retracted"].includes(entry.status);
   const card = h("article.card",
     h("header", pill(words(entry.kind)), isWithdrawn && pill(words(entry.status), "warn"),
       showTask && h("span.muted.ellipsis", { title: entry.task }, entry.run ? h("a", { href: `#/runs/${entry.run}` }, entry.task) : entry.task)),
+    topics[entry.id] && h("h3", { dir: "auto" }, topics[entry.id]),
     h("p.text", { dir: "auto" }, clipped(entry.text, 900)),
     marksRow(marks[entry.id]), changes(entry), cites(entry.citations));
   return selectable(card, entry, { text: entry.text, isLive });

@@ -3,7 +3,7 @@ import { UNREACHABLE, request, signed } from "./api.js";
 import { fill, h, prose } from "./dom.js";
 import { number } from "./format.js";
 import { toast } from "./notices.js";
-import { reselect } from "./selection.js";
+import { redraw } from "./selection.js";
 
 const REST = 300; // milliseconds between two readings of one address
 const readers = new Set();
@@ -72,8 +72,7 @@ export const watcher = (signal, fail) => (address, draw, onRefusal = fail) => {
       }
       if (asked + body !== last && !signal.aborted && asked === wanted()) {
         last = asked + body;
-        draw(JSON.parse(body));
-        reselect();
+        redraw(() => draw(JSON.parse(body)));
       }
       if (isDue && asked === wanted()) await new Promise((resume) => setTimeout(resume, REST));
     }

@@ -12,7 +12,7 @@ export class PageImages {
 
   #page(page) {
     const image = h("img", { loading: "lazy", alt: `Page ${page}`, src: signed("/api/source/page", { ...this.#named, page }) });
-    const frame = h("div.leaf", image);
+    const frame = h("div.leaf", { "data-page": page }, image);
     image.onload = () => (frame.style.aspectRatio = image.naturalWidth / image.naturalHeight);
     return frame;
   }

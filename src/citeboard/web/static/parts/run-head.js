@@ -28,8 +28,9 @@ export function runHead(run) {
   const actions = isUnfinished(run)
     ? [run.outcome === "paused" ? control("Resume", "resume", "primary") : control("Pause", "pause"), button("Cancel", cancel, "", { "data-key": "cancel" })]
     : ["completed", "incomplete"].includes(run.outcome) && downloads(run);
+  const title = run.command === "table" ? "Review table" : run.task;
   return [
-    h(run.task.length > 140 ? "h1.long" : "h1", { dir: "auto", title: run.task.length > 600 && run.task }, clipped(run.task, 600)),
+    h(title.length > 140 ? "h1.long" : "h1", { dir: "auto", title: title.length > 600 && title }, clipped(title, 600)),
     h("div.row.byline", runPills(run), h("a.muted", { href: `#/operations/${run.run}`, title: "Jobs, receipts and log" }, byline(run)), h("span.spacer"), h("div.row", actions)),
     standing(run),
   ];

@@ -25,7 +25,7 @@ export function runWork(name) {
     const isLive = isUnfinished(run);
     steering.hidden = !isLive || run.command !== "ask" || run.model === "local";
     fill(meters, isLive && metersOf(run, work));
-    const notes = work.entries.map((entry) => entryCard(entry, work.marks, { showTask: false, isLive }));
+    const notes = work.entries.map((entry) => entryCard(entry, work, { showTask: false, isLive }));
     const older = work.total > notes.length && h("p.muted", `The latest ${number(notes.length)} are shown. `, h("a", { href: "#/board" }, "Search them all."));
     fill(lists,
       work.directives.length > 0 && [h("h2", "Your directives"), h("ul.plain", work.directives.map((one) => h("li", { dir: "auto" }, one)))],

@@ -20,7 +20,11 @@ export function selectable(element, item, options) {
   element.classList.toggle("rejected", item.decision?.verdict === "reject" && !item.decision.reopened);
   element.dataset.key = item.id;
   element.tabIndex = -1;
-  element.addEventListener("click", ({ target }) => target.closest("a") || choose(element, !target.closest("button")));
+  element.addEventListener("click", ({ target }) => {
+    if (target.closest("a")) return;
+    choose(element, !target.closest("button"));
+    if (element.matches("td")) element.scrollIntoView({ block: "nearest", inline: "nearest" }); // the table has just shrunk
+  });
   element.addEventListener("focus", () => element.matches(":focus-visible") && choose(element));
   return element;
 }
@@ -46,12 +50,16 @@ export function deselect() {
   [selected, isEditing, dock.hidden] = [null, false, true];
 }
 
-/** After a view has been drawn again. */
-export function reselect() {
+/** Draws a view again. The selected item stays selected, and where it was on the screen. */
+export function redraw(draw) {
+  const main = document.querySelector("main");
+  const top = selected?.element.getBoundingClientRect().top;
+  draw();
   if (selected && !selected.element.isConnected) {
-    const [element, was] = [keyed(selected.key, document.querySelector("main")), selected.item];
+    const [element, was] = [keyed(selected.key, main), selected.item];
     if (element) mark(element);
     else if (!isEditing) deselect();
+    if (element && main.scrollTop && items().includes(element) && !element.matches("td")) main.scrollTop += element.getBoundingClientRect().top - top;
     if (element && selected.item.stale !== was.stale) showBeside(selected.item.citations);
   }
   if (!selected) document.querySelector("main .item")?.setAttribute("tabindex", "0");

@@ -53,6 +53,7 @@ export class Viewer {
     }
     const { source, view } = this.#drawn;
     this.#drawHead(source, citation);
+    if (view.pageOf) this.#scrollTo(view.pageOf(citation)); // so that this page's image is the first to be fetched
     const target = await view.mark(citation, () => this.citation === citation);
     if (this.citation !== citation) return;
     if (target === null && view instanceof PageImages) {

@@ -31,14 +31,14 @@ function entries({ root, query, watch }) {
   const list = h("div");
   const asked = () => ({ query: text.value.trim(), status: status.value, kind: kind.value });
   let limit = PAGE;
-  const read = watch(() => address("/api/entries", { ...asked(), limit }), ({ entries, total, marks }) => {
+  const read = watch(() => address("/api/entries", { ...asked(), limit }), ({ entries, total, ...said }) => {
     if (!total) {
       return fill(list, Object.values(asked()).some(Boolean) ? empty("No entry matches", "Try fewer words, or search the documents themselves under Passages.")
         : empty("Nothing has been found yet", "Every claim, finding and cell is kept here with its source.", h("a.button.primary", { href: "#/ask" }, "Ask a question")));
     }
     fill(list, h("p.muted.byline", { role: "status" }, counted(total, "entry", "entries")),
       status.value === "stale" && banner("info", "To refresh an entry, open the task that it names."),
-      h("div.cards", entries.map((entry) => entryCard(entry, marks))),
+      h("div.cards", entries.map((entry) => entryCard(entry, said))),
       total > entries.length && limit < 5000 && h("p.more", button("Show more", () => ((limit += PAGE), read()), "", { "data-key": "more" })));
   });
   const search = debounced(() => root.isConnected && ((limit = PAGE), remember("entries", asked()), read()), 150);
@@ -71,18 +71,18 @@ function parties({ root, args: [, name], watch }) {
     text.oninput = () => {
       const matching = parties.filter((one) => one.name.toLowerCase().includes(text.value.toLowerCase()));
       fill(list, matching.length
-        ? h("ul.rows", matching.slice(0, MOST_PARTIES).map((one) => h("li", h("a", { href: link(one.name) }, h("span.lines", one.name), h("small", counted(one.documents, "document"))))))
+        ? h("ul.rows", matching.slice(0, MOST_PARTIES).map((one) => h("li", h("a", { href: link(one.name) }, h("span.lines", one.name), h("small", `Introduced in ${counted(one.documents, "document")}`)))))
         : empty("No document introduces such a party", "Press Enter to look for the name in all the text."));
     };
     text.oninput();
   });
 }
 
-const party = ({ name, names, roles, entries, marks }) => [
+const party = ({ name, names, roles, entries, ...said }) => [
   h("h2.large", name),
   roles.length > 0 && [h("h2", "Roles"), h("ul.plain", roles.map(({ role, citation }) => h("li.row", role, cite(citation))))],
   h("h2", "Written as"),
   h("div.cards", names.map((one) => h("div.card", h("header", h("h3", one.name), one.variant && pill("May be another party", "warn")), cites(one.citations)))),
   h("h2", `Entries (${number(entries.length)})`),
-  entries.length ? h("div.cards", entries.map((entry) => entryCard(entry, marks))) : h("p.muted", "Nothing on the board is about this party yet."),
+  entries.length ? h("div.cards", entries.map((entry) => entryCard(entry, said))) : h("p.muted", "Nothing on the board is about this party yet."),
 ];

@@ -8,17 +8,17 @@ export default { path: "entries", label: "Evidence", section: "board", show };
 
 function show({ root, args: [id], watch }) {
   let hasOpened;
-  watch(`/api/entries/${encodeURIComponent(id)}`, ({ entry, rests_on, leans_on, contradicted_by, derived_from, marks }) => {
+  watch(`/api/entries/${encodeURIComponent(id)}`, ({ entry, rests_on, leans_on, contradicted_by, derived_from, ...said }) => {
     const link = (title, shown) => shown.length > 0 && h("section", h("h2", title), h("div.cards", shown));
     const onward = (other) => {
-      const card = entryCard(other, marks, { showTask: other.task !== entry.task });
+      const card = entryCard(other, said, { showTask: other.task !== entry.task });
       card.firstChild.append(h("span.spacer"), h("a.small.whole", { href: `#/entries/${other.id}` }, "Its evidence →"));
       return card;
     };
     fill(root, h("h1", "Evidence"),
       h("p.muted.byline", [entry.id, `by ${entry.author}`, entry.confidence < 1 && `confidence ${Math.round(entry.confidence * 100)}%`].filter(Boolean).join(" · "),
         " · ", h("a", { href: `#/board/graph?entry=${entry.id}` }, "Show in the graph")),
-      entryCard(entry, marks),
+      entryCard(entry, said),
       h("div.chain",
         link("Rests on", rests_on.map(onward)),
         link("Contradicted by", contradicted_by.map(onward)),
