@@ -61,9 +61,13 @@ def _rounds(db: Connection, run: int) -> list[RoundOfJobs]:
     is_answered = exists().where(replies.c.job == table.c.job, schema.true_at(replies))
     tallies = select(table.c.round, func.count(), func.count().filter(is_answered)).where(table.c.run == run)
     refused = Counter(db.scalars(select(inputs.c.round).where(inputs.c.run == run, inputs.c.kind == "refusal")))
+    rounds = {
+        number: RoundOfJobs(number=number, jobs=jobs, answered=answered, refused=refused[number])
+        for number, jobs, answered in db.execute(tallies.group_by(table.c.round))
+    }
     return [
-        RoundOfJobs(number=number, jobs=jobs, answered=answered, refused=refused[number])
-        for number, jobs, answered in db.execute(tallies.group_by(table.c.round).order_by(table.c.round))
+        rounds.get(number) or RoundOfJobs(number=number, jobs=0, answered=0, refused=0)
+        for number in range(1, max(rounds, default=0) + 1)
     ]
 
 

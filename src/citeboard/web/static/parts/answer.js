@@ -18,9 +18,11 @@ export const answerView = (root) => (answer) => {
 };
 
 function card(claim, marks) {
-  const text = h(claim.quoted ? "blockquote.text" : "p.text", { dir: "auto" }, claim.quoted ? folded(claim.text) : claim.text);
+  const text = h(claim.quoted ? "blockquote.text" : "p.text", { dir: "auto" }, claim.quoted ? folded(claim.text) : claim.text, basis(claim));
   return selectable(h("article.card", text, workings(claim), marksRow(marks[claim.id]), changes(claim), cites(claim.citations)), claim, { text: claim.text });
 }
+
+const basis = (claim) => claim.basis === "judgement" && h("span.basis", { title: "The writer's own view, not what a document says" }, "judgement");
 
 const workings = ({ calculations = [] }) =>
   calculations.map(({ expression, result }) => h("p.muted.small", "Worked out by code: ", h("code", `${expression} = ${result}`)));
@@ -32,7 +34,7 @@ function asDocument({ claims, marks }) {
     if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
     return cite(citation, String(numbers.get(key)));
   };
-  const trail = (claim) => [claim.citations.map(numbered), claim.basis === "judgement" && h("span.basis", "judgement"), markPills(marks[claim.id])];
+  const trail = (claim) => [claim.citations.map(numbered), basis(claim), markPills(marks[claim.id])];
   const held = (element, claim) =>
     selectable(element, claim, { text: claim.text, detail: () => [workings(claim), cites(claim.citations)] });
   const sentence = (claim) => held(h("span.sentence", claim.quoted ? `“${folded(claim.text)}”` : claim.text, trail(claim)), claim);

@@ -19,7 +19,7 @@ const present = (children) => children.flat(Infinity).filter((child) => child !=
 
 /** Replaces an element's children. What has a `data-key` keeps its focus, and stays open or shut. */
 export function fill(element, ...children) {
-  const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const focused = element.contains(document.activeElement) && document.activeElement.closest("[data-key]")?.dataset.key;
   const open = new Map([...element.querySelectorAll("details[data-key]")].map((one) => [one.dataset.key, one.open]));
   element.replaceChildren(...present(children));
   for (const one of element.querySelectorAll("details[data-key]")) one.open = open.get(one.dataset.key) ?? one.open;

@@ -63,10 +63,11 @@ export const wordings = (was, is, labels = ["Was", "Now"]) =>
 /** An entry of any kind, as a card that can be selected. The second argument is the reply that it came in. */
 export function entryCard(entry, { marks, topics }, { showTask = true, isLive = false } = {}) {
   const isWithdrawn = ["superseded", "retracted"].includes(entry.status);
+  const topic = topics[entry.id] && h("h3", { dir: "auto" }, topics[entry.id]);
   const card = h("article.card",
-    h("header", pill(words(entry.kind)), isWithdrawn && pill(words(entry.status), "warn"),
+    h("header", pill(words(entry.kind)), isWithdrawn && pill(words(entry.status), "warn"), !showTask && topic,
       showTask && h("span.muted.ellipsis", { title: entry.task }, entry.run ? h("a", { href: `#/runs/${entry.run}` }, entry.task) : entry.task)),
-    topics[entry.id] && h("h3", { dir: "auto" }, topics[entry.id]),
+    showTask && topic,
     h("p.text", { dir: "auto" }, clipped(entry.text, 900)),
     marksRow(marks[entry.id]), changes(entry), cites(entry.citations));
   return selectable(card, entry, { text: entry.text, isLive });

@@ -158,6 +158,7 @@ function actionFor({ key, target, repeat }) {
   if (!selected) return null;
   if (key in ARROWS && target.matches("main, .item")) return () => step(...ARROWS[key]);
   if (key === "Enter" && target.matches("main, .item")) return nextCitation;
+  if (target === document.body) return null; // as when a field vanishes under someone who is still typing
   const control = key.length === 1 && !repeat && dock.querySelector(`[aria-keyshortcuts="${CSS.escape(key.toUpperCase())}"]`);
   return control && (() => control.click());
 }

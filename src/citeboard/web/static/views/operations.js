@@ -66,7 +66,7 @@ function oneRun({ root, args: [name], watch }) {
 
 const callRow = ({ at, job, attempt, worker, destination, documents, state, reason, input_tokens, output_tokens, cost_usd, receipt }) => [
   h("span.whole", clock(at)),
-  [words(job ?? "purged"), attempt > 0 && h("small", ` try ${attempt + 1}`)],
+  [words(job ?? "purged"), attempt > 1 && h("small", `, try ${attempt}`)],
   h("span.lines", h("span.whole", worker), h("small.whole", destination)),
   h("span", { title: documents.join("\n") }, documents.length === 1 ? documents[0] : counted(documents.length, "document")),
   [pill(words(state), state === "answered" ? "good" : state === "waiting" ? "info" : "warn"), reason && h("small", ` ${words(reason)}`)],
