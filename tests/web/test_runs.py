@@ -34,7 +34,7 @@ def test_a_result_is_the_commands_own_with_its_marks_and_can_be_found_and_traced
     assert party["documents"] == 2 and api.read(f"parties/{party['name']}")["roles"]
     assert fee in {node["id"] for node in api.read("graph")["nodes"]}
     assert api.read("search", query="exit charge")["hits"][0]["document"] == "draft.txt"
-    for missing in ("runs/r9", "runs/nine/work", "entries/abcdef", "parties/Nobody Whatever"):
+    for missing in ("runs/r9", "runs/r9/work", "entries/abcdef", "parties/Nobody Whatever"):
         assert api.get(f"/api/{missing}").status_code == 404
 
 

@@ -10,9 +10,10 @@ from citeboard.board.workspace.keepsake import Keepsake
 from citeboard.board.workspace.memo import Memo
 from citeboard.board.workspace.runner import Runner
 from citeboard.board.workspace.watcher import Watcher
-from citeboard.outputs import marked, texts
+from citeboard.outputs import marked, shown, texts
 from citeboard.records.results import Added, Hits
-from citeboard.records.workspace import Event, ShownParty
+from citeboard.records.runs import run_name
+from citeboard.records.workspace import Event, RunList, ShownParty
 from citeboard.store import journal
 
 
@@ -39,6 +40,13 @@ class Workspace:
         self.watcher.nudge()
         with self.store.read() as db:
             return Event(position=journal.head(db), progress=self._bulletin.progress, notices=self._bulletin.notices)
+
+    def runs(self) -> RunList:
+        """While calls are all that is written, only the runs that make them are read again."""
+        calling = self.memo.now().calls
+        listed = self.memo.get("runs", lambda: marked.run_list(self.store))
+        usage = {run_name(id): shown.summary_of(self.store, id).usage for id, _ in calling}
+        return RunList(runs=[run.model_copy(update={"usage": usage.get(run.run, run.usage)}) for run in listed.runs])
 
     def upload(self, files: Sequence[tuple[str, bytes]], local_only: bool) -> Added:
         from citeboard.ingest.uploads import upload

@@ -14,16 +14,20 @@ from citeboard.outputs.evidence import gather, graph_data
 from citeboard.outputs.status import status_of
 from citeboard.records.results import BoardStatus, Health
 from citeboard.records.workspace import Event
-from citeboard.web.routes.common import Open, Shared
+from citeboard.web.routes.common import Open, shared
 
 router = APIRouter(tags=["Board"])
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
 @router.get("/status", response_model=BoardStatus)
-def show_status(workspace: Open, shared: Shared) -> Response:
+def show_status(workspace: Open, request: Request) -> Response:
     """What is known, stale, disputed or unread."""
-    return shared(lambda: status_of(workspace.store, workspace.watcher.missing, None))
+    return shared(
+        request,
+        lambda: status_of(workspace.store, workspace.watcher.missing, None),
+        lambda now: (now.results, *workspace.watcher.missing),
+    )
 
 
 @router.get("/graph", response_model=dict[str, Any])

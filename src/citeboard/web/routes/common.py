@@ -7,6 +7,7 @@ from fastapi import Depends, Query, Request, Response
 from pydantic import BaseModel
 
 from citeboard.board.workspace import Workspace
+from citeboard.board.workspace.memo import Follows
 
 MOST = 2**31 - 1
 Offset = Annotated[int, Query(ge=0, le=MOST)]
@@ -21,21 +22,11 @@ async def _workspace(request: Request) -> Workspace:
 Open = Annotated[Workspace, Depends(_workspace)]
 
 
-class _Reader:
-    """Gives a result that depends only on the board and the address, made once for all who ask for it."""
-
-    def __init__(self, workspace: Workspace, request: Request) -> None:
-        self._workspace, self._key = workspace, (request.scope["path"], request.scope["query_string"])
-
-    def __call__(self, make: Callable[[], BaseModel]) -> Response:
-        self._workspace.watcher.nudge()
-        return Response(
-            self._workspace.memo.get(self._key, lambda: make().model_dump_json()), media_type="application/json"
-        )
-
-
-async def _reader(workspace: Open, request: Request) -> _Reader:
-    return _Reader(workspace, request)
-
-
-Shared = Annotated[_Reader, Depends(_reader)]
+def shared(request: Request, make: Callable[[], BaseModel], follows: Follows = lambda now: now.results) -> Response:
+    """A result that depends only on the address and on what it `follows`, made once for all who ask for it."""
+    workspace: Workspace = request.app.state.workspace
+    workspace.watcher.nudge()
+    address = request.scope["path"], request.scope["query_string"]
+    return Response(
+        workspace.memo.get(address, lambda: make().model_dump_json().encode(), follows), media_type="application/json"
+    )

@@ -1,5 +1,6 @@
 """Documents, and their text and pages."""
 
+from operator import attrgetter
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -14,11 +15,12 @@ from citeboard.records.errors import Error
 from citeboard.records.results import Added, Hits, Removed
 from citeboard.records.workspace import Boxes, Documents, Source
 from citeboard.web.problems import or_not_found
-from citeboard.web.routes.common import MOST, Offset, Open, Shared
+from citeboard.web.routes.common import MOST, Offset, Open, shared
 
 router = APIRouter(tags=["Documents"])
 Version = Annotated[int | None, Query(ge=1, le=MOST, description="By default the latest.")]
 
+_DOCUMENTS = attrgetter("documents")
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}, "maxItems": 1000}
 _FORM = {"multipart/form-data": {"schema": {"type": "object", "required": ["files"], "properties": {"files": _FILES}}}}
 _NO_FILES = "No file came. Send multipart/form-data, with each file in a field named files."
@@ -29,9 +31,9 @@ class _InMemory(MultiPartParser):
 
 
 @router.get("/documents", response_model=Documents)
-def list_documents(workspace: Open, shared: Shared) -> Response:
+def list_documents(workspace: Open, request: Request) -> Response:
     """Each document with its state, its versions and what could not be read."""
-    return shared(lambda: inventory.documents_of(workspace.store))
+    return shared(request, lambda: inventory.documents_of(workspace.store), _DOCUMENTS)
 
 
 @router.post(
@@ -59,23 +61,23 @@ def remove_document(workspace: Open, document: str, purge: bool = False) -> Remo
 
 
 @router.get("/search", response_model=Hits)
-def search(workspace: Open, shared: Shared, query: str, limit: Annotated[int, Query(ge=1, le=100)] = 10) -> Response:
+def search(workspace: Open, request: Request, query: str, limit: Annotated[int, Query(ge=1, le=100)] = 10) -> Response:
     """The passages that best fit a question or some keywords."""
-    return shared(lambda: workspace.search(query, limit))
+    return shared(request, lambda: workspace.search(query, limit), _DOCUMENTS)
 
 
 @router.get("/source", response_model=Source)
-def read_source(workspace: Open, shared: Shared, document: str, version: Version = None, at: Offset = 0) -> Response:
+def read_source(workspace: Open, request: Request, document: str, version: Version = None, at: Offset = 0) -> Response:
     """A document as paragraphs and rows. Of a very long one, the part that holds the offset `at`."""
-    return shared(lambda: source.part_of(_opened(workspace, document, version), at))
+    return shared(request, lambda: source.part_of(_opened(workspace, document, version), at), _DOCUMENTS)
 
 
 @router.get("/source/boxes", response_model=Boxes)
 def find_boxes(
-    workspace: Open, shared: Shared, document: str, start: Offset, end: Offset, version: Version = None
+    workspace: Open, request: Request, document: str, start: Offset, end: Offset, version: Version = None
 ) -> Response:
     """Where a stretch of text stands on the pages of a PDF or scan."""
-    return shared(lambda: source.boxes_of(_opened(workspace, document, version), start, end))
+    return shared(request, lambda: source.boxes_of(_opened(workspace, document, version), start, end), _DOCUMENTS)
 
 
 @router.get("/source/page", response_class=Response, responses={200: {"content": {"image/png": {}}}})

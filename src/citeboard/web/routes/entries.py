@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from citeboard.outputs import inventory, marked
 from citeboard.records.entries import EntryKind, Status
@@ -10,7 +10,7 @@ from citeboard.records.results import Entry
 from citeboard.records.workspace import Entries, Parties, ShownParty, ShownTrace, Word
 from citeboard.store import entries
 from citeboard.web.problems import or_not_found
-from citeboard.web.routes.common import Limit, Offset, Open, Shared
+from citeboard.web.routes.common import Limit, Offset, Open, shared
 
 router = APIRouter(tags=["Entries"])
 
@@ -18,7 +18,7 @@ router = APIRouter(tags=["Entries"])
 @router.get("/entries", response_model=Entries)
 def list_entries(
     workspace: Open,
-    shared: Shared,
+    request: Request,
     query: Annotated[str, Query(max_length=500, description="Words that an entry must hold.")] = "",
     status: Status | None = None,
     kind: EntryKind | None = None,
@@ -26,14 +26,14 @@ def list_entries(
     limit: Limit = 50,
 ) -> Response:
     """Search the entries. Without a `status`, all that are neither superseded nor retracted."""
-    return shared(lambda: inventory.entries_of(workspace.store, query, status, kind, offset, limit))
+    return shared(request, lambda: inventory.entries_of(workspace.store, query, status, kind, offset, limit))
 
 
 @router.get("/entries/{id}", response_model=ShownTrace)
-def trace_entry(workspace: Open, shared: Shared, id: str) -> Response:
+def trace_entry(workspace: Open, request: Request, id: str) -> Response:
     """An entry, with the entries and the text that it rests on."""
     with or_not_found():
-        return shared(lambda: marked.shown_trace(workspace.store, id))
+        return shared(request, lambda: marked.shown_trace(workspace.store, id))
 
 
 @router.post("/entries/{id}/decide")
@@ -45,13 +45,13 @@ def decide_entry(workspace: Open, id: str, word: Word) -> Entry:
 
 
 @router.get("/parties", response_model=Parties)
-def list_parties(workspace: Open, shared: Shared) -> Response:
+def list_parties(workspace: Open, request: Request) -> Response:
     """The parties that documents introduce, the most often named first."""
-    return shared(lambda: inventory.parties_of(workspace.store))
+    return shared(request, lambda: inventory.parties_of(workspace.store), lambda now: now.documents)
 
 
 @router.get("/parties/{name:path}", response_model=ShownParty)
-def show_party(workspace: Open, shared: Shared, name: str) -> Response:
+def show_party(workspace: Open, request: Request, name: str) -> Response:
     """A party's names and roles, and every entry about it."""
     with or_not_found():
-        return shared(lambda: workspace.party(name))
+        return shared(request, lambda: workspace.party(name))

@@ -3,10 +3,11 @@
 import json
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 
 from citeboard.board.workspace import Workspace, orders
 from citeboard.board.workspace.downloads import Format, download
+from citeboard.board.workspace.memo import Follows
 from citeboard.outputs import marked, shown
 from citeboard.outputs.work import work_of
 from citeboard.records.results import Estimate, Run
@@ -27,9 +28,10 @@ from citeboard.runtimes import control
 from citeboard.store import runs
 from citeboard.store.runs import StoredRun
 from citeboard.web.problems import or_not_found
-from citeboard.web.routes.common import MOST, Limit, Offset, Open, Shared
+from citeboard.web.routes.common import MOST, Limit, Offset, Open, shared
 
 router = APIRouter(tags=["Runs"])
+RunName = Annotated[str, Path(pattern="^r[0-9]{1,9}$")]
 
 
 @router.get("/choices")
@@ -51,16 +53,16 @@ def start_run(workspace: Open, order: Order) -> Run:
 
 
 @router.get("/runs", response_model=RunList)
-def list_runs(workspace: Open, shared: Shared) -> Response:
+def list_runs(workspace: Open, request: Request) -> Response:
     """Every run, oldest first."""
-    return shared(lambda: marked.run_list(workspace.store))
+    return shared(request, workspace.runs, lambda now: now.head)
 
 
 @router.get("/runs/{run}", response_model=ShownAnswer | ShownFindings | ShownTable | ShownRun)
 def show_run(
     workspace: Open,
-    shared: Shared,
-    run: str,
+    request: Request,
+    run: RunName,
     where: Annotated[list[str], Query(description="Conditions, such as `Rent > $5,000`.", max_length=20)] = [],  # noqa: B006
     find: Annotated[str, Query(description="Words that a row must hold.")] = "",
     sort: Annotated[int | None, Query(ge=0, le=MOST, description="A column, from 1; 0 is the document.")] = None,
@@ -72,30 +74,30 @@ def show_run(
 
     def result() -> ShownRun:
         id = _named(workspace, run).id
-        whole = workspace.memo.get(("result", id), lambda: marked.shown_run(workspace.store, id))
+        whole = workspace.memo.get(("result", id), lambda: marked.shown_run(workspace.store, id), _of(run))
         if not isinstance(whole, ShownTable):
             return whole
         from citeboard.outputs.table_pages import page_of
 
         return page_of(whole, where, find, sort, descending, offset, limit)
 
-    return shared(result)
+    return shared(request, result, _of(run))
 
 
 @router.get("/runs/{run}/work", response_model=Work)
-def show_work(workspace: Open, shared: Shared, run: str) -> Response:
+def show_work(workspace: Open, request: Request, run: RunName) -> Response:
     """A run's working notes, open questions, directives, rounds of jobs and log."""
-    return shared(lambda: work_of(workspace.store, _named(workspace, run).id))
+    return shared(request, lambda: work_of(workspace.store, _named(workspace, run).id), _of(run))
 
 
 @router.get("/runs/{run}/sent", response_model=Sent)
-def show_sent(workspace: Open, shared: Shared, run: str) -> Response:
+def show_sent(workspace: Open, request: Request, run: RunName) -> Response:
     """Each call of a run: what went to whom, its receipt and its cost."""
-    return shared(lambda: workspace.board.sent(_named(workspace, run).name))
+    return shared(request, lambda: workspace.board.sent(_named(workspace, run).name), _of(run))
 
 
 @router.get("/runs/{run}/file", response_class=Response, responses={200: {"content": {"application/octet-stream": {}}}})
-def download_result(workspace: Open, run: str, format: Format) -> Response:
+def download_result(workspace: Open, run: RunName, format: Format) -> Response:
     """A result as Word or Excel, or a comparison's draft marked up. The header `Citeboard-Notes` lists any caveats."""
     name, data, notes = download(workspace.wiring, _named(workspace, run), format)
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Citeboard-Notes": json.dumps(notes)}
@@ -103,33 +105,37 @@ def download_result(workspace: Open, run: str, format: Format) -> Response:
 
 
 @router.post("/runs/{run}/pause")
-def pause_run(workspace: Open, run: str) -> Run:
+def pause_run(workspace: Open, run: RunName) -> Run:
     """Start no more calls. Those in flight are kept."""
     return shown.summary_of(workspace.store, control.pause(workspace.store, _named(workspace, run).name))
 
 
 @router.post("/runs/{run}/resume")
-def resume_run(workspace: Open, run: str) -> Run:
+def resume_run(workspace: Open, run: RunName) -> Run:
     """Go on from where it stopped."""
     return workspace.runner.resume(_named(workspace, run))
 
 
 @router.post("/runs/{run}/cancel")
-def cancel_run(workspace: Open, run: str) -> Run:
+def cancel_run(workspace: Open, run: RunName) -> Run:
     """End it for good. Replies that were paid for are kept for later runs."""
     return shown.summary_of(workspace.store, control.cancel(workspace.store, _named(workspace, run).name))
 
 
 @router.post("/runs/{run}/steer")
-def steer_run(workspace: Open, run: str, directive: Directive) -> Run:
+def steer_run(workspace: Open, run: RunName, directive: Directive) -> Run:
     """Tell an unfinished question or task what to look into. It takes that up at its next step."""
     return workspace.board.steer(_named(workspace, run).name, directive.text)
 
 
 @router.post("/runs/{run}/refresh")
-def refresh_run(workspace: Open, run: str, terms: Refresh | None = None) -> Run:
+def refresh_run(workspace: Open, run: RunName, terms: Refresh | None = None) -> Run:
     """Do its task again on today's documents, with the same workers. Gives the run that takes its place."""
     return workspace.runner.refresh(_named(workspace, run), terms.budget if terms else None)
+
+
+def _of(run: str) -> Follows:
+    return lambda now: now.of_run(int(run[1:]))
 
 
 def _named(workspace: Workspace, run: str) -> StoredRun:
