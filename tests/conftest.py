@@ -1,8 +1,10 @@
 import os
+import shutil
 
 import pytest
 
 import citeboard
+from citeboard.store import database
 
 
 @pytest.fixture(autouse=True)
@@ -19,8 +21,32 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.chdir(home)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def statements_compiled_once():
+    """SQLAlchemy compiles statements anew for each engine, which takes a third of a short test's time."""
+    create_engine, engines = database.create_engine, []
+
+    def sharing(*arguments, **options):
+        engine = create_engine(*arguments, **options)
+        first = engines[0] if engines else engines.append(engine) or engine
+        engine.dialect, engine._compiled_cache = first.dialect, first._compiled_cache
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "create_engine", sharing)
+        yield
+
+
+@pytest.fixture(scope="session")
+def empty_board(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty") / "board"
+    database.Store(folder).close()
+    return folder
+
+
 @pytest.fixture
-def board(tmp_path):
+def board(tmp_path, empty_board):
+    shutil.copytree(empty_board, tmp_path / "board")
     with citeboard.open(tmp_path / "board") as opened:
         yield opened
 

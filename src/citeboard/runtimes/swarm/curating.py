@@ -27,14 +27,10 @@ def hand_out(desk: Desk) -> None:
         return
     _stop(desk)
     state.reviews = _REVIEWS[state.effort]
-    if not state.findings and (state.limit or not state.answered or not deliverables):
+    wants_a_text = bool(deliverables) or "draft" in desk.task.lower()  # which may need no finding at all
+    if not state.findings and (state.limit or not state.answered or not wants_a_text):
         return
-    if (
-        not deliverables
-        and len(state.findings) <= _SHORT_ANSWER
-        and not state.limit
-        and "draft" not in desk.task.lower()
-    ):
+    if not wants_a_text and len(state.findings) <= _SHORT_ANSWER:
         state.files = [_file(desk, "", None, ())]
         return
     documents = (state.core or state.focus or evidence.in_order(desk.run, state.shown))[:_MOST_DOCUMENTS]
