@@ -1,11 +1,12 @@
 """Carries entries over to a document's new version, and marks exactly those whose grounds changed."""
 
+from collections.abc import Collection
 from functools import cache
 from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from citeboard.documents.places import reading
 from citeboard.records.content import Content, Definition, Kind, Passage
@@ -28,9 +29,16 @@ def follow_document(tx: Transaction, document: Filed, content: Content | None = 
     wanted = [revision.carried(ground) for ground in resting if ground.role != NEW_TEXT]
     wanted += revision.overturnings()
     before, after = set(resting), set(wanted)
-    for ground in before - after:
-        tx.close(_grounds, _grounds.c.entry == ground.entry, _grounds.c.number == ground.number)
+    _close(tx, before - after)
     tx.add(_grounds, *(msgspec.structs.asdict(ground) for ground in wanted if ground not in before))
+
+
+def _close(tx: Transaction, grounds: Collection[Ground]) -> None:
+    """As `tx.close` of each, in two statements: a document can have a hundred thousand."""
+    if keys := [{"its_entry": ground.entry, "its_number": ground.number} for ground in grounds]:
+        this = _grounds.c.entry == bindparam("its_entry"), _grounds.c.number == bindparam("its_number")
+        tx.db.execute(_grounds.delete().where(*this, _grounds.c.since == tx.position), keys)
+        tx.db.execute(_grounds.update().where(*this, schema.true_at(_grounds)).values(until=tx.position), keys)
 
 
 def catch_up(tx: Transaction, position: int) -> None:
