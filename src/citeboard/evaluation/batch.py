@@ -31,6 +31,7 @@ from citeboard.store.journal import timestamp
 from citeboard.workers.crew import choose_crew, is_hosted
 from citeboard.workers.requests import LOCAL
 
+_POLL_SECONDS = 0.2
 _opening = threading.Lock()
 
 
@@ -66,6 +67,7 @@ class Runner:
         self._purse = Purse(chosen.budget if is_hosted(self._crew.writer) else None)
         self._working: dict[str, tuple[LabTask, Board]] = {}
         self._done: dict[str, TaskRun] = {}
+        self._is_stopping = False
 
     def run(self, at_once: int = 4) -> Batch:
         if at_once < 1:
@@ -166,6 +168,8 @@ class Runner:
         return done
 
     def _work(self, assignment: Assignment, last: Record | None, budget: float | None) -> TaskRun:
+        if self._is_stopping:
+            raise Error("It was interrupted.")
         if self._crew.writer == LOCAL:
             return assignment.by_code(self._options)
         awaited = last.run if last and last.outcome == "waiting" else None
@@ -191,12 +195,16 @@ class Runner:
                 self._count_spending(task, opened)
 
     def _stop(self) -> None:
-        for task, board in list(self._working.values()):
-            with suppress(Error), board._store.read() as db:
-                running = [run.name for run in runs_of(db, task) if run.state == "running"]
-            for name in running:
+        """Until its thread ends, since a task that is still reading has no run to pause yet."""
+        self._is_stopping = True
+        while working := list(self._working.values()):
+            for task, board in working:
                 with suppress(Error):
-                    board.pause(name)
+                    with board._store.read() as db:
+                        running = [run.name for run in runs_of(db, task) if run.state == "running"]
+                    for name in running:
+                        board.pause(name)
+            time.sleep(_POLL_SECONDS)
 
     def _failed(self, id: str, reason: str) -> TaskRun:
         return TaskRun.failed(id, reason, self._crew.writer, self._settings.runtime, timestamp(time.time()))

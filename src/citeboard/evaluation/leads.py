@@ -20,11 +20,12 @@ from citeboard.text.support import unsupported
 
 _GRADING = re.compile(r"\bFAIL\b.*|\bPASS\b(?: if\b)?|\S+\.(?:docx|xlsx|pptx|pdf|eml|txt|md)\b", re.DOTALL)
 _CANDIDATES = 8
-_ENOUGH_WORDS, _ENOUGH_BESIDE_FIGURES = 0.5, 0.25  # shares of the criterion's words, each weighed by its rarity
+# Shares of the criterion's words, each weighed by its rarity.
+_ENOUGH_WORDS, _ENOUGH_BESIDE_PARTICULARS = 0.4, 0.2
 
 
 class Leads:
-    """An entry holds a fact if, with its quotes, it has all of the figures, half of the names and enough words."""
+    """An entry holds a fact if, with its quotes, it has most of its figures and names, and enough of its words."""
 
     def __init__(self, db: Connection, documents: Collection[int], rubric: Sequence[Criterion]) -> None:
         presenter, self._leads, self._texts = Presenter(db), list[Lead](), list[str]()
@@ -55,12 +56,16 @@ class Leads:
 
         def holds(*chosen: int) -> bool:
             lacks = set.intersection(*(lacking[at] for at in chosen))
-            enough = share(*chosen) >= (_ENOUGH_BESIDE_FIGURES if figures else _ENOUGH_WORDS)
-            return enough and not lacks & figures and 2 * len(lacks) <= max(len(particulars) - len(figures), 2)
+            # A rubric often adds a figure that it has worked out, and names who is concerned.
+            if 3 * len(lacks & figures) > len(figures) or 2 * len(lacks) > max(len(particulars), 2):
+                return False
+            return share(*chosen) >= (
+                _ENOUGH_BESIDE_PARTICULARS if len(particulars) - len(lacks) > 1 else _ENOUGH_WORDS
+            )
 
         for at in filter(holds, likeliest):
             return "yes", [self._leads[at]]
-        for pair in combinations(likeliest, 2):
-            if len(particulars) > 1 and holds(*pair):
-                return "apart", [self._leads[at] for at in pair]
+        for one, other in combinations((at for at in likeliest if share(at) >= _ENOUGH_BESIDE_PARTICULARS), 2):
+            if lacking[one] - lacking[other] and lacking[other] - lacking[one] and holds(one, other):
+                return "apart", [self._leads[one], self._leads[other]]
         return "no", []

@@ -49,6 +49,7 @@ def _for_agent(steps: Sequence[str], then: str, page: Page) -> None:
         page.heading("Jobs wait for an agent. Take them with")
         for step in steps:
             page.line(step, indent=2)
+        page.line("Hand each reply in with `citeboard jobs submit GRANT FILE` and the same --board.")
         page.line(f"When none is left, give this command again to {then}.")
 
 
