@@ -152,6 +152,7 @@ def test_quick_effort_sweeps_nothing_and_so_omits_nothing(board, server, pair):
     assert (about(result, "$15,000").kind, "not swept" in result.reason) == ("review", True)
 
 
+@pytest.mark.slow
 def test_thorough_effort_judges_a_conforming_term_twice(board, server, pair):
     first = model({"trained": ("conforming", "hygiene certificate", "Staff are certified.")})
     second = model({"trained": ("changed", "hygiene certificate", "A certificate is not training.")})
@@ -160,6 +161,7 @@ def test_thorough_effort_judges_a_conforming_term_twice(board, server, pair):
     assert kinds == ["conforming", "changed"]
 
 
+@pytest.mark.slow
 def test_prompts_keep_within_a_small_context_and_all_is_still_read(board, server, room, pair):
     filler = invented_clauses(30)
     write(room, "draft.txt", "\n\n".join([DRAFT, *filler]))

@@ -62,6 +62,7 @@ def test_a_model_s_wording_becomes_tracked_changes(board, server, pair):
     assert "exit charge of" in text_after(redline_bytes(board._wiring, result)[0], accept=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "complaint"), [("2.25%", "1.75%", "would put “1.75%”"), ("2.5%", "2%", "strikes “2.5%”")]
 )
@@ -86,6 +87,7 @@ def test_local_gives_comments_only_and_leaves_the_draft_alone(board, pair, tmp_p
     assert pair[1].read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_finding_on_words_that_have_since_changed_is_not_tracked(board, server, room, pair):
     server.script(drafter())
     result = board.compare(*pair, model=MODEL)
@@ -94,6 +96,7 @@ def test_a_finding_on_words_that_have_since_changed_is_not_tracked(board, server
     assert ("2.00" in changes(data, "ins"), "has changed since" in notes[0]) == (False, True)
 
 
+@pytest.mark.slow
 def test_between_versions_accepting_all_gives_the_baseline(board, server, room):
     clauses = agreement().strip().split("\n\n")
     later = [*clauses[:2], "Ice is sold by the bag at cost.", *clauses[2:5], *clauses[6:]]

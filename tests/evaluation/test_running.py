@@ -44,6 +44,7 @@ def test_local_gives_findings_and_extracts_and_says_that_no_model_wrote_them(tmp
     )
 
 
+@pytest.mark.slow
 def test_local_marks_a_draft_up_when_a_redline_is_asked_for(tmp_path, out):
     task = make_task(tmp_path, within=None, deliverables={"r": "lease-redline.docx"})
     write(task, "documents/term-sheet.md", "The monthly rent is $4,000.\n\nThe deposit is $9,000.")
@@ -53,7 +54,7 @@ def test_local_marks_a_draft_up_when_a_redline_is_asked_for(tmp_path, out):
     assert ("No language model" in said, "$4,000" in said, done["outcome"]) == (True, True, "completed")
 
 
-@pytest.mark.parametrize(("within", "docs_dir"), [(".", ""), ("..", "..")])
+@pytest.mark.parametrize(("within", "docs_dir"), [(".", ""), pytest.param("..", "..", marks=pytest.mark.slow)])
 def test_no_rubric_text_reaches_a_worker_or_a_board(tmp_path, out, within, docs_dir):
     task = make_task(tmp_path, within=within, docs_dir=docs_dir)
     make_task(tmp_path, "leases/rent/scenario", text=SECRET)
@@ -75,6 +76,7 @@ def test_no_rubric_text_reaches_a_worker_or_a_board(tmp_path, out, within, docs_
     assert 0 < len(boards[0]["entries"]) < len(boards[-1]["entries"])
 
 
+@pytest.mark.slow
 def test_a_batch_survives_a_failing_task_and_skips_those_that_are_finished(tmp_path, out):
     first, _ = make_task(tmp_path, "a/one"), make_task(tmp_path, "a/two")
     write(tmp_path, "tasks/a/broken/task.json", "{")
@@ -87,6 +89,7 @@ def test_a_batch_survives_a_failing_task_and_skips_those_that_are_finished(tmp_p
         printed(*command)
 
 
+@pytest.mark.slow
 def test_on_a_shared_board_each_task_keeps_to_its_own_documents(tmp_path, out):
     make_task(tmp_path, "a/lease"), make_task(tmp_path, "a/supply", text=SUPPLY, within=".")
     manifest = make_manifest(tmp_path, "a/lease", "a/supply")

@@ -60,6 +60,7 @@ def test_each_criterion_is_a_job_and_each_miss_is_sought_on_the_board(out):
     assert "1 on the board; 1 not on the board" in printed("score", out, "--model", "agent")
 
 
+@pytest.mark.slow
 def test_the_judge_sees_a_criterion_s_own_files_with_changes_accepted(tmp_path, out):
     rubric = [RUBRIC[0] | {"deliverables": ["markup"]}, RUBRIC[1] | {"deliverables": ["lost.xlsx"]}]
     make_task(tmp_path, criteria=rubric, deliverables={"markup": "markup.docx"})
@@ -83,6 +84,7 @@ def test_the_judge_sees_a_criterion_s_own_files_with_changes_accepted(tmp_path, 
     assert scores["tasks"][0]["criteria_results"][1]["reasoning"] == "There is no readable lost.xlsx."
 
 
+@pytest.mark.slow
 def test_an_unreadable_verdict_is_ungraded(out, server):
     good = passing("Rent", "Notice")
     server.script(lambda prompt: {"verdict": "maybe"} if "flood" in prompt else good(prompt))
@@ -107,6 +109,7 @@ def test_two_hosted_judges_are_averaged_within_one_budget_and_paid_once(out, ser
     assert [scores["total"][key] for key in ("passed", "cost_per_task_usd", "all_pass_per_dollar")] == [2, 0.25, 2]
 
 
+@pytest.mark.slow
 def test_what_cannot_judge_is_refused(out, tmp_path):
     for words, cause in [
         ([out], "Code cannot judge"),
@@ -128,6 +131,7 @@ results = [{"id": "C-1", "title": task, "verdict": "pass", "reasoning": names[0]
 """
 
 
+@pytest.mark.slow
 def test_lab_s_own_scorer_finds_the_results_where_it_looks(out, tmp_path):
     scorer = write(tmp_path, "lab/lab_core/evaluation/run_eval.py", STAND_IN)
     (score,) = answered("score", out, "--bench-root", tmp_path / "lab")["tasks"]

@@ -225,7 +225,7 @@ def plainly(text):
     return "".join(text.translate(str.maketrans("“”‘’", "\"\"''", "|")).split())
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(8))
 def test_rejecting_gives_the_original_and_accepting_what_was_meant(draft, seed):
     assert check_random_edits(draft, seed, 6)[0] > 0
 

@@ -14,7 +14,6 @@ from citeboard.outputs import deliverables
 from citeboard.outputs.deliverables.model import (
     Block,
     Deliverable,
-    Fields,
     Heading,
     Paragraph,
     Quotation,
@@ -62,8 +61,7 @@ class Digest:
             return redline_bytes(self._board._wiring, self.comparison, NO_MODEL)
         if self.comparison and ending == ".xlsx" and (template := self._template()):
             filled = deliverables.from_result(self.comparison)
-            maker = Fields([("Prepared by", Text("Search and rules only: no language model wrote this."))])
-            filled = replace(filled, blocks=[maker, *filled.blocks], warnings=[NO_MODEL, *filled.warnings])
+            filled = replace(filled, warnings=[NO_MODEL, *filled.warnings])
             return deliverables.render_noted(filled, ending, template)
         document = self._document()
         if ending == ".csv":  # which has no place for a warning
