@@ -286,7 +286,8 @@ def test_a_cancelled_run_leaves_no_open_signal(board, agent):
 
 def test_a_purge_erases_all_that_the_swarm_derived(board, agent, matter, tmp_path):
     write(matter, "secret.txt", "The zyzzogeton bounty is $77.")
-    assert "zyzzogeton" in agent.ask().answer
+    run = board.steer(board.ask(TASK, model="agent").run, "Mind the zyzzogeton.").run
+    assert "zyzzogeton" in agent.work(run).answer
     board.remove("secret.txt", purge=True)
     assert not any(b"zyzzogeton" in file.read_bytes() for file in (tmp_path / "board").iterdir())
     assert board.verify().ok

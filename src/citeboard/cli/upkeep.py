@@ -21,7 +21,7 @@ def backup(file: str, board: BoardOption = None, as_json: Json = False) -> None:
 
 
 def restore(file: str, board: BoardOption = None, as_json: Json = False) -> None:
-    """Replace the board by a backup, keeping a safety copy."""
+    """Replace the board by a backup or a JSON export, keeping a safety copy."""
     from citeboard.board.wiring import board_settings, folder_of
     from citeboard.store import backups
 

@@ -24,7 +24,7 @@ from citeboard.store.database import Store
 from citeboard.store.documents import Filed
 from citeboard.store.roots import Look, Root, Withdrawals
 
-_WITHDRAWN = "You removed it from the board. Add the file by its own name to bring it back."
+_WITHDRAWN = "You removed it from the board, or Citeboard wrote it. Add the file by its own name to have it read."
 
 
 def add(store: Store, paths: Sequence[Path], observer: Observer, local_only: bool | None = None) -> Added:

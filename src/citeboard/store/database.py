@@ -155,6 +155,11 @@ class Store:
                 f"The board at {self.folder} was written by a newer release (format {found}; this one reads up to "
                 f"{schema.FORMAT}), and was left untouched. Upgrade Citeboard to open it."
             )
+        if found == schema.FORMAT and (lacking := schema.metadata.tables.keys() - set(tables)):
+            raise Damaged(
+                f"The board at {self.folder} has no table {min(lacking)}. Bring back a backup with `citeboard restore "
+                "FILE`, or add the documents to a new board."
+            )
         return found
 
     def _use_write_ahead_log(self) -> None:

@@ -136,8 +136,11 @@ class Purge:
         self._db.execute(schema.inquiries.delete().where(schema.inquiries.c.id.not_in(in_use)))
 
     def _scrub(self, run: StoredRun, reason: str | None) -> None:
-        """A checkpoint can hold text, and so can the server's complaint that paused a run."""
-        states = schema.run_states
+        """A checkpoint can hold text, and so can a directive and the server's complaint that paused a run."""
+        states, inputs = schema.run_states, schema.round_inputs
+        directives = (inputs.c.run == run.id, inputs.c.kind == "directive")
+        self._payloads.update(self._db.scalars(select(inputs.c.since).where(*directives)))
+        self._db.execute(inputs.delete().where(*directives))
         paused = (states.c.run == run.id, states.c.state == "paused")
         self._payloads.update(self._db.scalars(select(states.c.since).where(*paused)))
         self._db.execute(update(states).where(*paused).values(reason=""))
