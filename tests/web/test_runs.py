@@ -38,7 +38,7 @@ def test_a_result_is_the_commands_own_with_its_marks_and_can_be_found_and_traced
         assert api.get(f"/api/{missing}").status_code == 404
 
 
-def test_a_table_is_sorted_by_meaning_filtered_and_paged(api):
+def test_a_table_is_sorted_by_meaning_filtered_and_paged(api, board):
     rents = {"lease 9": "$1.2 million", "lease 10": "$950", "lease 11": "$12,000"}
     leases = {f"{name}.txt": LEASE.replace("$4,000", rent) for name, rent in rents.items()}
     api.upload({**leases, "memo.txt": "Nothing to see."})
@@ -53,7 +53,8 @@ def test_a_table_is_sorted_by_meaning_filtered_and_paged(api):
     assert names(find="MILLION") == ["lease 9"]
     dear = api.read(f"runs/{run}", where="1 > $5,000", limit=1)
     assert (dear["total"], len(dear["rows"]), dear["filter"]["unjudged"]) == (2, 1, ["memo.txt"])
-    assert len(names()) == 4
+    api.do(f"entries/{dear['rows'][0]['cells'][0]['id']}/decide", verdict="confirm")
+    assert api.read(f"runs/{run}").items() >= board.show(run).model_dump(mode="json").items()
     assert "Write it like" in api.get(f"/api/runs/{run}", params={"where": "1 > dear"}).json()["error"]
 
 

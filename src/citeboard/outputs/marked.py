@@ -47,8 +47,7 @@ def run_list(store: Store) -> RunList:
     return RunList(runs=[ListedRun(**dict(run), superseded_by=later.get(run.run)) for run in listed])
 
 
-def shown_run(store: Store, id: int) -> ShownRun:
-    result = shown.result_of(store, id)
+def shown_run(store: Store, id: int, result: Run) -> ShownRun:
     with store.read() as db:
         budget, successor = runs.get(db, id).admission.budget, _successors(db).get(result.run)
     summary = [wording.state_line(result.state)] if isinstance(result, Answer) else []

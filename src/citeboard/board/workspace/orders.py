@@ -48,7 +48,7 @@ def choices(wiring: Wiring) -> Choices:
     roles = {chosen.model: (chosen.reader, chosen.writer, chosen.reviewer)}
     return Choices(
         workers=[_worker(model, *roles.get(model, ())) for model in dict.fromkeys([*_USUAL_WORKERS, chosen.model])],
-        runtimes=list(catalogue._FOR_QUESTIONS),
+        runtimes=list(catalogue.NAMES),
         sets=_column_sets(),
         model=chosen.model,
         runtime=chosen.runtime,

@@ -73,13 +73,13 @@ def show_run(
     """A run's result as it stands today. The parameters choose a page of a table's rows, and mean nothing to others."""
 
     def result() -> ShownRun:
-        id = _named(workspace, run).id
-        whole = workspace.memo.get(("result", id), lambda: marked.shown_run(workspace.store, id), _of(run))
-        if not isinstance(whole, ShownTable):
-            return whole
-        from citeboard.outputs.table_pages import page_of
+        store, stored = workspace.store, _named(workspace, run)
+        if stored.admission.task.command != "table":
+            return marked.shown_run(store, stored.id, shown.result_of(store, stored.id))
+        from citeboard.outputs.table_pages import page_of, sketch_of
 
-        return page_of(whole, where, find, sort, descending, offset, limit)
+        sketch = workspace.memo.get(("table", stored.id), lambda: sketch_of(store, stored.id), _of(run))
+        return page_of(store, sketch, where, find, sort, descending, offset, limit)
 
     return shared(request, result, _of(run))
 
