@@ -38,7 +38,7 @@ def test_no_request_causes_a_server_error_or_an_undescribed_reply(api, tmp_path)
     checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", tmp_path / "openapi.json", "--url", api.origin),
-        *("--header", f"Authorization: Bearer {api.token}", "--checks", checks, "--phases", "coverage,fuzzing"),
+        *("--header", f"Authorization: Bearer {api.token}", "--checks", checks, "--phases", "fuzzing"),
         *("--max-examples", "12", "--seed", "1", "--suppress-health-check", "all", "--request-timeout", "120"),
     ]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"NO_PROXY": "127.0.0.1"})

@@ -20,7 +20,7 @@ from citeboard.store.uploads import is_uploaded
 _MOST_WORDS = 20
 
 
-def documents_of(store: Store) -> Documents:
+def documents_of(store: Store, missing: Sequence[str]) -> Documents:
     table, journal = schema.versions, schema.journal
     query = select(*table.c["id", "document", "number", "characters", "title", "unread"], journal.c.at)
     with store.read() as db:
@@ -31,6 +31,7 @@ def documents_of(store: Store) -> Documents:
         history[row.document].append(Version(version=row.number, added=row.at, characters=row.characters))
     listed = []
     for document in filed:
+        assert document.state != "removed"
         now = by_id.get(document.version)
         parts = msgspec.json.decode(now.unread, type=list[Unread]) if now else []
         listed.append(
@@ -46,7 +47,7 @@ def documents_of(store: Store) -> Documents:
                 unread=[UnreadPart(document=document.name, place=part.place, reason=part.reason) for part in parts],
             )
         )
-    return Documents(documents=listed)
+    return Documents(documents=listed, missing=list(missing))
 
 
 def parties_of(store: Store) -> Parties:

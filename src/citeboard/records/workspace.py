@@ -127,6 +127,7 @@ class ListedDocument(results.DocumentStatus):
 
 class Documents(Result):
     documents: list[ListedDocument]
+    missing: list[str] = Field(description="Folders that are out of reach. Their documents stay on the board.")
 
 
 class ListedParty(Result):

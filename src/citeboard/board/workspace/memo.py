@@ -51,7 +51,8 @@ class Memo:
 
     def get(self, key: Hashable, make: Callable[[], T], follows: Follows = lambda now: now.results) -> T:
         with self._lock:
-            slot = self._slots[key] = self._slots.pop(key, None) or _Slot()
+            slot = self._slots.setdefault(key, _Slot())
+            self._slots.move_to_end(key)
             if len(self._slots) > _MOST_KEPT:
                 self._slots.popitem(last=False)
             turn = self._turn = self._turn + 1

@@ -33,7 +33,10 @@ class _InMemory(MultiPartParser):
 @router.get("/documents", response_model=Documents)
 def list_documents(workspace: Open, request: Request) -> Response:
     """Each document with its state, its versions and what could not be read."""
-    return shared(request, lambda: inventory.documents_of(workspace.store), _DOCUMENTS)
+    missing = tuple(workspace.watcher.missing)
+    return shared(
+        request, lambda: inventory.documents_of(workspace.store, missing), lambda now: (now.documents, missing)
+    )
 
 
 @router.post(

@@ -43,7 +43,10 @@ function standing(run) {
   if (run.outcome === "waiting") return banner("info", prose(`It waits for your agent, which takes its jobs over MCP or with \`citeboard jobs next --run ${run.run}\`.`));
   if (run.outcome === "paused") return banner("warn", prose(`Paused. ${reason}`));
   if (run.outcome === "running") return null;
-  if (run.stale) return banner("warn", "A source has changed under this result. What it touched is marked stale, with the old and the new wording.", again("Refresh"));
+  if (run.stale) {
+    const list = run.command === "table" && h("a.button", { href: "#/board?status=stale" }, "List them");
+    return banner("warn", "A source has changed under this result. The items that it touched are marked stale, with the old and the new wording.", list, again("Refresh"));
+  }
   if (run.outcome !== "completed" || reason) return banner(run.outcome === "failed" ? "bad" : "warn", prose(reason), again(run.reason === "budget" ? "Raise the cap" : "Run again"));
   return run.outdated && banner("info", "Documents have come, changed or gone since. Nothing that it cites has changed.", again("Run again"));
 }

@@ -13,11 +13,11 @@ const HAPPENED = { changed: "in a new version", partial: "partly read", failed: 
 export default { path: "documents", label: "Documents", show };
 
 function show({ root, watch, signal }) {
-  const [report, list, total] = [h("div", { role: "status" }), h("div"), h("span.muted")];
+  const [report, unreached, list, total] = [h("div", { role: "status" }), h("div"), h("div"), h("span.muted")];
   const filter = h("input", { type: "search", placeholder: "Filter by name", "aria-label": "Filter the documents", oninput: () => draw() });
   const tools = h("div.row.tools", { hidden: true }, total, h("span.spacer"), filter);
   const zone = dropZone(report, signal);
-  fill(root, h("h1", "Documents"), zone, report, tools, list);
+  fill(root, h("h1", "Documents"), zone, report, unreached, tools, list);
   let [all, most] = [[], AT_ONCE];
 
   function draw() {
@@ -31,7 +31,11 @@ function show({ root, watch, signal }) {
       matching.length > 0 ? h("ul.rows.documents", matching.slice(0, most).map(row)) : all.length > 0 && h("p.muted", "No document has that in its name or title."),
       matching.length > most && h("p.more", button(`Show more (${counted(matching.length - most, "other")})`, () => ((most += AT_ONCE), draw()))));
   }
-  watch("/api/documents", ({ documents }) => ((all = documents), draw()));
+  watch("/api/documents", ({ documents, missing }) => {
+    all = documents;
+    fill(unreached, missing.map((folder) => banner("warn", `${folder} is out of reach. Its documents are as they were last read. Reconnect it to follow them again.`)));
+    draw();
+  });
 }
 
 function row({ name, state, reason, title, version, versions, unread, local_only, uploaded }) {
