@@ -6,7 +6,13 @@ from citeboard.records.errors import Error
 from citeboard.records.runs import Task
 from citeboard.runtimes.step import Runtime
 
-_FOR_QUESTIONS = {"swarm": "ask", "single": "single"}
+_FOR_QUESTIONS = {
+    "swarm": "ask",
+    "single": "single",
+    "classic": "classic.loop",
+    "patchboard": "patchboard",
+    "workspace": "workspace",
+}
 NAMES = tuple(_FOR_QUESTIONS)
 DEFAULT = "swarm"  # the only one that works with no model, and the name under which other commands run
 

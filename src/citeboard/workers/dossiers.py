@@ -58,9 +58,12 @@ class Seen(Struct, frozen=True):
     results: tuple[str, ...] = ()  # the figures in it that code worked out
 
     def line(self) -> str:
-        about = f" on {', '.join(f'F{number}' for number in self.about)}" if self.about else ""
         grounds = list(self.passages) or f"({'no passage' if self.basis == 'documents' else self.basis})"
-        return f"F{self.number} ({self.kind}{about}, by {self.role}) {self.topic}: {self.text} {grounds}"
+        return f"{self.without_passages()} {grounds}"
+
+    def without_passages(self) -> str:
+        about = f" on {', '.join(f'F{number}' for number in self.about)}" if self.about else ""
+        return f"F{self.number} ({self.kind}{about}, by {self.role}) {self.topic}: {self.text}"
 
 
 class View(Struct, frozen=True):

@@ -69,7 +69,7 @@ class DraftRequest(SeatedRequest[DraftReply], frozen=True):
 
     @property
     def likely_reply_tokens(self) -> int:  # type: ignore[override]
-        return 4000 * max(1, len(self.dossier.files)) if self.dossier.is_task else 500
+        return likely_length(self.dossier.is_task, self.dossier.files)
 
     @property
     def reply_type(self) -> type[DraftReply]:
@@ -107,6 +107,11 @@ class DraftRequest(SeatedRequest[DraftReply], frozen=True):
                 found.append("The first line must be the answer itself, not a heading.")
             found += line_problems(dossier, self.view.entries, file.form, file.lines, f"{name} line".strip())
         return found + gap_problems(dossier, reply.gaps)
+
+
+def likely_length(is_task: bool, files: Sequence[str]) -> int:
+    """In tokens."""
+    return 4000 * max(1, len(files)) if is_task else 500
 
 
 def shape_of(dossier: Dossier) -> str:

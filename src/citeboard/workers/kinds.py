@@ -29,6 +29,13 @@ _MODULES = {
     "ReviewRequest": "reviewing",
     "JudgeRequest": "judging",
     "DraftRequest": "drafting",
+    "PointsRequest": "proposing",
+    "VoteRequest": "proposing",
+    "IntegrationRequest": "integrating",
+    "RevisionRequest": "revising",
+    "ExpertsRequest": "directing",
+    "ControlRequest": "directing",
+    "CondensingRequest": "directing",
 }
 
 

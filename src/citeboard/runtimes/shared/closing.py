@@ -64,7 +64,7 @@ def _outcome(state: State, text: Text | None, *, is_short: bool) -> tuple[Outcom
 
 
 def _from_points(turn: Turn[Any], points: Sequence[Entry]) -> Text | None:
-    home = Home(*turn.run.task.deliverables[:1])
+    home = Home.first_of(turn.run.task.deliverables)
     distinct: dict[str, Entry] = {}
     for point in points:
         distinct.setdefault(point.text, point)

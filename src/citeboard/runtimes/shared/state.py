@@ -21,19 +21,19 @@ class Errand(Struct, omit_defaults=True):
 class Entry(Struct, omit_defaults=True):
     """One point that a worker has posted."""
 
-    number: int
-    id: str
     kind: str
     role: str
     author: str
     topic: str
     text: str
-    round: int = 0
     spans: tuple[Span, ...] = ()
     basis: Basis = "documents"
     unsupported: tuple[str, ...] = ()
     calculations: tuple[Calculation, ...] = ()
     about: tuple[int, ...] = ()
+    number: int = 0  # from 1. With the next two, it is given when it is posted
+    id: str = ""
+    round: int = 0
     closed: bool = False  # replaced, answered or rejected
 
 
@@ -43,6 +43,10 @@ class Home(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     form: Form = "report"
     source: int | None = None
+
+    @classmethod
+    def first_of(cls, files: tuple[str, ...]) -> "Home":
+        return cls(files[0] if files else "")
 
 
 class Line(Struct, omit_defaults=True):

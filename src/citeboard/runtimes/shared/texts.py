@@ -106,6 +106,10 @@ def spans_of(text: Text) -> list[Span]:
     return list(dict.fromkeys(span for line in text.lines for span in line.written.spans))
 
 
+def caveat(unsupported: Sequence[str]) -> str:
+    return f" (Its passages do not bear out: {'; '.join(unsupported)}.)" if unsupported else ""
+
+
 def rendered(text: Text, spans: Sequence[Span] = ()) -> str:
     """As a later job is shown it, with the numbers that its passages have there."""
     number_of: dict[object, int] = {span: number for number, span in enumerate(spans, 1)}
@@ -116,6 +120,5 @@ def rendered(text: Text, spans: Sequence[Span] = ()) -> str:
         if line.columns and not (before and before.columns == line.columns):
             shown.append(f"(columns: {' | '.join(line.columns)})")
         written = line.written
-        caveat = f" (Its passages do not bear out: {'; '.join(written.unsupported)}.)" if written.unsupported else ""
-        shown.append(f"L{number} ({written.style}) {numbered(written, number_of)}{caveat}")
+        shown.append(f"L{number} ({written.style}) {numbered(written, number_of)}{caveat(written.unsupported)}")
     return "\n".join((*shown, *(f"Gap: {gap}" for gap in text.gaps)))

@@ -18,6 +18,7 @@ from citeboard.store import documents
 from citeboard.workers import prices
 from citeboard.workers.crew import is_hosted
 from citeboard.workers.dossiers import Dossier, SeatedRequest
+from citeboard.workers.drafting import likely_length
 from citeboard.workers.requests import Request
 
 S = TypeVar("S", bound=State)
@@ -113,6 +114,10 @@ class Turn(Generic[S]):
             directives=tuple(run.directives),
         )
 
+    def asked(self) -> str:
+        """The request and the user's directives, for a job that is shown no sources."""
+        return self.dossier(evidence.laid_out(self.run, {}, None)).asked()
+
     def assign(self, request: Request[Any], seat: str, found: Evidence | None = None) -> None:
         self.state.shown.update(found.documents if found else ())
         self.jobs.append(Job(request, self.shown))
@@ -139,10 +144,11 @@ class Turn(Generic[S]):
             stopped=" ".join(filter(None, (state.stopped, NO_DOCUMENTS if state.is_outside else ""))),
         )
 
-    def guess(self, output_tokens: int, role: str = "writer") -> Guess:
-        """A later job that is shown the sources, and what has been written by then."""
+    def guess(self, output_tokens: int | None = None) -> Guess:
+        """A later job that is shown the sources and what has been written by then. By default, it writes the text."""
+        whole_text = likely_length(self.state.is_task, self.run.task.deliverables)
         characters = min(evidence.size_of(self.run, self.run.scope), self.source_characters())
-        return Guess(role, characters * 3 // 10 + (6000 if self.state.is_task else 1500), output_tokens)
+        return Guess("writer", characters * 3 // 10 + 1000 + whole_text, output_tokens or whole_text)
 
     def _account_for(self, errand: Errand, result: Result) -> None:
         state, request = self.state, result.request
