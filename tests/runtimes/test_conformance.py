@@ -153,7 +153,7 @@ def test_spend_stays_within_the_budget_and_buys_the_best_text_so_far(board, matt
     """Each reply thinks at length, so that the budget runs out at a different job each time."""
     server.script(lambda prompt: Finish(Scripted()(prompt), thinking=2500))
     ends = []
-    for number, budget in enumerate((0.001, 0.013, 0.02, 1)):
+    for number, budget in enumerate((0.001, 0.0105, 0.016, 1)):
         answer = board.ask(f"Review amount {'x' * (number + 1)}.", model=MODEL, runtime=runtime, budget=budget)
         assert answer.usage.cost_usd <= budget
         assert (answer.outcome, answer.reason) in (("completed", None), ("incomplete", "budget"))

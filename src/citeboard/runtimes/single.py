@@ -26,9 +26,7 @@ def advance(run: RunView) -> Round | Conclusion:
             for line in text.lines:
                 line.rests_on = (_note_id(run),)
             if not text.whole:  # what an earlier call read is lost to this text
-                state.whole, state.seen = False, {id: set() for id in errand.documents}
-                for span in errand.spans:
-                    state.seen[span.document].add(span.start)
+                state.whole, state.seen = False, set(errand.spans)
             state.stopped = _account(turn)
         else:
             is_due |= texts.can_try_with_less(turn, errand, result)

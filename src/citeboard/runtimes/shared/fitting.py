@@ -1,12 +1,12 @@
 """Fills a job's room with as much source as fits, and says what did not."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from citeboard.documents.places import locator
 from citeboard.records.content import Content, Kind, Passage
-from citeboard.records.documents import Span
+from citeboard.records.documents import Document, Span
 from citeboard.runtimes import evidence
 from citeboard.runtimes.evidence import Evidence, Picked
 from citeboard.runtimes.step import RunView
@@ -15,8 +15,6 @@ from citeboard.runtimes.swarm.triage import by_relevance
 _NUMBERING = 1.25  # how much a text may grow when it is laid out
 _FORM = 3000  # characters. A spreadsheet this short may be a template to fill in
 _MOST_NAMED = 20
-
-Read = Mapping[int, Collection[int]]  # by document, where each passage starts
 
 
 def fitted(
@@ -75,30 +73,33 @@ def _widen(content: Content, picked: set[int], characters: int) -> int:
     return spent
 
 
-def not_whole(run: RunView, read: Read) -> list[int]:
-    return [id for id in run.scope if id not in read or any(_stretches(run.corpus.document(id).content, read[id]))]
+def not_whole(run: RunView, read: Collection[Span]) -> list[int]:
+    opened = {span.document for span in read}
+    return [id for id in run.scope if id not in opened or any(_stretches(run.corpus.document(id), read))]
 
 
-def left_out(run: RunView, read: Read) -> Iterator[tuple[str, tuple[int, ...]]]:
+def left_out(run: RunView, read: Collection[Span]) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Sentences that say what no worker was shown, each with the documents that it names."""
-    left = not_whole(run, read)
-    for id in (id for id in left if id in read):
+    left, opened = not_whole(run, read), {span.document for span in read}
+    for id in (id for id in left if id in opened):
         document = run.corpus.document(id)
-        places = "; ".join(dict.fromkeys(_stretches(document.content, read[id])))
+        places = "; ".join(dict.fromkeys(_stretches(document, read)))
         yield f"Parts of {document.name} did not fit, and were not read: {places}.", (id,)
-    if unseen := [id for id in left if id not in read]:
+    if unseen := [id for id in left if id not in opened]:
         names = {card.id: card.name for card in run.corpus.cards()}
         named, more = unseen[:_MOST_NAMED], len(unseen) - _MOST_NAMED
         rest = f", and {more:,} more that --json lists in coverage.left" if more > 0 else ""
         yield f"None of these fitted, so none was read: {', '.join(names[id] for id in named)}{rest}.", tuple(named)
 
 
-def _stretches(content: Content, read: Collection[int]) -> Iterator[str]:
+def _stretches(document: Document, read: Collection[Span]) -> Iterator[str]:
+    content = document.content
+
     def place(passage: Passage) -> str:
         return locator(content, passage.start, passage.start + 1)
 
     body = (passage for passage in content.passages if passage.kind not in (Kind.CONTENTS, Kind.FURNITURE))
-    for was_read, passages in groupby(body, key=lambda passage: passage.start in read):
+    for was_read, passages in groupby(body, key=lambda one: Span(document.id, one.start, one.end) in read):
         if not was_read:
             stretch = list(passages)
             first, last = place(stretch[0]), place(stretch[-1])

@@ -72,7 +72,7 @@ class State(Struct, omit_defaults=True):
     is_outside: bool  # there are no documents
     errands: list[Errand] = []
     shown: set[int] = set()  # every document that the run's own entries may derive from
-    seen: dict[int, set[int]] = {}  # where each passage starts that a worker has read, until one has read them all
+    seen: set[Span] = set()  # the passages that a worker has read, until one has read them all
     whole: bool = False
     passages: int = 0
     affordable: int | None = None  # characters of source, once the budget has refused more

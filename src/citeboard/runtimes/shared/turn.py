@@ -158,11 +158,8 @@ class Turn(Generic[S]):
             state.refusal = state.refusal if self.is_barred else result.refusal
         elif isinstance(request, SeatedRequest):
             state.passages = max(state.passages, len(errand.spans))
-            if state.whole or request.dossier.extent == "whole":
-                state.whole, state.seen = True, {}
-                return
-            for span in errand.spans:
-                state.seen.setdefault(span.document, set()).add(span.start)
+            state.whole |= request.dossier.extent == "whole"
+            state.seen = set() if state.whole else state.seen.union(errand.spans)
 
     def _kept_for_closing(self) -> int:
         run = self.run
