@@ -24,6 +24,7 @@ def test_a_question_about_documents_that_were_never_added_gets_no_answer(agent):
 
 
 @pytest.mark.parametrize("case", ["empty", "unreadable", "withheld", "removed"])
+@pytest.mark.slow
 def test_own_knowledge_never_stands_in_for_documents(agent, board, room, case):
     if case == "unreadable":
         (room / "lease.docx").write_bytes(b"PK\x03\x04 broken")

@@ -54,6 +54,7 @@ def test_the_table_plans_researches_criticises_answers_and_reviews(agent, board,
     assert (board.status().signals, on_board(board, "Critique")[0].status) == ([], "superseded")
 
 
+@pytest.mark.slow
 def test_the_control_unit_is_obeyed_within_the_rules(agent, matter):
     control = choosing(["Accountant", "accountant", "nobody", "decider"], ["decider", "lease lawyer"], ["decider"])
     agent.ask("classic", RENT, STANDARD, control=control)
@@ -62,6 +63,7 @@ def test_the_control_unit_is_obeyed_within_the_rules(agent, matter):
     assert '"decider"' not in agent.of_kind("control")[0] and "$4,000" in agent.of_kind("control")[1]
 
 
+@pytest.mark.slow
 def test_findings_that_contradict_go_to_the_resolver(agent, board, matter):
     def expert(prompt):
         words, amount = ("rent is", "$4,000") if "this: accountant" in prompt else ("deposit is", "$12,000")
@@ -76,6 +78,7 @@ def test_findings_that_contradict_go_to_the_resolver(agent, board, matter):
     assert "The rent is $12,000" not in agent.of_kind("draft")[0]
 
 
+@pytest.mark.slow
 def test_a_stall_brings_one_new_plan_and_then_the_decider(agent, matter):
     answer = agent.ask(
         "classic", RENT, STANDARD, control={"reason": "Again.", "next": ["accountant"]}, expert={"points": []}
@@ -111,6 +114,7 @@ def every_fee(most):
     return expert
 
 
+@pytest.mark.slow
 def test_a_view_is_bounded_keeps_what_is_owed_and_lists_the_rest(agent, fees):
     control = choosing(["accountant"], ["critic"], ["accountant"], ["decider"])
 
@@ -155,10 +159,11 @@ def test_a_summary_takes_over_the_citations_of_what_it_replaces_in_one_transacti
     ("text", "replaces", "reason"),
     [
         ("Upkeep costs $1,500.", (1, 2), "loses $2,500"),
-        pytest.param("Upkeep costs $1,500, $2,500 and $9.", (1, 2), "says $9", marks=pytest.mark.slow),
-        pytest.param("Upkeep costs $1,500 and $2,500.", (1, 2, 99), "no others", marks=pytest.mark.slow),
+        ("Upkeep costs $1,500, $2,500 and $9.", (1, 2), "says $9"),
+        ("Upkeep costs $1,500 and $2,500.", (1, 2, 99), "no others"),
     ],
 )
+@pytest.mark.slow
 def test_a_summary_that_loses_or_adds_anything_is_refused_whole(agent, board, fees, text, replaces, reason):
     condensed(agent, text, replaces)
     assert reason in agent.returned[0]
@@ -218,6 +223,7 @@ def test_an_answer_that_the_critic_keeps_faulting_goes_to_a_vote(agent, matter, 
     assert "The critic objects: It leaves out the deposit." in [gap.text for gap in answer.gaps]
 
 
+@pytest.mark.slow
 def test_a_rejected_finding_is_shown_to_nobody_again(agent, board, matter):
     run, script = board.ask(RENT, model="agent", runtime="classic").run, Scripted()
     for _ in range(3):

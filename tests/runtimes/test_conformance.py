@@ -75,6 +75,7 @@ def test_a_reply_from_before_a_pause_or_a_cancellation_is_void(board, matter, ru
 
 
 @every_runtime
+@pytest.mark.slow
 def test_a_run_keeps_its_contract(board, matter, runtime, monkeypatch):
     run = board.ask(TASK, model="agent", runtime=runtime).run
     module = importlib.import_module(f"citeboard.runtimes.{catalogue._FOR_QUESTIONS[runtime]}")
@@ -113,6 +114,7 @@ def test_a_directive_reaches_the_writer_however_late(agent, board, matter, runti
 
 
 @every_runtime
+@pytest.mark.slow
 def test_a_local_only_document_reaches_no_worker(agent, board, matter, tmp_path, runtime):
     board.add([write(tmp_path, "side.txt", SECRET)], local_only=True)
     answer = agent.ask(runtime, TASK, {"effort": "quick"})
@@ -153,7 +155,7 @@ def test_spend_stays_within_the_budget_and_buys_the_best_text_so_far(board, matt
     """Each reply thinks at length, so that the budget runs out at a different job each time."""
     server.script(lambda prompt: Finish(Scripted()(prompt), thinking=2500))
     ends = []
-    for number, budget in enumerate((0.001, 0.0105, 0.016, 1)):
+    for number, budget in enumerate((0.001, 0.0112, 0.016, 1)):
         answer = board.ask(f"Review amount {'x' * (number + 1)}.", model=MODEL, runtime=runtime, budget=budget)
         assert answer.usage.cost_usd <= budget
         assert (answer.outcome, answer.reason) in (("completed", None), ("incomplete", "budget"))

@@ -2,6 +2,9 @@
 
 from itertools import cycle
 
+import pytest
+
+from citeboard.runtimes.shared.likeness import differ
 from tests.support.rooms import RENT
 from tests.support.scripted_runtimes import cite, drafted
 
@@ -43,3 +46,16 @@ def test_one_that_the_integrator_passes_over_is_left_open_in_the_result(agent, b
     answer = agent.ask("patchboard", RENT, contributor=disagreeing(), integrator=integrator)
     assert [gap.text for gap in answer.gaps] == ["Contributors disagreed: “It is $4,000” against “It is $12,000”."]
     assert len(board.status().signals) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "verdict"),
+    [
+        ("No, the report says that nobody died.", "Yes: participant 107-033 died on day 93.", True),
+        ("Ohio", "Texas", True),
+        ("The price is $2m, payable in cash.", "It costs 2,000,000 dollars within 30 days.", False),
+        ("No subject was older than the limit.", "Yes, all of them were within the age limit.", False),
+    ],
+)
+def test_code_reports_a_disagreement_only_where_it_is_sure(one, other, verdict):
+    assert differ(one, other) is verdict

@@ -4,6 +4,7 @@ import re
 
 import docx
 import openpyxl
+import pytest
 
 from tests.support.model_server import MODEL
 from tests.support.rooms import RENT, write
@@ -53,12 +54,14 @@ def test_it_says_exactly_what_did_not_fit(agent, board, matter):
             assert len(named - unseen) <= 2 * len(stretches)  # a clause may have been read in part
 
 
+@pytest.mark.slow
 def test_it_is_absent_only_if_all_the_text_was_shown(agent, matter):
     assert agent.ask("single", "Who insures?", draft=drafted(state="not_found")).state == "absent"
     write(matter, "alder.txt", long_agreement("alder"))
     assert agent.ask("single", "Who insures?", {"context": 3000}, draft=drafted(state="not_found")).state == "not_found"
 
 
+@pytest.mark.slow
 def test_a_task_becomes_word_and_excel_files(agent, board, matter, tmp_path):
     form = openpyxl.Workbook()
     form.active.append(["Term", "Amount"])
@@ -103,6 +106,7 @@ def test_a_file_that_was_not_written_leaves_the_run_incomplete(agent, matter):
     assert (answer.outcome, [gap.text for gap in answer.gaps]) == ("incomplete", ["b.docx was not written."])
 
 
+@pytest.mark.slow
 def test_a_small_budget_buys_an_answer_from_less_text(board, matter, server):
     write(matter, "alder.txt", long_agreement("alder", 450))
     server.script(Scripted())

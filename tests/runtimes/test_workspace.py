@@ -3,6 +3,8 @@
 import re
 from itertools import count
 
+import pytest
+
 from citeboard.store import entries
 from tests.support.rooms import RENT
 from tests.support.scripted_runtimes import cite, drafted
@@ -50,6 +52,7 @@ def test_an_edit_keeps_its_table_and_what_code_worked_out(agent, matter):
     assert (row.verified, len(row.calculations), len(agent.prompts)) == (True, 1, 3)
 
 
+@pytest.mark.slow
 def test_edits_that_do_not_fit_the_text_are_sent_back_and_change_nothing(agent, matter):
     edits = [{"remove": [9], "why": "No."}, {"remove": [1, 2], "why": "All of it."}]
     answer = agent.ask("workspace", RENT, revision={"edits": edits})
@@ -57,6 +60,7 @@ def test_edits_that_do_not_fit_the_text_are_sent_back_and_change_nothing(agent, 
     assert len(answer.claims) == 2
 
 
+@pytest.mark.slow
 def test_workers_who_undo_each_other_stall(agent, matter):
     def revision(prompt):
         return replacing("It is low." if "It is high." in prompt else "It is high.")
@@ -65,6 +69,7 @@ def test_workers_who_undo_each_other_stall(agent, matter):
     assert (answer.outcome, answer.reason, len(agent.prompts)) == ("incomplete", "stalled", 4)
 
 
+@pytest.mark.slow
 def test_a_text_that_keeps_changing_is_given_as_it_last_stood(agent, matter):
     tries = count(1)
     answer = agent.ask("workspace", RENT, revision=lambda prompt: replacing(f"It is s{'o' * next(tries)} high."))

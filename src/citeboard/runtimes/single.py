@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from citeboard.records.entries import NoteDetail
 from citeboard.records.hashing import short_id
-from citeboard.runtimes.shared import closing, texts
+from citeboard.runtimes.shared import closing, fitting, texts
 from citeboard.runtimes.shared.state import State
 from citeboard.runtimes.shared.turn import Turn, has_nothing_to_read
 from citeboard.runtimes.step import Conclusion, Guess, Job, Round, Runtime, RunView
@@ -32,7 +34,7 @@ def advance(run: RunView) -> Round | Conclusion:
             is_due |= texts.can_try_with_less(turn, errand, result)
             state.stopped, state.shortfall = closing.why_not(state, "its call"), "stalled"
     if not is_due:
-        return closing.conclusion(turn)
+        return _conclusion(turn)
     _hand_out(turn)
     return turn.round(is_closing=True)
 
@@ -50,6 +52,12 @@ def _hand_out(turn: Turn[State]) -> None:
     if not turn.returned:
         source = "no documents" if turn.state.is_outside else "all the text" if found.whole else "the text that fits"
         turn.post(_note_id(run), "strategy", f"Answer in one call, from {source}.", NoteDetail("Plan"))
+
+
+def _conclusion(turn: Turn[State]) -> Conclusion:
+    run, conclusion = turn.run, closing.conclusion(turn)
+    unseen = fitting.left_out(run, turn.state.seen) if conclusion.reach.left else ()
+    return replace(conclusion, postings=[*conclusion.postings, *(closing.left_open(run, *one) for one in unseen)])
 
 
 def _note_id(run: RunView) -> str:

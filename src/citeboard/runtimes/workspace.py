@@ -147,7 +147,7 @@ def _keep_history(
     """The edit supersedes the lines that it removes, and the new ones rest on it."""
     removed = {id for line in old for id in line.rests_on}
     why = tidy(edit.why) or "No reason was given."
-    entry = Entry(kind="edit", role=seat, author=author, topic=f"by the {seat}", text=why, basis="judgement")
+    entry = Entry(kind="edit", role=seat, author=author, topic=f"Edit by the {seat}", text=why, basis="judgement")
     points.add(turn, entry, replaces=[one for one in turn.entries if one.id in removed], kind="strategy")
     _post_lines(turn, new, seat, [Link("rests_on", entry.id), *(Link("supersedes", id) for id in sorted(removed))])
 
@@ -159,7 +159,7 @@ def _post_lines(turn: Turn[WorkspaceState], lines: Sequence[Line], seat: str, li
             kind="line",
             role=seat,
             author=written.author,
-            topic=f"by the {seat}",
+            topic=f"Line by the {seat}",
             text=written.text,
             spans=written.spans,
             basis=written.basis,

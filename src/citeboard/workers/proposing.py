@@ -9,6 +9,8 @@ from citeboard.workers.dossiers import SeatedRequest
 from citeboard.workers.requests import Reply
 from citeboard.workers.statements import Checked, check, not_in
 
+_COUNTING = "one, two, three"  # as in "one finding says"
+
 
 class Point(Reply):
     topic: str
@@ -50,7 +52,7 @@ class PointsRequest(SeatedRequest[PointsReply], frozen=True):
                 found.append(f"Point {number} names {unknown}, which are not the F numbers of entries shown.")
             if basis == "documents" and not checked.passages:
                 found.append(f'Point {number} cites nothing. Give its passages, or set "basis" if it states no fact.')
-            else:
+            elif not self.comments:  # what a comment's passages lack is marked, and is not worth a second call
                 found += checked.problems(f"Point {number}")
         if unanswered := sorted(set(self.owed).difference(*(point.about for point in reply.points))):
             found.append(f'Entries {unanswered} are in the "about" of no point.')
@@ -67,8 +69,8 @@ class PointsRequest(SeatedRequest[PointsReply], frozen=True):
         if dossier.is_outside or point.basis == "outside":
             return checked._replace(unsupported=()), "outside"
         if self.comments or point.basis == "judgement":
-            checked = checked._replace(unsupported=tuple(not_in(checked.unsupported, [task])))
-            return checked, "documents" if checked.passages else "judgement"
+            strange = not_in(checked.unsupported, [task, _COUNTING if self.comments else ""])
+            return checked._replace(unsupported=tuple(strange)), "documents" if checked.passages else "judgement"
         return checked, "documents"
 
 

@@ -57,7 +57,7 @@ def hire(turn: ClassicTurn, result: Result) -> None:
     for name in ("", PLANNER, CRITIC, RESOLVER, CLEANER, DECIDER):
         experts.pop(name, None)
     experts |= {name: ability for name, ability in _STAND_INS.items() if name not in experts}
-    turn.state.experts = dict(list(experts.items())[: turn.state.limits.experts])
+    turn.state.hired = list(experts.items())[: turn.state.limits.experts]
 
 
 def ask(turn: ClassicTurn) -> None:

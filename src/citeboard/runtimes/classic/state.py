@@ -24,7 +24,7 @@ LIMITS = {"quick": Limits(1, 2, 0, False), "standard": Limits(2, 6, 1, True), "t
 
 class ClassicState(State):
     stage: Literal["", "hiring", "choosing", "working", "voting"] = ""  # that the last jobs belonged to
-    experts: dict[str, str] = field(default_factory=dict)  # each one's ability, by name
+    hired: list[tuple[str, str]] = field(default_factory=list)  # experts and their abilities, the most needed first
     waiting: list[str] = field(default_factory=list)  # chosen for this round, and waiting for the plan
     researched: bool = False  # the experts have worked since the start, the last plan or the last directive
     criticised: int = 0  # how many entries there were when the critic last looked
@@ -39,6 +39,10 @@ class ClassicState(State):
     allowed: int = 0  # rounds that the user's directives have added
     ending: str = ""  # why there are no more rounds: rounds, stalled, budget or deadline
     forced: int = 0  # how often the decider has been called since then
+
+    @property
+    def experts(self) -> dict[str, str]:
+        return dict(self.hired)
 
     @property
     def limits(self) -> Limits:

@@ -41,12 +41,15 @@ def conclusion(turn: Turn[Any], points: Sequence[Entry] = ()) -> Conclusion:
     unwritten = set(run.task.deliverables) - {line.home.name for line in text.lines} if text else set()
     open_points = [*state.open_points, *(f"{name} was not written." for name in sorted(unwritten))]
     is_partial = text is not None and not (state.whole or state.is_outside)
-    unseen = fitting.left_out(run, state.seen) if is_partial else ()
-    for words, named in (*((point, turn.shown) for point in dict.fromkeys(open_points)), *unseen):
-        postings.append(replace(gap(run, "found", LOCAL, words, named), signal=None, sought=None))
+    postings += (left_open(run, point, turn.shown) for point in dict.fromkeys(open_points))
     reach = turn.reach(fitting.not_whole(run, state.seen) if is_partial else ())
     outcome = _outcome(state, text, is_short=state.text is None or bool(unwritten))
     return Conclusion([*turn.postings, *postings], reach, *outcome, settled=turn.settled)
+
+
+def left_open(run: RunView, words: str, shown: tuple[int, ...]) -> Posting:
+    """What the reader should know of the run itself. No new text can overturn it."""
+    return replace(gap(run, "found", LOCAL, words, shown), signal=None, sought=None)
 
 
 def why_not(state: State, what: str) -> str:

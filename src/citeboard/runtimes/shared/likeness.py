@@ -12,6 +12,7 @@ from citeboard.text.quantities import Quantity, find_quantities, same_value
 _WORD = re.compile(r"\w+(?:[.,]\d+)*")
 _NEGATION = re.compile(r"\b(?:no|not|never|none|neither|cannot|false)\b|n['’]t\b", re.IGNORECASE)
 _MINUS = re.compile(r"\b(?:minus|negative) $", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"(yes|no)(?:[,.:;]|$)", re.IGNORECASE)
 _BARE = 4  # words. So short an answer agrees with a sentence that holds it
 
 
@@ -35,6 +36,8 @@ def likeness(one: str, other: str) -> float:
 def differ(one: str, other: str) -> bool:
     """Whether code can be sure that two answers to one question are not the same."""
     ours, theirs = _read(one), _read(other)
+    if {found[1].lower() for found in map(_YES_OR_NO.match, (one, other)) if found} == {"yes", "no"}:
+        return True
     if ours.figures and theirs.figures and not any(_is_among(figure, theirs.figures) for figure in ours.figures):
         return True
     are_bare = max(len(ours.words), len(theirs.words)) <= _BARE

@@ -80,7 +80,7 @@ def add(
     for replaced in replaces:
         replaced.closed = True
     detail = NoteDetail(
-        f"{entry.kind.capitalize()}: {entry.topic}" if entry.topic.lower() != entry.kind else entry.topic,
+        entry.topic if entry.topic.lower().startswith(entry.kind) else f"{entry.kind.capitalize()}: {entry.topic}",
         basis=entry.basis,
         unsupported=entry.unsupported,
         calculations=entry.calculations,

@@ -13,7 +13,7 @@ from citeboard.runtimes.evidence import Evidence
 from citeboard.runtimes.shared import fitting
 from citeboard.runtimes.shared.state import Entry, Errand, State
 from citeboard.runtimes.step import UNREADABLE, Guess, Job, Result, Round, RunView
-from citeboard.runtimes.swarm.triage import asks_for_work
+from citeboard.runtimes.swarm.triage import _ASKS_FOR_WORK, asks_for_work
 from citeboard.store import documents
 from citeboard.workers import prices
 from citeboard.workers.crew import is_hosted
@@ -38,13 +38,19 @@ def has_nothing_to_read(run: RunView) -> bool:
         return bool(run.unread) or documents.any_ever(db)
 
 
+def _is_task(run: RunView) -> bool:
+    """With no documents a question brings its own facts, so its length says nothing."""
+    question = run.task.question
+    return bool(run.task.deliverables or (asks_for_work(question) if run.scope else _ASKS_FOR_WORK.search(question)))
+
+
 class Turn(Generic[S]):
     def __init__(self, run: RunView, kind: type[S]) -> None:
         self.run = run
         if run.checkpoint:
             self.state = msgspec.json.decode(run.checkpoint, type=kind)
         else:
-            is_task = bool(run.task.deliverables) or asks_for_work(run.task.question)
+            is_task = _is_task(run)
             self.state = kind(run.admission.effort or ("standard" if is_task else "quick"), is_task, not run.scope)
             if self.state.is_outside:
                 run.observer.notice(NO_DOCUMENTS)
