@@ -62,6 +62,7 @@ def test_an_invented_figure_is_marked_and_the_work_is_done_once(agent, board, ma
 
 
 @every_runtime
+@pytest.mark.slow
 def test_a_reply_from_before_a_pause_or_a_cancellation_is_void(board, matter, runtime):
     run = board.ask(TASK, model="agent", runtime=runtime).run
     fenced = board.next_job(run).job

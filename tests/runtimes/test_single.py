@@ -34,6 +34,7 @@ def test_a_question_takes_one_call_and_its_sum_is_worked_out_by_code(agent, matt
     assert (answer.outcome, answer.usage.calls, answer.coverage.whole, answer.gaps) == ("completed", 1, True, [])
 
 
+@pytest.mark.slow
 def test_it_says_exactly_what_did_not_fit(agent, board, matter):
     for name in ("alder", "birch", "cedar"):
         write(matter, f"{name}.txt", long_agreement(name))
