@@ -121,5 +121,7 @@ class ExaminationRequest(Request[ExaminationReply], frozen=True):
     def checked(self, found: Found) -> Checked:
         given = [one.given for number, one in enumerate(self.questions, 1) if number in found.answers]
         given += [result for one in self.findings if one.number in found.replaces for result in one.results]
-        checked = check(self.sources, found.text, found.passages, given=list(filter(None, given)), task=self.task)
+        checked = check(
+            self.sources, found.text, found.passages, given=[*filter(None, given), self.task], task=self.task
+        )
         return checked._replace(unsupported=(), faults=()) if found.kind == "outside" else checked

@@ -66,6 +66,7 @@ class OutlineRequest(Request[OutlineReply], frozen=True):
             if file.form == "markup" and not 1 <= (file.source or 0) <= len(self.documents):
                 found.append(f'{file.name} is a markup, so "source" must be the number of the document marked up.')
         placed = {number for file in reply.files for section in file.sections for number in section.findings}
-        if dropped := [one.number for one in self.findings if one.severity != "low" and one.number not in placed]:
+        dropped = [one.number for one in self.findings if one.severity != "low" and one.number not in placed]
+        if dropped and any(file.form == "report" for file in reply.files):
             found.append(f"Findings {dropped} are in no section.")
         return found

@@ -1,5 +1,6 @@
 """Numbered passages, as a worker is shown them. Models point at numbers; code supplies the quotes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
@@ -16,6 +17,7 @@ from citeboard.workers.requests import FILE_LINE
 _MARKS = {Kind.COMMENT: "reviewer's comment", Kind.QUOTED: "earlier message", Kind.NOTE: "note"}
 _LONGEST_LABEL = 160
 _PARTIES = "parties: "
+_ROMAN = re.compile("[IVX]+")
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -122,7 +124,7 @@ def identity(document: Document, span: Span) -> tuple[int, list[tuple[str, int]]
 
 def _source(document: int, content: Content, passage: Passage, warnings: Sequence[str], *, follows: bool) -> Source:
     block = content.blocks[passage.block]
-    number = "" if passage.section is None else content.sections[passage.section].number
+    number = _number(content, passage)
     headings = heading_path(content, passage)[-2:]
     context = [number, " > ".join(headings), _MARKS.get(passage.kind, ""), *warnings]
     scale = ""
@@ -133,6 +135,18 @@ def _source(document: int, content: Content, passage: Passage, warnings: Sequenc
         context += ["" if is_heading else table.caption, "" if scale in table.caption and not is_heading else scale]
     described = " · ".join(" ".join(part.split()) for part in dict.fromkeys(context) if part)
     return Source(document, reading(content, passage), described, scale, follows)
+
+
+def _number(content: Content, passage: Passage) -> str:
+    """Of the nearest numbered clause, after that of its annex: a definition has none of its own."""
+    numbers: list[str] = []
+    index = passage.section
+    while index is not None:
+        section = content.sections[index]
+        if section.number and (section.annex or not numbers or numbers[0].startswith("(")):
+            numbers.insert(0, f"Part {section.number}" if _ROMAN.fullmatch(section.number) else section.number)
+        index = section.parent
+    return ", ".join(numbers)
 
 
 def _name_matters(document: Document, titles: Mapping[str, int], task: str) -> bool:

@@ -21,6 +21,12 @@ _ABOUT_THE_EVIDENCE = re.compile(
     re.IGNORECASE,
 )
 _PROPOSES = re.compile(r"\b(?:insert|add|substitute|to read|to say|replace\b.{0,300} (?:with|by)):? *$", re.IGNORECASE)
+# Their capital only opens a sentence, though they may stand next to a name.
+_ADVICE = re.compile(
+    r"\b(?:Add|Amend|Ask|Chase|Clarify|Confirm|Conform|Correct|Delete|Escalate|Identify|Insert|Keep|Kept|Left|Obtain"
+    r"|Reinstate|Remove|Reopen|Replace|Request|Require|Restore|Revise|Seek|Strike|Substitute|Tell|Verify|Withdraw)\b"
+)
+_BLANK = re.compile(r"\[[^\]\d]{1,60}\]")  # for the user to fill in
 _MARKDOWN = re.compile(r"\*\*|^#+ |`")
 
 
@@ -45,17 +51,19 @@ def tidy(text: str) -> str:
 
 
 def check(sources: Sources, text: str, numbers: Iterable[int], *, given: Sequence[str] = (), task: str = "") -> Checked:
-    """`given` is what code has itself established, such as a result. The `task` may supply names, but no figure."""
+    """`given` is what code has itself established, such as a result. The `task` may supply names and operands."""
     cited = list(dict.fromkeys(numbers))
     passages = tuple(filter(sources.has, cited))
     sums = work_out(tidy(text))
-    lacking = sources.unsupported(_ABOUT_THE_EVIDENCE.sub("", sums.rest), passages)
+    rest = _ADVICE.sub(lambda verb: verb[0].lower(), _ABOUT_THE_EVIDENCE.sub("", _BLANK.sub("", sums.rest)))
+    lacking = sources.unsupported(rest, passages)
     lacking = [words for words in lacking if not _is_plain_word(words, sources, passages)]
     if given:
         lacking = not_in(lacking, given)
     if task:
         strange = not_in(lacking, [task])
-        lacking = [words for words in lacking if words in strange or find_quantities(words)]
+        operands = {operand for one in sums.worked for operand in one.operands}
+        lacking = [words for words in lacking if words in strange or (find_quantities(words) and words not in operands)]
     lacking += _misquoted(sums.text, [*(sources.passages[number - 1].text for number in passages), task])
     lacking += [f"passage {number}" for number in cited if number not in passages]
     lacking += ["a calculation that could not be made"] if sums.problems else []

@@ -22,9 +22,12 @@ _BREAK, _BAR_IN_A_CELL = "|", "¦"
 _ROW_NUMBERS = re.compile(r"n[or]\.?|#|rank", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"\d{1,3}\.?")
 _OWN_NUMBERING = re.compile(
-    r"^\(?\d+(?:\.\d+)*[.)]?\s|\b(?:section|clause|paragraph|article|schedule|exhibit)s? \d[\w.()]*|\[[^\]]*\]",
-    re.IGNORECASE,
+    r"""^\(?\d+(?:\.\d+)*[.)]?\s | \[[^\]]*\]
+      | \b(?:section|clause|paragraph|article|schedule|exhibit)s?\s\d[\w.()]*
+        (?:(?:,|,?\s(?:and|or|to))\s\d[\w.()]*)*""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_A_PERIOD = re.compile(r"\ba (?=(?:year|month|week|day)\b)")
 _RATINGS = "Critical; High; Medium; Low"
 _DECIDING = 2  # how many of a finding's passages stand for it, unless the sentence needs more
 
@@ -55,6 +58,10 @@ class CheckedLine(NamedTuple):
 def is_row_number(columns: Sequence[str], cells: Sequence[str]) -> bool:
     """Whether a row's first cell only counts the rows."""
     return bool(columns and cells and _ROW_NUMBERS.fullmatch(columns[0]) and _ROW_NUMBER.fullmatch(cells[0]))
+
+
+def _is_figure_or_party(words: str) -> bool:
+    return bool(find_quantities(words)) or any(name.kind == "organisation" for name in find_names(words))
 
 
 class SectionRequest(Request[SectionReply], frozen=True):
@@ -155,12 +162,12 @@ class SectionRequest(Request[SectionReply], frozen=True):
 
     def _unsupported_in_new_wording(self, checked: Checked) -> tuple[str, ...]:
         """New wording has its own terms and clause numbers. Its figures and parties must still come from somewhere."""
-        words = _OWN_NUMBERING.sub("", checked.text)
+        words = " ".join(_OWN_NUMBERING.sub("", part.strip()) for part in checked.text.split(_BREAK))
+        cited = [_A_PERIOD.sub("one ", self.sources.passages[number - 1].text) for number in checked.passages]
         return tuple(
             one
-            for one in not_in(checked.unsupported, [self.task])
-            if checked.faults
-            or (one in words and (find_quantities(one) or any(name.kind == "organisation" for name in find_names(one))))
+            for one in not_in(checked.unsupported, [self.task, *cited])
+            if checked.faults or (_is_figure_or_party(one) and re.search(rf"(?<!\d){re.escape(one)}(?!\d)", words))
         )
 
     def _fault(self, line: Line, checked: Checked, basis: Basis) -> str:

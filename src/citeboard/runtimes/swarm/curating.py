@@ -50,9 +50,16 @@ def take_in(desk: Desk, returned: Returned) -> None:
     by_name = {names[0]: planned[0]} if len(names) == 1 and planned else {file.name: file for file in planned}
     files = desk.state.files = [_file(desk, name, by_name.get(name), errand.documents) for name in names]
     placed = {number for file in files for part in file.parts for number in part.required}
-    if dropped := [one.number for one in desk.state.findings if one.severity != "low" and one.number not in placed]:
-        section = PlannedSection(heading="Other points", brief="Report each of these.", findings=dropped)
-        next((file for file in files if file.form == "report"), files[0]).parts += _parts(desk, [section])
+    dropped = [one for one in desk.state.findings if one.severity != "low" and one.number not in placed]
+    report = next((file for file in files if file.form == "report"), None)
+    if dropped and report is None:  # a draft may go to the other side, so it is no place for our advice
+        ids = ", ".join(finding.id for finding in dropped)
+        desk.run.observer.notice(f"These findings are not in the file; `citeboard trace ID` shows each: {ids}.")
+    elif dropped and report:
+        section = PlannedSection(
+            heading="Other points", brief="Report each of these.", findings=[one.number for one in dropped]
+        )
+        report.parts += _parts(desk, [section])
 
 
 def _stop(desk: Desk) -> None:

@@ -23,7 +23,8 @@ from citeboard.workers.sources import Source, Sources, cited_spans, identity
 from citeboard.workers.statements import tidy
 
 _WINDOWS_IN_A_ROUND = 400
-_CHARACTERS_PER_NOTE = 500
+_LONGEST_ROW = 200  # beyond that a table is prose in boxes, as a term sheet is
+_CHARACTERS_PER_NOTE = 400
 _FEWEST_NOTES = 4
 
 
@@ -88,8 +89,8 @@ def request_for(content: Content, window: Window, reading: Reading) -> NotesRequ
 
 def _route(content: Content, window: Window) -> Route:
     size = window.end - window.start
-    passages = (content.passages[line.passage] for line in window.lines if line.kind is Kind.ROW)
-    if 2 * sum(passage.end - passage.start for passage in passages) > size:
+    rows = (content.passages[line.passage] for line in window.lines if line.kind is Kind.ROW)
+    if 2 * sum(row.end - row.start for row in rows if row.end - row.start <= _LONGEST_ROW) > size:
         return "table"
     defining = sum(one.end - one.start for one in content.definitions if window.start <= one.start < window.end)
     return "definitions" if 2 * defining > size else "prose"

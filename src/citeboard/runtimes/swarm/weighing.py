@@ -72,7 +72,7 @@ def _finding(desk: Desk, errand: Errand, request: ExaminationRequest, found: Fou
     cited = [identity(desk.run.corpus.document(span.document), span) for span in spans]
     return Finding(
         number=desk.state.numbered + 1,
-        id=short_id("a", desk.task, checked.text, cited),
+        id=short_id("a", desk.task, checked.text, cited, checked.unsupported),
         kind=found.kind,
         severity=found.severity,
         topic=tidy(found.topic),

@@ -1,7 +1,7 @@
 """Writes each file section by section. Each section gets the last one's handoff packet, and must cohere with it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -18,6 +18,10 @@ from citeboard.workers.writing import Line, SectionRequest
 
 _PRECEDENT_CHARACTERS = 12_000
 _SHORT_SOURCE = 3000
+_OPENING = 300
+_AROUND_A_CHANGE = 1500
+_FOR_A_COMPLAINT = 2000
+_MOST_SEARCHED = 4
 
 
 def hand_out(desk: Desk) -> None:
@@ -46,7 +50,8 @@ def take_in(desk: Desk, returned: Returned) -> None:
         elif not is_mend:
             part.lines = list(map(as_found, desk.findings(part.findings)))
         used = {number for line in part.lines or () for number in line.findings}
-        part.lines = [*(part.lines or ()), *map(as_found, desk.findings(n for n in part.required if n not in used))]
+        if file.form != "draft":
+            part.lines = [*(part.lines or ()), *map(as_found, desk.findings(n for n in part.required if n not in used))]
 
 
 def as_found(finding: Finding) -> Written:
@@ -103,7 +108,7 @@ def _assign(desk: Desk, number: int, place: int) -> None:
     desk.assign(request, Errand(shown.spans, places=[(number, place)]), shown.documents)
 
 
-def _passages(desk: Desk, file: File, part: Part, findings: Iterable[Finding]) -> Picked:
+def _passages(desk: Desk, file: File, part: Part, findings: Sequence[Finding]) -> Picked:
     run = desk.run
     picked: Picked = defaultdict(set)
     for span in (span for one in (*findings, *(part.lines or ())) for span in one.spans):
@@ -111,13 +116,24 @@ def _passages(desk: Desk, file: File, part: Part, findings: Iterable[Finding]) -
         lead_ins = [(start, end) for role, start, end in leans_on(content, span.start, span.end) if role == "lead_in"]
         for stretch in ((span.start, span.end), *lead_ins):
             picked[span.document].update(passages_in(content, *stretch))
+    for id in list(picked):  # its opening says what a document is, whose it is and when it was made
+        content = run.corpus.document(id).content
+        is_short = len(content.text) <= _SHORT_SOURCE and len(picked) * _SHORT_SOURCE < run.room() // 4
+        picked[id].update(passages_in(content, 0, _SHORT_SOURCE if is_short else _OPENING))
     if (source := file.source) is not None:
         size = evidence.size_of(run, [source])
         room = min(_PRECEDENT_CHARACTERS, run.room() // 4)
         if size <= (_SHORT_SOURCE if file.form == "report" else room):
             picked |= evidence.everything(run, [source])
         elif file.form != "report":
-            picked[source] |= evidence.search_for(run, f"{part.heading} {part.brief}", [source], room)[0][source]
+            leads = [span for finding in findings for span in finding.spans if span.document == source]
+            around = min(_AROUND_A_CHANGE * len(leads) + room, run.room() // 3)
+            picked[source] |= evidence.search_for(run, f"{part.heading} {part.brief}", [source], around, leads)[0][
+                source
+            ]
+    for complaint in part.complaints[:_MOST_SEARCHED]:  # what a reviewer misses may be in no finding
+        for id, passages in evidence.search_for(run, complaint, run.scope, _FOR_A_COMPLAINT)[0].items():
+            picked[id] |= passages
     return picked
 
 
