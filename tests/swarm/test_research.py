@@ -177,7 +177,7 @@ def test_each_term_of_a_yardstick_is_traced_in_a_draft_too_long_to_see(agent, ma
         return ScriptedSwarm.plan(prompt) | {"documents": list(numbers.values()), "yardsticks": [numbers["lease"]]}
 
     agent.ask(options={"context": 16_000}, plan=plan)
-    tracing = next(prompt for prompt in agent.of_kind("examine") if "carry out each of these terms" in prompt)
+    tracing = next(prompt for prompt in agent.of_kind("examine") if "carry out every term of this stretch" in prompt)
     assert "$12,000" in tracing and "$11,000" in tracing
 
 

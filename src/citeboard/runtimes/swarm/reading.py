@@ -1,5 +1,6 @@
 """The first read: every window once, in parallel, whatever the question. Its notes stay on the board."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 
@@ -24,8 +25,9 @@ from citeboard.workers.statements import tidy
 
 _WINDOWS_IN_A_ROUND = 400
 _LONGEST_ROW = 200  # beyond that a table is prose in boxes, as a term sheet is
-_CHARACTERS_PER_NOTE = 400
-_FEWEST_NOTES = 4
+_CHARACTERS_PER_NOTE = 500
+_FEWEST_NOTES, _MOST_NOTES = 4, 40
+_FIGURE = re.compile(r"[$€£¥%]|\d[,.]\d{3}")
 
 
 def hand_out(desk: Desk) -> None:
@@ -83,7 +85,8 @@ def request_for(content: Content, window: Window, reading: Reading) -> NotesRequ
     ]
     label = fold(" · ".join(part for part in handoff if part)) or "its start"
     sources = Sources((label,), tuple(_source(content, line) for line in window.lines), ("",))
-    most = max(_FEWEST_NOTES, sum(len(line.text) for line in window.lines) // _CHARACTERS_PER_NOTE)
+    terms = min(sum(line.kind is Kind.ROW or bool(_FIGURE.search(line.text)) for line in window.lines), _MOST_NOTES)
+    most = max(_FEWEST_NOTES, terms, sum(len(line.text) for line in window.lines) // _CHARACTERS_PER_NOTE)
     return NotesRequest(_route(content, window), sources, most, reading.caution, reading.complaint)
 
 

@@ -1,6 +1,7 @@
 """Sets up the work once all is read: what code's checks found and, in a room too large to see, where to look."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from citeboard.checks.room import check_room, rank
 from citeboard.records.documents import Span
@@ -13,6 +14,7 @@ from citeboard.store.notes import StoredNote
 from citeboard.workers.finding import BearingRequest
 from citeboard.workers.sources import Source, Sources
 
+T = TypeVar("T")
 _MOST_LEADS = 30
 _TERMS_IN_A_QUESTION = 6
 _PASSAGES_IN_A_QUESTION = 30
@@ -69,13 +71,14 @@ def _trace_yardsticks(desk: Desk) -> None:
     state = desk.state
     others = [id for id in state.focus if id not in state.yardsticks]
     for id in evidence.in_order(desk.run, state.yardsticks) if others else ():
-        ledger = desk.ledger([id])
-        for start in range(0, len(ledger), _TERMS_IN_A_QUESTION):
-            notes = ledger[start : start + _TERMS_IN_A_QUESTION]
+        ledger, size = desk.ledger([id]), evidence.size_of(desk.run, [id])
+        groups = _in_groups(ledger, _TERMS_IN_A_QUESTION)
+        edges = [0, *(notes[0].spans[0].start for notes in groups[1:]), size]
+        for notes, start, end in zip(groups, edges, edges[1:], strict=False):
             desk.open(
-                f"Do the other documents carry out each of these terms? {'; '.join(note.topic for note in notes)}.",
+                f"Do the other documents carry out every term of this stretch? Among them: {'; '.join(note.topic for note in notes)}.",
                 "high",
-                spans=list(dict.fromkeys(span for note in notes for span in note.spans)),
+                spans=[*(note.spans[0] for note in notes), Span(id, start, max(end, start + 1))],  # notes lose things
                 searches=[f"{note.topic}: {note.text}" for note in notes],
                 within=others,
             )
@@ -95,5 +98,5 @@ def _slices(desk: Desk, ledger: Sequence[StoredNote]) -> Iterator[list[StoredNot
         yield notes
 
 
-def _in_groups(spans: list[Span], size: int) -> list[list[Span]]:
-    return [spans[start : start + size] for start in range(0, len(spans), size)]
+def _in_groups(items: list[T], size: int) -> list[list[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
