@@ -58,6 +58,8 @@ def _matters(data: Path, folder: Path) -> Iterator[Figure]:
             yield Figure(measure, _high(seconds), _high(idle), "no run")
             yield Figure("  median, ms", 1000 * statistics.median(seconds), 1000 * statistics.median(idle), "no run")
             yield Figure(f"  errors in {len(seconds):,} requests", errors)
+            if "model" in order:
+                yield Figure("  calls that the run made meanwhile", api.read(f"runs/{live}")["usage"]["calls"])
             api.post(f"/api/runs/{live}/cancel")
         if browser.executable():
             yield _opening(api, comparison.run)

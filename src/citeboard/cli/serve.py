@@ -39,7 +39,7 @@ def serve(port: Port = None, new_token: NewToken = False, board: BoardOption = N
             print(f"Going on with run {run}.", file=sys.stderr)
         gc.freeze()
         # A reader gives way at each step in the database, and a run would keep it waiting 5 ms every time.
-        sys.setswitchinterval(0.0001)
+        sys.setswitchinterval(0.00005)
         with suppress(KeyboardInterrupt):
             server.listen()
 

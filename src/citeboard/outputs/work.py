@@ -10,9 +10,10 @@ from citeboard.outputs.citing import Presenter
 from citeboard.outputs.inventory import latest
 from citeboard.outputs.wording import counted
 from citeboard.records.entries import Severity
-from citeboard.records.results import Activity, Signal
+from citeboard.records.results import Activity, Signal, Usage
+from citeboard.records.runs import NANO
 from citeboard.records.workspace import RoundOfJobs, Work
-from citeboard.store import entries, runs, schema
+from citeboard.store import entries, jobs, runs, schema
 from citeboard.store.database import Store
 
 _MOST_ENTRIES = 200
@@ -30,7 +31,8 @@ _PLAIN = {
 _ROUTINE = ("leased", "call_answered")  # the log of calls has these
 
 
-def work_of(store: Store, run: int) -> Work:
+def notes_of(store: Store, run: int) -> Work:
+    """Without its rounds and log, which `with_jobs` adds."""
     is_note = func.substr(schema.entries.c.detail, 1, len(_NOTE)) == _NOTE
     with store.read() as db:
         presenter = Presenter(db)
@@ -38,9 +40,21 @@ def work_of(store: Store, run: int) -> Work:
             **dict(latest(presenter, [entries.of_run(run), is_note], 0, _MOST_ENTRIES)),
             signals=_signals(presenter, run),
             directives=runs.directives(db, run),
-            rounds=_rounds(db, run),
-            log=_log(db, run),
+            rounds=[],
+            log=[],
         )
+
+
+def with_jobs(store: Store, run: int, notes: Work) -> Work:
+    with store.read() as db:
+        return notes.model_copy(update={"rounds": _rounds(db, run), "log": _log(db, run)})
+
+
+def usage_of(store: Store, run: int) -> Usage:
+    with store.read() as db:
+        (calls, reused), spent = jobs.tally(db, runs.get(db, run)), jobs.spent(db, run)
+    tokens = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
+    return Usage(calls=calls, reused=reused, cost_usd=spent.cost / NANO, **tokens)
 
 
 def _signals(presenter: Presenter, run: int) -> list[Signal]:

@@ -17,6 +17,7 @@ from citeboard.records.results import Result
 from citeboard.web.guard import Guard
 from citeboard.web.problems import REFUSALS, Problem, explain_refusals
 from citeboard.web.routes import ROUTERS
+from citeboard.web.shortcut import Shortcut
 
 _STATIC = Path(__file__).with_name("static")
 _LARGEST_JSON = 2_000_000
@@ -58,7 +59,7 @@ def create_app(workspace: Workspace, closing: threading.Event) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say otherwise
     app.mount("/static/graph", StaticFiles(directory=evidence.STATIC))
     app.mount("/static", StaticFiles(directory=_STATIC))
-    return Guard(app, workspace.keepsake.kept.token)
+    return Guard(Shortcut(app, workspace), workspace.keepsake.kept.token)
 
 
 def _build(model: type[Result]) -> None:

@@ -10,10 +10,10 @@ from citeboard.board.workspace.keepsake import Keepsake
 from citeboard.board.workspace.memo import Memo
 from citeboard.board.workspace.runner import Runner
 from citeboard.board.workspace.watcher import Watcher
-from citeboard.outputs import marked, shown, texts
+from citeboard.outputs import marked, shown, texts, work
 from citeboard.records.results import Added, Hits
 from citeboard.records.runs import run_name
-from citeboard.records.workspace import Event, RunList, ShownParty
+from citeboard.records.workspace import Event, RunList, ShownParty, ShownRun, Work
 from citeboard.store import journal
 
 
@@ -41,12 +41,20 @@ class Workspace:
         with self.store.read() as db:
             return Event(position=journal.head(db), progress=self._bulletin.progress, notices=self._bulletin.notices)
 
+    # While calls are all that is written, these three read again only what a call changes.
+
     def runs(self) -> RunList:
-        """While calls are all that is written, only the runs that make them are read again."""
         calling = self.memo.now().calls
         listed = self.memo.get("runs", lambda: marked.run_list(self.store))
-        usage = {run_name(id): shown.summary_of(self.store, id).usage for id, _ in calling}
+        usage = {run_name(id): work.usage_of(self.store, id) for id, _ in calling}
         return RunList(runs=[run.model_copy(update={"usage": usage.get(run.run, run.usage)}) for run in listed.runs])
+
+    def result(self, id: int) -> ShownRun:
+        kept = self.memo.get(("result", id), lambda: marked.shown_run(self.store, id, shown.result_of(self.store, id)))
+        return kept.model_copy(update={"usage": work.usage_of(self.store, id)})
+
+    def work(self, id: int) -> Work:
+        return work.with_jobs(self.store, id, self.memo.get(("notes", id), lambda: work.notes_of(self.store, id)))
 
     def upload(self, files: Sequence[tuple[str, bytes]], local_only: bool) -> Added:
         from citeboard.ingest.uploads import upload

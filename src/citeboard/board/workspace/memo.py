@@ -32,7 +32,8 @@ Follows = Callable[[Moment], Hashable]
 
 
 class _Slot:
-    def __init__(self) -> None:
+    def __init__(self, follows: Follows) -> None:
+        self.follows = follows
         self.lock = threading.Lock()
         self.stamp: Hashable = self  # equal to nothing that a moment gives
         self.turn = 0
@@ -51,11 +52,11 @@ class Memo:
 
     def get(self, key: Hashable, make: Callable[[], T], follows: Follows = lambda now: now.results) -> T:
         with self._lock:
-            slot = self._slots.setdefault(key, _Slot())
+            slot = self._slots.setdefault(key, _Slot(follows))
             self._slots.move_to_end(key)
             if len(self._slots) > _MOST_KEPT:
                 self._slots.popitem(last=False)
-            turn = self._turn = self._turn + 1
+        turn = self.take_turn()
         with slot.lock:
             if slot.turn < turn:
                 served, now = self._look(turn)
@@ -65,10 +66,19 @@ class Memo:
                 slot.turn = served
             return cast(T, slot.value)
 
-    def now(self) -> Moment:
+    def peek(self, key: Hashable, turn: int) -> Any:
+        """The value if it is kept and holds for one who took that turn, or else None. It waits for no making."""
+        slot = self._slots.get(key)
+        holds = slot and not slot.lock.locked() and slot.follows(self._look(turn)[1]) == slot.stamp
+        return slot.value if slot and holds else None
+
+    def take_turn(self) -> int:
         with self._lock:
-            turn = self._turn = self._turn + 1
-        return self._look(turn)[1]
+            self._turn += 1
+            return self._turn
+
+    def now(self) -> Moment:
+        return self._look(self.take_turn())[1]
 
     def _look(self, turn: int) -> tuple[int, Moment]:
         """One look at the board serves all who asked before it was taken."""

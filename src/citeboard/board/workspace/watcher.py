@@ -20,9 +20,13 @@ class Watcher:
         self._due = 0.0
         self.missing: list[str] = []
 
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due and not self._busy.locked()
+
     def nudge(self) -> None:
         """Sync in the background, if it is time to."""
-        if time.monotonic() >= self._due and self._busy.acquire(blocking=False):
+        if self.is_due and self._busy.acquire(blocking=False):
             thread = threading.Thread(target=self._sync, name="citeboard-watcher", daemon=True)
             thread.start()
             thread.join(_PATIENCE)

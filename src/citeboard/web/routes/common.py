@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from citeboard.board.workspace import Workspace
 from citeboard.board.workspace.memo import Follows
+from citeboard.web.shortcut import address_of
 
 MOST = 2**31 - 1
 Offset = Annotated[int, Query(ge=0, le=MOST)]
@@ -26,7 +27,7 @@ def shared(request: Request, make: Callable[[], BaseModel], follows: Follows = l
     """A result that depends only on the address and on what it `follows`, made once for all who ask for it."""
     workspace: Workspace = request.app.state.workspace
     workspace.watcher.nudge()
-    address = request.scope["path"], request.scope["query_string"]
+    address = address_of(request.scope)
     return Response(
         workspace.memo.get(address, lambda: make().model_dump_json().encode(), follows), media_type="application/json"
     )

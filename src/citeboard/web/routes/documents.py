@@ -33,9 +33,11 @@ class _InMemory(MultiPartParser):
 @router.get("/documents", response_model=Documents)
 def list_documents(workspace: Open, request: Request) -> Response:
     """Each document with its state, its versions and what could not be read."""
-    missing = tuple(workspace.watcher.missing)
+    watcher = workspace.watcher
     return shared(
-        request, lambda: inventory.documents_of(workspace.store, missing), lambda now: (now.documents, missing)
+        request,
+        lambda: inventory.documents_of(workspace.store, watcher.missing),
+        lambda now: (now.documents, *watcher.missing),
     )
 
 

@@ -8,8 +8,7 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from citeboard.board.workspace import Workspace, orders
 from citeboard.board.workspace.downloads import Format, download
 from citeboard.board.workspace.memo import Follows
-from citeboard.outputs import marked, shown
-from citeboard.outputs.work import work_of
+from citeboard.outputs import shown
 from citeboard.records.results import Estimate, Run
 from citeboard.records.sent import Sent
 from citeboard.records.workspace import (
@@ -75,7 +74,7 @@ def show_run(
     def result() -> ShownRun:
         store, stored = workspace.store, _named(workspace, run)
         if stored.admission.task.command != "table":
-            return marked.shown_run(store, stored.id, shown.result_of(store, stored.id))
+            return workspace.result(stored.id)
         from citeboard.outputs.table_pages import page_of, sketch_of
 
         sketch = workspace.memo.get(("table", stored.id), lambda: sketch_of(store, stored.id), _of(run))
@@ -87,7 +86,7 @@ def show_run(
 @router.get("/runs/{run}/work", response_model=Work)
 def show_work(workspace: Open, request: Request, run: RunName) -> Response:
     """A run's working notes, open questions, directives, rounds of jobs and log."""
-    return shared(request, lambda: work_of(workspace.store, _named(workspace, run).id), _of(run))
+    return shared(request, lambda: workspace.work(_named(workspace, run).id), _of(run))
 
 
 @router.get("/runs/{run}/sent", response_model=Sent)

@@ -24,7 +24,7 @@ export function tableView(root, asked, read) {
   const change = (parameters) => (Object.assign(asked, { offset: 0 }, parameters), read());
   const find = h("input", { type: "search", placeholder: "Find in the table", "aria-label": "Find in the table" });
   find.addEventListener("input", debounced(() => change({ find: find.value }), 200));
-  const [adder, active, problem] = [h("form.row"), h("div.row"), h("p.problem", { role: "alert" })];
+  const [adder, active, problem] = [h("form.row"), h("div.row.filters"), h("p.problem", { role: "alert" })];
   const [frame, foot] = [h("div.scrolls.review"), h("div")];
   const labels = new Map();
   let accepted = [];
