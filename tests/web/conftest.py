@@ -4,8 +4,8 @@ from tests.support.workspace import serving
 
 
 @pytest.fixture
-def api(tmp_path):
-    """A client of a workspace on the folder that the `board` fixture opens."""
+def api(board, tmp_path):
+    """A client of a workspace on the same folder as `board`."""
     with serving(tmp_path / "board") as client:
         yield client
 
