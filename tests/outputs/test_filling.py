@@ -149,3 +149,12 @@ def test_headers_match_by_meaning_but_never_by_a_shared_word_alone():
     ours = [Column("Document"), Column(law), Column("x", "source", law), Column("End date"), Column("Rent")]
     theirs = ["Contract", "Governing Law", "Governing law clause", "Start date", "Rent review date"]
     assert matched(dict(enumerate(theirs)), ours) == {0: 0, 1: 1, 2: 2}
+
+
+@pytest.mark.parametrize(("above", "place"), [([["Fees"], []], "A2"), ([["Fees"]], "A5")])
+def test_a_warning_and_a_status_without_a_column_show_on_the_form_itself(above, place):
+    result = answer(row(COLUMNS, ["Rent", "$4,000", "Conforming"], RENT), outcome="incomplete", reason="budget")
+    data = deliverables.render(deliverables.from_result(result), ".xlsx", saved(form(*above, COLUMNS[:2])))
+    sheet = workbook(data).active
+    assert sheet[place].value.startswith("This work is unfinished") and place in sheet.merged_cells
+    assert [cell.value for cell in sheet[len(above) + 2]] == ["Rent [Conforming]", 4000]

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pytest
 
+from citeboard.outputs.deliverables.sheets.layout import lines_needed
 from citeboard.records.results import Calculation
 from tests.support.deliverables import RENT, answer, claim, memo, row, workbook, written
 
@@ -70,7 +71,7 @@ def test_a_formula_is_written_only_if_it_is_arithmetic_that_gives_the_figure_sho
 def test_each_table_gets_a_sheet_with_a_name_that_excel_takes():
     heading = claim("Fees: due / paid [by year] and by lender", style="heading")
     book = workbook(written(answer(heading, row(["A"], ["x"]), heading, row(["A"], ["y"])), ".xlsx"))
-    assert book.sheetnames == ["Fees due paid by year and by", "Fees due paid by year and (2)", "Notes"]
+    assert book.sheetnames == ["Fees due paid by year", "Fees due paid by year (2)", "Notes"]
 
 
 def test_csv_is_one_table_in_which_no_text_is_a_formula():
@@ -78,3 +79,9 @@ def test_csv_is_one_table_in_which_no_text_is_a_formula():
     rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
     assert [cells[0] for cells in rows] == ["'=Head", *(f"'{cell}" for cell in HOSTILE), "-5.5"]
     assert rows[1][1:] == ["lease.docx, § 4.1", RENT.quote]
+
+
+def test_a_row_is_tall_enough_for_lines_that_break_between_words():
+    assert lines_needed("indemnification " * 4, 28) == 4
+    assert lines_needed("NOT SCREENED AT ALL", 20) == 2 and lines_needed("not screened at all", 20) == 1
+    assert lines_needed("x" * 50 + "\n\ny", 20) == 5

@@ -64,7 +64,7 @@ def test_a_footnote_gives_file_clause_and_quote_and_a_repeat_refers_back(file):
     notes = paragraphs(file, "word/footnotes.xml")
     assert notes[:2] == [
         "lease.docx, § 4.1: “The Tenant shall pay rent of $4,000 a month.”",
-        "lease.docx, § 4.1, quoted in note 1; calculated as $4,000 × 12 = $48,000.",
+        "lease.docx, § 4.1 (see note 1); calculated as $4,000 × 12 = $48,000.",
     ]
     references = opened(file).element.iter(W + "footnoteReference")
     assert [int(one.get(W + "id")) for one in references] == list(range(1, len(notes) + 1))
@@ -151,3 +151,31 @@ def test_an_extract_keeps_the_figure_and_its_proviso_and_owns_up_to_other_condit
     assert short.startswith("“The Borrower shall pay fees.") and len(short) < len(quote) / 2
     assert "… the fee is $25,000; provided that it is waived in 2026; …" in short
     assert short.endswith("(extract; the rest may qualify it)")
+
+
+def test_a_heavy_note_keeps_what_bears_on_its_row_and_an_annex_has_the_rest():
+    asides = [cited(f"The {room} is let as it is seen. " * 4, locator=f"§ {at}") for at, room in enumerate("abcd", 5)]
+    cells = ["Rent of $4,000", "Pay it."]
+    data = written(answer(row(["Issue", "Action"], cells, *asides, RENT), claim("It is let.", asides[-1])), ".docx")
+    notes, body = paragraphs(data, "word/footnotes.xml"), paragraphs(data)
+    assert RENT.quote in notes[0] and "§ 7 (see annex)" in notes[0] and len(notes[0]) < 300
+    assert all(one.locator in notes[0] and one.quote.strip() in " ".join(notes + body) for one in asides)
+    assert body[body.index("lease.docx, § 7") - 1] == "1" and asides[-1].quote.strip() in notes[1]
+
+
+def test_a_cited_clause_number_says_where_and_is_not_quoted():
+    number, clause = cited("D6.", locator="Section D"), cited("You are not bound.", locator="Section D")
+    data = written(answer(claim("It is free.", number, clause.model_copy(update={"start": 4, "end": 22}))), ".docx")
+    assert paragraphs(data, "word/footnotes.xml") == ["lease.docx, Section D, D6: “You are not bound.”"]
+
+
+def test_four_columns_of_prose_do_not_turn_the_page_and_a_mark_stands_by_the_statement():
+    cells = [
+        "Account changed",
+        "The invoice names another account. " * 6,
+        "Do not pay until it is checked. " * 6,
+        "Now",
+    ]
+    data = written(answer(row(["Issue", "Facts", "Action", "When"], cells, basis="outside")), ".docx")
+    assert b"landscape" not in parts(data)["word/document.xml"]
+    assert opened(data).tables[0].cell(1, 1).text.endswith("[Not from the documents]")

@@ -25,6 +25,7 @@ class Text(Struct, frozen=True, omit_defaults=True):
     quoted: bool = False  # the source's own words
     strong: bool = False
     redline: bool = False  # its words show changes as "[-old-] {+new+}"
+    about: str = ""  # all that its citations bear on, where that is more than its words: a whole row
 
 
 class Heading(Struct, frozen=True, tag="heading"):

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from citeboard.outputs import wording
 from citeboard.outputs.deliverables.characters import harmless
-from citeboard.outputs.deliverables.extracts import extract
 from citeboard.outputs.deliverables.model import Block, Deliverable, Heading, Listing, Paragraph, Row, Table, Text
+from citeboard.outputs.deliverables.pages.notes import Note, Noter
 
 CLOSING_HEADING = "Scope and limits"
 Style = Literal["plain", "strong", "mark", "unknown", "deleted", "inserted", "note"]
@@ -21,7 +21,7 @@ _TYPED_NUMBER = re.compile(
 )
 _UNKNOWN = re.compile(r"(\[(?!sic\]|Reserved\]|\*+\])[^\[\]\n]*\])")
 _CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
-_CAPTION = 60  # characters that a quote may have beyond the text, such as its heading, and still not be repeated
+_WIDE_TYPE = 1.25  # a word may be bold, or in a template's broader typeface
 _FIGURE = re.compile(r"[-−(]?(?:[$€£¥]|[A-Z]{3} )?[-−(]?\d[\d,.]*\)?(?: ?(?:%|x|bps|million|billion|[A-Z]{3}))?\)?")
 
 
@@ -30,23 +30,21 @@ class Piece(NamedTuple):
     style: Style = "plain"
 
 
-Note = list[str | int]  # words, and the numbers of earlier notes
-
-
 class Notes:
-    """Numbers the notes in the order of reading. A passage is quoted once, and referred back to after that."""
+    """Numbers the notes in the order of reading."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: int | None = None) -> None:
         self.notes: list[Note] = []
         self.places: list[str] = []  # each note without its quotes
-        self._quoted: dict[tuple[str, str], int] = {}
+        self._noter = Noter(room)
+        self.annex = self._noter.annex
 
     def pieces(self, sentences: Iterable[Text]) -> list[Piece]:
         found: list[Piece] = []
         for text in sentences:
             found += [Piece(" ")] if found else []
             found += _styled(text)
-            if note := self._note(text):
+            if note := self._noter.note(text, len(self.notes) + 1):
                 found += [Piece("\u00a0")] if text.words[-1:].isdigit() else []  # or it would read as a power
                 self.notes.append(note)
                 self.places.append(
@@ -61,27 +59,6 @@ class Notes:
     def written(self) -> list[str]:
         return ["".join(map(str, note)) for note in self.notes]
 
-    def _note(self, text: Text) -> Note:
-        number, shown = len(self.notes) + 1, wording.folded(text.words).strip("“”") if text.quoted else ""
-        parts: list[Note] = []
-        document = ""
-        for citation in text.citations:
-            source, quote = wording.source(citation), wording.folded(citation.quote)
-            named = source.removeprefix(f"{document}, ")
-            document = citation.document
-            if shown and (quote in shown or (shown in quote and len(quote) < len(shown) + _CAPTION)):
-                part: Note = [named]
-            else:
-                words = extract(quote, text.words)
-                first = self._quoted.setdefault((source, words), number)
-                part = [f"{named}: {words}"] if first == number else [f"{named}, quoted in note ", first]
-            parts += [] if part in parts else [part]
-        parts += [[f"calculated as {one.expression.replace('*', '×')} = {one.result}"] for one in text.calculations]
-        note = [bit for part in parts for bit in ("; ", *part)][1:]
-        if note and not str(note[-1]).endswith((".”", "?”")):
-            note.append(".")
-        return [harmless(bit) if isinstance(bit, str) else bit for bit in note]
-
 
 def _styled(text: Text) -> list[Piece]:
     words = harmless(text.words)
@@ -92,7 +69,7 @@ def _styled(text: Text) -> list[Piece]:
 
 
 def flow(deliverable: Deliverable, most_columns: int = 1000) -> Iterator[Block]:
-    """All that follows the title. A row's sources and marks are moved into its last cell of words."""
+    """All that follows the title. A row's sources move to its last cell of words, and its marks to its longest."""
     for warning in deliverable.warnings:
         yield Paragraph([Text("", marks=[warning])])
     yield from _laid_out(deliverable.blocks, most_columns)
@@ -130,9 +107,11 @@ def _cells(row: Row, width: int) -> list[Text]:
     cells[last] = replace(
         cell,
         citations=[*cell.citations, *row.citations],
-        marks=[*cell.marks, *row.marks],
         calculations=[*cell.calculations, *row.calculations],
+        about=" ".join(one.words for one in cells) if row.citations else "",
     )
+    longest = max(range(len(cells)), key=lambda index: (len(cells[index].words), index))
+    cells[longest] = replace(cells[longest], marks=[*cells[longest].marks, *row.marks])
     return cells
 
 
@@ -163,7 +142,7 @@ def needs(table: Table) -> list[tuple[float, float]]:
         longest = max((len(word) for words in (name, *cells) for word in words.split()), default=1)
         if all(len(words) <= 20 for words in cells):
             longest = max(longest, *map(len, cells))
-        least = min(longest, 20) + 3
+        least = min(longest * _WIDE_TYPE, 20) + 3
         found.append((least, max(least, fmean(len(words) ** 2 for words in cells) ** 0.35 * 1.8)))
     return found
 

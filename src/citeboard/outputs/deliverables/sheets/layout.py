@@ -13,6 +13,9 @@ from citeboard.records.results import Calculation, Citation
 
 _NOT_IN_NAMES = re.compile(r"[\[\]:*?/\\]")
 _LONGEST_NAME = 31
+_LOOSE_END = re.compile(r"(?:[ ,;]+(?:and|or|of|the|to|for|in|on|by|with|&))+$")
+_BROAD = re.compile(r"[A-Z\u1100-\uffff]")
+_BROADER, _SPACE = 0.35, 0.5  # in characters
 _CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
 
 
@@ -121,7 +124,7 @@ def with_free_names(sheets: Sequence[Sheet], taken: Sequence[str] = ()) -> list[
     for sheet in sheets:
         words = one_line(_NOT_IN_NAMES.sub(" ", sheet.name))
         if len(words) > _LONGEST_NAME:
-            words = words[: _LONGEST_NAME + 1].rsplit(" ", 1)[0][:_LONGEST_NAME]
+            words = _LOOSE_END.sub("", words[: _LONGEST_NAME + 1].rsplit(" ", 1)[0][:_LONGEST_NAME])
         name, count = (words := words.strip("' ,;") or "Table"), 1
         while name.casefold() in used:
             count += 1
@@ -139,6 +142,7 @@ def widths(sheet: Sheet) -> list[int]:
         lengths = sorted(max(map(len, value.words.split("\n"))) for value in values if value.words) or [0]
         is_label = index == (sheet.columns[0].name == "No.") and len(sheet.columns) > 3
         most = 100 if sheet.is_prose and not index else 34 if is_label or column.role in ("source", "remarks") else 60
+        most = 90 if column.role == "quote" and lengths[len(lengths) // 2] > 300 else most  # or every row is tall
         usual = lengths[-1] if lengths[-1] <= 30 or sheet.is_prose else max(lengths[len(lengths) * 4 // 5], 24)
         header = min(len(column.name), max([18, *map(len, column.name.split())])) + 3  # with the filter's button
         numbers = max((len(value.words) + 1 for value in values if value.number is not None), default=0)
@@ -147,7 +151,16 @@ def widths(sheet: Sheet) -> list[int]:
 
 
 def lines_needed(words: str, width: float) -> int:
-    return sum(int(len(line) * 0.97 // max(width, 1)) + 1 for line in words.split("\n"))
+    """Lines break between words, and capitals are broader than other letters."""
+    lines, width = 0, max(width, 1)
+    for line in words.split("\n"):
+        lines, used = lines + 1, 0.0
+        for word in line.split():
+            size = len(word) + len(_BROAD.findall(word)) * _BROADER
+            if used and used + size > width:
+                lines, used = lines + 1, 0
+            lines, used = lines + int((used + size) // (width + 1)), (used + size) % (width + 1) + _SPACE
+    return lines
 
 
 def sources(citations: Sequence[Citation]) -> Value:

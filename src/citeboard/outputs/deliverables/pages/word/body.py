@@ -17,13 +17,15 @@ _FEWEST_CLAUSES = 5
 _LETTER = 92  # twips, for an average letter of a table's text
 _UNBROKEN_ROW = 18  # lines, with its footnotes; a row that may not break is cut off where it outgrows the page
 _TOO_LITTLE = 900  # characters
+_QUOTES_IN_A_NOTE = 240  # characters
+_ANNEX_HEADING = "Annex: further quotations"
 _NAMED_NUMBER = re.compile(r"(?:article|section|clause|part|schedule|exhibit|annex) +\w|[\dIVX]+[. ]", re.IGNORECASE)
 _NO_NUMBER = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="0"/></w:numPr>'
 
 
 class Body:
     def __init__(self, shell: Shell, deliverable: model.Deliverable) -> None:
-        self._shell, self._styles, self._notes = shell, shell.styles, flow.Notes()
+        self._shell, self._styles, self._notes = shell, shell.styles, flow.Notes(_QUOTES_IN_A_NOTE)
         self._title = flow.one_line(deliverable.title)
         self._blocks = list(flow.flow(deliverable, _MOST_COLUMNS))
         if any(self._is_cramped(block) for block in self._blocks):
@@ -42,6 +44,8 @@ class Body:
                 needs_gap = is_last or not isinstance(following, model.Heading | None)
                 if isinstance(block, model.Table | model.Fields) and needs_gap:
                     parts.append(self._paragraph("Table Gap", ""))
+            if index == len(sections) - 1:
+                parts += self._annex(self._shell.text_width(wide=wide))
             ending = self._shell.section(wide=wide, first=index == 0)
             parts.append(ending if index == len(sections) - 1 else self._paragraph("Table Gap", "", ending))
         return "".join(parts if len(parts) > 1 else ["<w:p/>", *parts])
@@ -57,6 +61,21 @@ class Body:
                 f'<w:footnote w:id="{number}">{self._paragraph("footnote text", reference + runs)}</w:footnote>'
             )
         return "".join(notes)
+
+    def _annex(self, width: int) -> Iterator[str]:
+        """The quotes that the footnotes had no room for."""
+        if not self._notes.annex:
+            return
+        unnumbered = _NO_NUMBER if self._styles.is_numbered("heading 1") else ""
+        yield self._paragraph("heading 1", _run(_ANNEX_HEADING), unnumbered)
+        header = [self._paragraph("Table Heading", _run(name)) for name in ("Note", "Source", "Words")]
+        rows = [("<w:cantSplit/><w:tblHeader/>", header)]
+        for number, (document, place, words) in self._notes.annex:
+            cells = _note_number(number), _run(flow.one_line(f"{document}, {place}")), _run(flow.one_line(words))
+            rows.append(("", [self._paragraph("Table Text", runs) for runs in cells]))
+        numbers, sources = 8 * _LETTER, width * 3 // 10
+        yield self._grid("Report Table", [numbers, sources, width - numbers - sources], rows)
+        yield self._paragraph("Table Gap", "")
 
     def _sections(self) -> Iterator[tuple[bool, list[model.Block]]]:
         """Wide tables lie on landscape pages, and so does whatever is too little for a page of its own beside them."""
@@ -74,7 +93,9 @@ class Body:
     def _is_wide(self, block: model.Block) -> bool:
         if not isinstance(block, model.Table) or len(block.columns) < 4:
             return False
-        return sum(liked for _, liked in flow.needs(block)) * _LETTER > self._shell.text_width(wide=False) * 1.25
+        # Turning the page leaves the last one part empty, and four columns of prose read well upright.
+        squeeze = 1.25 if len(block.columns) > 4 else 2
+        return sum(liked for _, liked in flow.needs(block)) * _LETTER > self._shell.text_width(wide=False) * squeeze
 
     def _is_cramped(self, block: model.Block) -> bool:
         if not isinstance(block, model.Table) or len(block.columns) <= _MOST_PROSE_COLUMNS:

@@ -7,7 +7,7 @@ from citeboard.outputs.deliverables.sheets import layout
 from citeboard.outputs.deliverables.sheets.filling import matching
 from citeboard.outputs.deliverables.sheets.filling.book import Book
 from citeboard.outputs.deliverables.sheets.filling.page import Page
-from citeboard.outputs.deliverables.sheets.filling.references import Place, address
+from citeboard.outputs.deliverables.sheets.filling.references import Area, Place, address
 from citeboard.outputs.deliverables.sheets.filling.rows import Header, headers_for, rows_for
 from citeboard.outputs.deliverables.sheets.layout import Sheet
 from citeboard.outputs.deliverables.sheets.values import Value, text, value_of
@@ -20,6 +20,7 @@ def fill(deliverable: model.Deliverable, template: bytes) -> tuple[bytes, list[s
     for table in layout.tables_of(deliverable, fields=False):
         form.take_table(layout.sheet_of(table))
     form.take_fields([pair for block in deliverable.blocks if isinstance(block, model.Fields) for pair in block.pairs])
+    form.warn(deliverable.warnings)
     extra = [*form.extra, *(layout.sheet_of(table) for table in layout.cited_fields(deliverable))]
     extra += [layout.prose_of(deliverable, "Notes"), *layout.calculations_of(deliverable, [*form.placed, *extra])]
     for sheet in layout.with_free_names([sheet for sheet in extra if sheet.rows], form.book.names()):
@@ -72,6 +73,20 @@ class _Form:
         if left:
             self.notes.append(f"The template has no blank labelled {_named(left)}.")
 
+    def warn(self, warnings: Sequence[str]) -> None:
+        """On the form itself, which may be all that is read: in the empty row above its table, or else below all."""
+        for page in self.book.visible if warnings else ():
+            if page.written:
+                used = {
+                    down for down, across in page.cells if page.words((down, across)) or page.formula((down, across))
+                }
+                used |= {down for merge in page.merges for down in range(merge.top, merge.bottom + 1)}
+                above = [down - 1 for down, row in page.rows.items() if row in self._used and down > 1]
+                down = next((one for one in above if one not in used), max(page.rows) + 2)
+                filled = [across for (_, across), cell in page.cells.items() if cell in page.written]
+                page.merge(Area(down, min(filled), down, max(filled)))
+                page.put((down, min(filled)), text(" ".join(warnings)), self.book.looks.plain(bold=True))
+
     def _cells(self, sheet: Sheet, header: Header, row: int, values: Sequence[Value], number: int) -> dict[int, Value]:
         """Remarks that have no column of their own join the row's longest text: they must be seen with it."""
         cells = {across: values[index] for across, index in header.ours.items() if values[index].words}
@@ -84,6 +99,12 @@ class _Form:
             if column.role == "remarks" and index not in header.ours.values()
             for mark in (f"{column.of}: {line}".removeprefix(": ") for line in values[index].words.splitlines())
         ]
+        # Without its status, a term that conforms would read as one more issue.
+        for index, column in enumerate(sheet.columns):
+            if column.name == "Status" and index not in header.ours.values() and values[index].words:
+                labels = (at for at in sorted(cells) if cells[at].number is None and header.page.is_open((row, at)))
+                if label := next(labels, None):
+                    cells[label] = _marked(cells[label], [values[index].words])
         if remarks and (vacant := [across for across in cells if header.page.is_open((row, across))]):
             across = max(vacant, key=lambda at: (cells[at].number is None, len(cells[at].words)))
             cells[across] = _marked(cells[across], remarks)

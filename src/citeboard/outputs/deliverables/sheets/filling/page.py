@@ -7,7 +7,7 @@ from copy import deepcopy
 from lxml import etree
 from openpyxl.formula.translate import Translator
 
-from citeboard.documents.readers.ooxml import Element
+from citeboard.documents.readers.ooxml import Element, local_name
 from citeboard.outputs.deliverables.sheets.filling.looks import Looks, S, shows_truly
 from citeboard.outputs.deliverables.sheets.filling.references import Area, Place, address, area_of
 from citeboard.outputs.deliverables.sheets.layout import lines_needed
@@ -15,7 +15,11 @@ from citeboard.outputs.deliverables.sheets.values import Value
 
 _PLACEHOLDER = re.compile(r"\s*(?:\[[^\]]*\]|<[^>]*>|[_.…?]+|TB[CD])?\s*", re.IGNORECASE)
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
-_LINE = 14  # points
+_BEFORE_MERGES = (
+    *("sheetData", "sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios"),
+    *("autoFilter", "sortState", "dataConsolidate", "customSheetViews"),
+)
+_LINE = 15  # points
 _TALLEST_ROW = 409
 _DAYS_BEFORE_1904 = 1462
 
@@ -115,6 +119,18 @@ class Page:
             look = self._looks.varied(look, own, shrink=len(value.words) + 1 > width)
         cell.set("s", str(look))
         self.written.add(cell)
+
+    def merge(self, area: Area) -> None:
+        if area.left == area.right:
+            return
+        if self.root.find(S + "mergeCells") is None:
+            before = [one for one in self.root if local_name(one) in _BEFORE_MERGES]
+            before[-1].addnext(etree.Element(S + "mergeCells"))
+        (holder,) = self.root.findall(S + "mergeCells")
+        corners = address((area.top, area.left)), address((area.bottom, area.right))
+        etree.SubElement(holder, S + "mergeCell", ref=":".join(corners))
+        holder.set("count", str(len(holder)))
+        self.merges.append(area)
 
     def copy_row(self, model: int, count: int) -> None:
         """Give the empty rows below it its formats, merges and formulas."""

@@ -1,0 +1,123 @@
+"""The words of a note: its documents, the places in each, and their quotes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from citeboard.outputs import wording
+from citeboard.outputs.deliverables.characters import harmless
+from citeboard.outputs.deliverables.extracts import extract
+from citeboard.outputs.deliverables.model import Text
+from citeboard.records.results import Citation
+
+Note = list[str | int]  # words, and the numbers of earlier notes
+
+_CAPTION = 60  # characters that a quote may have beyond the text, such as its heading, and still not be repeated
+_BOTH_SIDES = 2  # quotes that a note keeps however long they are
+_CLAUSE_NUMBER = re.compile(r"(?:[A-Z]{1,2}\d{1,3}|\d{1,3}|[A-Z])(?:\.\d{1,3})*\.|\(\w{1,4}\)")
+_TELLING = re.compile(r"\d+(?:[.,-]\d+)*|[^\W\d]{4,}")
+
+
+class Quote(NamedTuple):
+    document: str
+    place: str
+    words: str  # in quotation marks; empty if the text itself shows them
+
+
+class Noter:
+    """A passage is quoted once, and referred back to after that.
+
+    With a `room`, in characters, a note keeps the quotes that bear most on its statement, and the rest go to `annex`.
+    """
+
+    def __init__(self, room: int | None = None) -> None:
+        self.annex: list[tuple[int, Quote]] = []
+        self._room = room
+        self._quoted: dict[Quote, int] = {}
+        self._calculated: dict[str, int] = {}
+        self._annexed: set[Quote] = set()
+
+    def note(self, text: Text, number: int) -> Note:
+        quotes = list(dict.fromkeys(_quotes(text)))
+        for quote in self._kept([one for one in quotes if one.words and one not in self._quoted], text):
+            self._quoted[quote] = number
+        documents = defaultdict[str, dict[str, list[Quote]]](lambda: defaultdict(list))
+        for quote in quotes:
+            documents[quote.document][quote.place].append(quote)
+            if quote.words and quote not in self._quoted and quote not in self._annexed:
+                self._annexed.add(quote)
+                self.annex.append((number, quote))
+        parts: list[Note] = [
+            [", ".join(filter(None, ("" if index else document, place))), *self._after_place(alike, number)]
+            for document, places in documents.items()
+            for index, (place, alike) in enumerate(places.items())
+        ]
+        parts += self._calculations(text, number)
+        note = _joined(parts, "; ")
+        if note and not str(note[-1]).endswith((".”", "?”")):
+            note.append(".")
+        return [harmless(bit) if isinstance(bit, str) else bit for bit in note]
+
+    def _calculations(self, text: Text, number: int) -> Iterator[Note]:
+        sums = dict.fromkeys(f"{one.expression.replace('*', '×')} = {one.result}" for one in text.calculations)
+        firsts = {one: self._calculated.setdefault(one, number) for one in sums}
+        if fresh := [one for one, first in firsts.items() if first == number]:
+            yield [f"calculated as {'; '.join(fresh)}"]
+        if earlier := sorted(set(firsts.values()) - {number}):
+            yield ["calculated in ", *_notes(earlier)]
+
+    def _kept(self, fresh: Sequence[Quote], text: Text) -> Iterator[Quote]:
+        """Each is the one that shows most of what those before it do not."""
+        if self._room is None or len(fresh) <= _BOTH_SIDES:
+            yield from fresh
+            return
+        wanted, room = _telling(text.about or text.words), self._room
+        left = {quote: _telling(quote.words) for quote in fresh}
+        for count in range(len(fresh)):
+            best = max(left, key=lambda quote: sum(1 + 2 * word[0].isdigit() for word in left[quote] & wanted))
+            shown = left.pop(best)
+            if count < _BOTH_SIDES or len(best.words) <= room:
+                wanted, room = wanted - shown, room - len(best.words)
+                yield best
+
+    def _after_place(self, quotes: Sequence[Quote], number: int) -> Note:
+        here = " ".join(quote.words for quote in quotes if self._quoted.get(quote) == number)
+        earlier = sorted({self._quoted.get(quote, number) for quote in quotes} - {number})
+        elsewhere: list[Note] = []
+        if earlier:
+            elsewhere.append(_notes(earlier))
+        if any(quote.words and quote not in self._quoted for quote in quotes):
+            elsewhere.append(["annex"])
+        see: Note = [" (see also " if here else " (see ", *_joined(elsewhere, " and "), ")"] if elsewhere else []
+        return [f": {here}", *see] if here else see
+
+
+def _quotes(text: Text) -> Iterator[Quote]:
+    shown = wording.folded(text.words).strip("“”") if text.quoted else ""
+    for citation in text.citations:
+        place, quote = wording.source(citation).removeprefix(f"{citation.document}, "), wording.folded(citation.quote)
+        # A clause's number that is cited beside its words is no evidence. It says where they are.
+        if any(_is_number_of(citation, other) for other in text.citations):
+            continue
+        for number in (other.quote.rstrip(".") for other in text.citations if _is_number_of(other, citation)):
+            place += "" if place.endswith(f" {number}") else f", {number}"
+        is_shown = shown and (quote in shown or (shown in quote and len(quote) < len(shown) + _CAPTION))
+        yield Quote(citation.document, place, "" if is_shown else extract(quote, text.about or text.words))
+
+
+def _is_number_of(number: Citation, clause: Citation) -> bool:
+    is_next = clause.document == number.document and 0 < clause.start - number.end <= 2
+    return is_next and bool(_CLAUSE_NUMBER.fullmatch(number.quote)) and not _CLAUSE_NUMBER.fullmatch(clause.quote)
+
+
+def _telling(words: str) -> set[str]:
+    return set(_TELLING.findall(words.casefold()))
+
+
+def _notes(numbers: Sequence[int]) -> Note:
+    return ["notes " if numbers[1:] else "note ", *_joined([[one] for one in numbers], ", ")]
+
+
+def _joined(parts: Sequence[Note], between: str) -> Note:
+    return [bit for part in parts for bit in (between, *part)][1:]
