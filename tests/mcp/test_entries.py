@@ -39,7 +39,7 @@ def test_what_agents_really_send_is_understood_or_explained(agent):
     sent = [
         {"content": RENT, "type": "Observation", "document": number, "quote": RENT, "confidence": "0.9", "tags": "a"},
         {"content": "Fair.\0", "source": None, "supports_entries": "#0", "supersedes": ["x"]},
-        {"content": "x", "type": "fact"},
+        {"content": "x", "type": "rumour"},
         {"content": "x", "confidence": 90},
         {"content": "x", "supports_entries": [7]},
         {"content": "x", "supports_entries": ["#2"]},
@@ -155,3 +155,23 @@ def test_a_person_can_reject_an_entry(agent, lease, board):
     assert board.trace(right["id"]).contradicted_by[0].id == wrong["id"]
     board.decide(wrong["id"], "reject")
     assert [(one["id"], one["status"]) for one in agent.synthesis()["entries"]] == [(right["id"], "active")]
+
+
+def test_what_holds_now_contradicts_what_is_said_to_hold_but_not_what_once_did(agent):
+    first = agent.note("The credit expires on 21 April 2025.")
+    assert agent.note("The credit now expires on 9 May.")["contradicts"] == [first["id"]]
+    agent.note("The monthly rent was $4,000.")
+    assert "contradicts" not in agent.note("The monthly rent is now $4,500.")
+
+
+def test_a_quote_from_another_document_or_with_a_gap_is_told_so(agent, lease):
+    agent.add_document(name="supply", text=SUPPLY)
+    sent = [
+        entry(RENT, "supply"),
+        entry("It repaints.", lease, "The Tenant shall repaint ... every five years."),
+        entry(RENT, lease, type="Fact", confidence="high"),
+    ]
+    reply = agent.add_entries(entries=sent)
+    elsewhere, cut = (one["reason"] for one in reply["rejected"])
+    assert "but it is in lease" in elsewhere and "no ellipsis" in cut
+    assert agent.entries()[reply["accepted"][0]["id"]]["confidence"] == 0.9

@@ -10,6 +10,7 @@ from sqlalchemy import and_
 from citeboard.board.blackboards.sight import Sight, is_sound
 from citeboard.checks.conflicts import find_conflicts
 from citeboard.continuity.contradictions import contradiction
+from citeboard.continuity.statements import read_statement
 from citeboard.documents.places import passages_in, reading
 from citeboard.documents.readers.plain import read_plain
 from citeboard.documents.structure import find_structure
@@ -33,6 +34,8 @@ _MOST_OWN_WORDS = 8
 _LEAST_SHARE = 0.1  # of the weight of the new entry's words
 _ASSERTS_NOTHING = ("gap", "strategy")
 _SENTENCE_END = re.compile(r"(?<=[a-z\d%)]{2}[.;])\s+(?=[A-Z])")
+# An entry speaks of today whether or not it says so.
+_AS_OF_TODAY = re.compile(r"(?<=[a-z]) (?:now|currently|presently|still|actually|in fact)(?= [\w$€£])")
 _CAPITALISED = re.compile(r"\b([A-Z]\w*)(?: (?:[Nn]o\. |#)?(\d[\w-]*))?")
 _ORDINARY = frozenset(terms(" ".join(COMMON_WORDS | ROLE_WORDS | FUNCTION_WORDS)))
 
@@ -50,7 +53,7 @@ def detect(sight: Sight, blackboard: Blackboard, serial: int, posting: Posting) 
     place = next(((sight.shelf.versions[id], start, end) for id, start, end in posting.citations), (None, 0, 0))
     ours, found, scans = _said(sight, posting.text, *place), [], _MOST_SCANNED
     for other, theirs in _candidates(sight, blackboard, serial, ours):
-        reason = _clash(_sentences(theirs.text), _sentences(ours.text))
+        reason = _clash(*(_sentences(_AS_OF_TODAY.sub("", said.text)) for said in (theirs, ours)))
         if not reason and (in_evidence := _clash(theirs.evidence, ours.evidence)):
             reason = "" if _differ_in_subject(theirs, ours) else f"Their evidence does. {in_evidence}"
         elif not reason and scans and _figures_differ(theirs, ours) and not _differ_in_subject(theirs, ours):
@@ -87,13 +90,20 @@ def _candidates(sight: Sight, blackboard: Blackboard, serial: int, ours: _Said) 
 def _clash(ours: list[str], theirs: list[str]) -> str:
     """What both say word for word is set aside, as a list of figures does not contradict itself."""
     pairs = product((one for one in ours if one not in theirs), [one for one in theirs if one not in ours])
-    return next((found.reason for pair in pairs if _are_near(*pair) and (found := contradiction(*pair))), "")
+    # The second is the new one. If that is no plain statement, none of its many neighbours need be parsed.
+    near = (pair for pair in pairs if _are_near(*pair) and read_statement(pair[1]))
+    return next((found.reason for pair in near if (found := contradiction(*pair))), "")
 
 
 def _are_near(*sentences: str) -> bool:
     """Sentences with many words of their own are about different things, and need not be parsed to tell."""
-    ours, theirs = ({term for term in terms(sentence) if term.isalpha()} for sentence in sentences)
+    ours, theirs = map(_words, sentences)
     return len(ours ^ theirs) <= _MOST_OWN_WORDS
+
+
+@lru_cache(1024)
+def _words(sentence: str) -> frozenset[str]:
+    return frozenset(filter(str.isalpha, terms(sentence)))
 
 
 def _scanned(one: str, other: str) -> str:

@@ -11,6 +11,7 @@ from citeboard.records.errors import Error
 
 LONGEST_TEXT = 4000
 _OF_A_SOURCE = ("document", "section", "evidence", "quote")
+_CONFIDENCE = {"high": 0.9, "medium": 0.6, "low": 0.3}
 
 
 def tidied(text: str) -> str:
@@ -41,6 +42,19 @@ def _lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _kind(value: object) -> object:
+    kind = _lowered(value)
+    return "observation" if kind in ("fact", "finding", "evidence", "note") else kind
+
+
+def _share(value: object) -> object:
+    """Agents also give a word or a percentage."""
+    if not isinstance(value, str):
+        return value
+    word = value.strip().lower()
+    return float(word[:-1]) / 100 if word.endswith("%") and word[:-1].isdecimal() else _CONFIDENCE.get(word, value)
+
+
 _Text = Annotated[str, Field(max_length=LONGEST_TEXT), BeforeValidator(as_text)]
 _Name = Annotated[str, Field(max_length=500), BeforeValidator(as_text)]
 _Names = Annotated[list[_Name], Field(max_length=50), BeforeValidator(listed)]
@@ -66,10 +80,10 @@ class Source(_Lenient):
 
 class Draft(_Lenient):
     content: _Text = Field(description="One finding, in a sentence that stands alone.")
-    type: Annotated[EntryKind, BeforeValidator(_lowered)] = "observation"
+    type: Annotated[EntryKind, BeforeValidator(_kind)] = "observation"
     label: _Name = ""
     source: Source = Source()
-    confidence: float = Field(0.8, ge=0, le=1)
+    confidence: Annotated[float, Field(ge=0, le=1), BeforeValidator(_share)] = 0.8
     tags: _Names = []
     opens_questions: _Names = []
     supports_entries: _Names = Field([], description='Entry ids; "#0" is the first entry of this call.')

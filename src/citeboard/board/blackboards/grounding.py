@@ -17,7 +17,10 @@ from citeboard.text.quotes import Found, locate
 from citeboard.text.support import unsupported
 
 _SECTION_WORD = re.compile(r"^(?:§|section\b|clause\b|article\b)\s*")
+_ELLIPSIS = re.compile(r"\.\.\.|…")
 _MOST_PLACES = 20
+_MOST_LOOKED_THROUGH = 30
+_TELLING_QUOTE = 5  # words
 
 
 class NotThere(Error):
@@ -50,7 +53,12 @@ def ground(sight: Sight, draft: Draft) -> Grounding:
     if not source.evidence:
         return Grounding(document=document.id)
     content = sight.content(version)
-    start, end = _place(content, document.name, source.evidence, source.section)
+    try:
+        start, end = _place(content, document.name, source.evidence, source.section)
+    except NotThere:
+        if holder := _holder(sight, source.evidence):
+            raise NotThere(f"The evidence is not in {document.name}, but it is in {holder}. Cite that.") from None
+        raise
     lacking = unsupported(draft.content, [content.text[start:end]], scales=[_scale(content, start)])
     if lacking:
         # The rest of the quote's sentence or row may hold it. Then that is cited too, so that a change to it shows.
@@ -92,8 +100,18 @@ def _place(content: Content, name: str, quote: str, section: str) -> tuple[int, 
     if isinstance(found := locate(quote, content.text), Found):
         return found.start, found.end
     remedy = "Copy the words in one piece, with no ellipsis; bb_search finds them."
-    nearest = f"The nearest text is: “{found.nearest}”" if found.nearest else remedy
-    raise NotThere(f"The evidence is not in {name}. {nearest}")
+    advice = [remedy] if not found.nearest or _ELLIPSIS.search(quote) else []
+    advice += [f"The nearest text is: “{found.nearest}”"] if found.nearest else []
+    raise NotThere(f"The evidence is not in {name}. {' '.join(advice)}")
+
+
+def _holder(sight: Sight, quote: str) -> str:
+    """The document that has these very words, if the board is small enough to look through."""
+    versions = sight.shelf.versions
+    if len(versions) > _MOST_LOOKED_THROUGH or len(quote.split()) < _TELLING_QUOTE:
+        return ""
+    holders = (id for id, version in versions.items() if quote in sight.content(version).text)
+    return next((sight.shelf.documents[id].name for id in holders), "")
 
 
 def _likely_places(content: Content, quote: str) -> Iterator[tuple[int, int]]:

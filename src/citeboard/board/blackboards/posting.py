@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from sqlalchemy import bindparam, select
+
 from citeboard.board.blackboards import conflicts, signals
 from citeboard.board.blackboards.desk import Desk
 from citeboard.board.blackboards.drafts import LONGEST_TEXT, Draft, draft_of
@@ -25,6 +27,7 @@ _AGENT = "agent"
 _LONGEST_AUTHOR = 100
 _LONGEST_SIDE = 200
 _IN_THIS_CALL = re.compile(r"#(\d{1,6})")
+_NAMESAKES = select(schema.entries.c.serial).where(schema.entries.c.id == bindparam("id"))
 _ADVICE = {
     "unsupported": "An entry whose evidence lacks some of its figures, dates or names is kept as ungrounded. Supersede "
     "it with one that quotes them, or says less.",
@@ -138,8 +141,10 @@ class _Arrival:
         tx, sight, span = self._tx, self._sight, grounding.span
         quote = sight.content(grounding.version).text[span.start : span.end] if span else ""
         id = short_id("e", self.blackboard.id, draft.content.split(), span and span.document, quote.split())
-        same = entries.listed(tx.db, on(self.blackboard), schema.entries.c.id == id, entries.is_standing())
-        same = [entry for entry in same if sight.those([entry.serial])]
+        namesakes = tx.db.scalars(_NAMESAKES, {"id": id}).all()
+        same = (
+            sight.load(sorted(sight.those(namesakes, on(self.blackboard), entries.is_standing()))) if namesakes else []
+        )
         posting = self._posting(id, draft, grounding, links)
         if is_repeat := bool(same) and not same[-1].stale:
             serial = same[-1].serial
