@@ -4,15 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sqlalchemy import select
+
 from citeboard.outputs.citing import Presenter
 from citeboard.records.content import Content
 from citeboard.records.errors import Error
 from citeboard.records.results import Party, PartyName, PartyRole
 from citeboard.search import terms
-from citeboard.store import entries
+from citeboard.store import entries, schema
 from citeboard.store.corpus import StoredCorpus
 from citeboard.store.database import Store
-from citeboard.store.entries import Entry
+from citeboard.store.jobs import in_batches
 from citeboard.text.names import find_names, match_names, name_key
 
 _UNITS = 2000
@@ -39,8 +41,8 @@ def look_up(store: Store, corpus: StoredCorpus, wanted: str) -> Party:
         presenter = Presenter(db)
         about = {
             entry.id: presenter.entry(entry)
-            for entry in entries.listed(db, entries.is_standing())
-            if _is_about(presenter, entry, called)
+            for batch in in_batches(sorted(set(_serials_about(presenter, called))))
+            for entry in entries.listed(db, schema.entries.c.serial.in_(batch), entries.is_standing())
         }
         return Party(
             name=name,
@@ -110,11 +112,15 @@ def _full_name(wanted: str, contents: dict[int, Content], spellings: set[str]) -
     raise Error(f"No party on the board is called “{wanted}”. Check the spelling, or try `citeboard search`.")
 
 
-def _is_about(presenter: Presenter, entry: Entry, called: dict[int, list[str]]) -> bool:
-    """Whether it cites words that name the party, as the cited document calls it."""
-    for ground in entry.cited:
-        if names := called.get(ground.document):
-            said = " ".join(f"{entry.text} {presenter.content(ground.version).text[ground.start : ground.end]}".split())
-            if re.search(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", said):
-                return True
-    return False
+def _serials_about(presenter: Presenter, called: dict[int, list[str]]) -> Iterator[int]:
+    """Of the entries that cite words which name the party, as the cited document calls it."""
+    grounds, posted = schema.grounds, schema.entries
+    query = select(posted.c.serial, posted.c.text, *grounds.c["version", "start", "end"])
+    query = query.join(grounds, grounds.c.entry == posted.c.serial)
+    query = query.where(grounds.c.role == entries.CITED, schema.true_at(grounds))
+    for document, names in called.items():
+        if names:
+            naming = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
+            for serial, text, version, start, end in presenter.db.execute(query.where(grounds.c.document == document)):
+                if naming.search(" ".join(f"{text} {presenter.content(version).text[start:end]}".split())):
+                    yield serial
