@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import citeboard
 from citeboard.cli.app import app
+from citeboard.cli.saving import Files
 from tests.support.deliverables import answer, claim, paragraphs, row, workbook
 
 LEASE = "1. Rent. The rent is $4,000 a month.\n\n2. Notice. Notice must be given thirty (45) days before.\n"
@@ -156,3 +157,12 @@ def test_a_comparison_fills_the_users_template_and_says_what_found_no_place(boar
     sheet = workbook((tmp_path / "out.xlsx").read_bytes()).active
     assert [cell.value for cell in sheet[2]][1:] == ["Changed", "draft.txt, § 1", None]
     assert "Nothing matched the template's “Owner”." in saved.notes
+
+
+def test_a_source_is_refused_before_the_work_even_if_the_command_is_yet_to_add_it(board, folder, tmp_path):
+    (new := tmp_path / "new.txt").write_text("Not on the board yet.")
+    for file, named in ((folder / "lease.txt", {}), (new, {"paths": [str(tmp_path)]}), (new, {"draft": str(new)})):
+        with pytest.raises(citeboard.Error, match="never written to"):
+            Files(str(file), None).check_against(board, named)
+    Files(str(new), None).check_against(board, {"paths": [str(folder)]})
+    Files(str(tmp_path / "memo.md"), None).check_against(board, {"paths": [str(tmp_path)]})

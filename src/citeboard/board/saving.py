@@ -98,15 +98,26 @@ def write_file(wiring: Wiring, file: Path, data: bytes, notes: Sequence[str] = (
     return Saved(file=str(file), size=len(data), notes=list(notes))
 
 
-def _refuse_sources(wiring: Wiring, file: Path, target: Path) -> None:
+def check_against(wiring: Wiring, file: Path, coming: Sequence[Path]) -> None:
+    """Refuses a document of the board, and a file that will be one once `coming` has been added."""
+    target = Path(os.path.realpath(file))
+    try:
+        _refuse_sources(wiring, file, target, [Path(os.path.realpath(path)) for path in coming])
+    except OSError as failure:
+        raise _cannot_write(file, failure) from None
+
+
+def _refuse_sources(wiring: Wiring, file: Path, target: Path, coming: Sequence[Path] = ()) -> None:
     if target.parent == wiring.store.folder and target.name.startswith(wiring.store.file.name):
         raise Error(f"{file} is the board itself. Give the new file another name.")
     with wiring.store.read() as db:
         filed, followed = documents.filed(db, removed=True), roots.followed(db)
         is_source = any(one.path == target and one.state != "removed" for one in filed)
+        is_source = is_source or any(_is_same(target, path) for path in coming)
         if not is_source and target.exists() and not Written(db).has(sha256(target.read_bytes())):
             # A file in a followed folder is a source even if no sync has come upon it yet.
-            inside = [str(target.relative_to(root.path)) for root in followed if target.is_relative_to(root.path)]
+            folders = [*(root.path for root in followed), *coming]
+            inside = [str(target.relative_to(folder)) for folder in folders if target.is_relative_to(folder)]
             paths = {one.path for one in filed}
             is_source = not all(map(is_litter, inside)) or any(_is_same(target, path) for path in paths)
     if is_source:

@@ -1,8 +1,9 @@
 """The options that write a result to files."""
 
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -42,6 +43,14 @@ class Files(NamedTuple):
             saving.check_place(redline)
             if redline.resolve() in [_path(other).resolve() for other in (self.out, self.template) if other]:
                 raise Error(f"{self.redline} is named twice. Give the redline a name of its own.")
+
+    def check_against(self, board: "Board", named: Mapping[str, Any]) -> None:
+        """Refuses a source as well. `named` are the command's arguments, which may bring more sources."""
+        from citeboard.board import saving
+
+        given = [*(named.get("paths") or ()), named.get("baseline"), named.get("draft")]
+        for file in filter(None, (self.out, self.redline)):
+            saving.check_against(board._wiring, _path(file), [_path(path) for path in given if path])
 
     def write(self, board: "Board", result: "Run") -> None:
         options = {"--out": self.out, "--template": self.template, "--redline": self.redline}
