@@ -29,6 +29,8 @@ def loaded(folder):
         ("What do Side Letter.docx and LEASE.TXT say? See www.example.org/a.html or a@b.md", ["response.md"]),
         ("Correct the figures and save it as lease.txt.", ["lease.txt"]),
         ("Write /workspace/output/memo.docx, ../../up.md and MEMO.docx.", ["memo.docx", "up.md"]),
+        ("Write a note called Cover Note.docx. Then Write Memo.md.", ["Cover Note.docx", "Memo.md"]),
+        ("Output:\n- Issues List.xlsx\n- Side Letter.docx\n- Memo.md", ["Issues List.xlsx", "Memo.md"]),
         ("The client's view goes in 'brief.pdf' (see the firm's rules).", ["brief.pdf"]),
     ],
 )

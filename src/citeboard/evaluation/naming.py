@@ -21,6 +21,7 @@ _READ = re.compile(
     rf"\b(?:attached|enclosed|see|read|review|from|against|using|per|based\son|according\sto){_FILLER}", re.I
 )
 _WRITTEN = re.compile(r"\b(?:(?:save|deliver|return|write|output)\b[^.]{0,60}\bas|output:?)[\s`\"“'‘*]*$", re.I)
+_TITLE_WORDS = re.compile(r"(?:\b(?:called|named|titled|entitled|as)|:|\n\s*[-*•]) +((?:[A-Z][\w&-]* ){1,5})$")
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*\ud800-\udfff]')
 _LONGEST = 200  # bytes
 
@@ -28,7 +29,7 @@ _LONGEST = 200  # bytes
 def deliverables_in(instructions: str, inputs: Collection[str]) -> list[str]:
     """`inputs` are the names of the task's documents, in lower case."""
     for text, is_listed in (("\n".join(_OUTPUT_SECTION.findall(instructions)), True), (instructions, False)):
-        named = [(match["quoted"] or match["bare"], text[: match.start()][-90:]) for match in _NAME.finditer(text)]
+        named = [_with_lead(match, text) for match in _NAME.finditer(text)]
         wanted = [name for name, before in named if _is_output(name, before, inputs)]
         if found := safe_names(wanted or [name for name, before in named if is_listed and not _READ.search(before)]):
             return found
@@ -45,6 +46,14 @@ def safe_names(names: Iterable[str]) -> list[str]:
             plain = stem.encode()[:_LONGEST].decode(errors="ignore") + dot + ending[:20]
             found.setdefault(plain.casefold(), plain)
     return list(found.values())
+
+
+def _with_lead(match: re.Match[str], text: str) -> tuple[str, str]:
+    """A name and the words before it. "Cover Note.docx" needs no quotation marks where its start is plain."""
+    name, before = match["quoted"] or match["bare"], text[: match.start()][-90:]
+    if match["bare"] and name[0].isupper() and (words := _TITLE_WORDS.search(before)):
+        return words[1] + name, before[: words.start(1)]
+    return name, before
 
 
 def _is_output(name: str, before: str, inputs: Collection[str]) -> bool:
