@@ -5,7 +5,7 @@ from tests.support.rooms import LEASE, write
 
 
 @pytest.fixture
-def served(tmp_path, room):
+def served(tmp_path, room, board):
     """A server of the `board` fixture's board, whose root is the room."""
     with serving(tmp_path / "board", room) as server:
         yield server
