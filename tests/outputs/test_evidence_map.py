@@ -12,6 +12,8 @@ from msgspec.structs import replace
 import citeboard
 from citeboard.outputs import evidence
 from citeboard.outputs.evidence import selection
+from citeboard.outputs.evidence.briefing import Briefing
+from citeboard.outputs.evidence.records import Part
 from citeboard.records.entries import ClaimDetail, Layout, Posting
 from citeboard.records.runs import Task
 from tests.support.model_server import KEY, MODEL
@@ -261,3 +263,13 @@ def test_a_swarms_claims_run_down_to_its_first_read_and_survive_json(board, room
     assert KEY not in exported(board, tmp_path / "board.json")[0]
     board.restore(tmp_path / "board.json")
     assert replace(gathered(board)[0], made=map.made, position=map.position) == map
+
+
+def test_the_briefing_puts_a_memo_before_its_workbook_and_the_gravest_gap_first(costs):
+    map, _ = gathered(costs)
+    map.inquiries[0].parts = [Part("paragraph", 0, file="terms.xlsx"), Part("paragraph", 1, file="memo.docx")]
+    for node, severity in zip(map.nodes[2:], ("high", "critical"), strict=True):
+        node.role, node.severity = "gap", severity
+    briefing = Briefing(map)
+    assert [block.parts[0].file for block in briefing.results[0].blocks] == ["memo.docx", "terms.xlsx"]
+    assert briefing.listed_gaps == [3, 2]

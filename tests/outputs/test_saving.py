@@ -166,3 +166,9 @@ def test_a_source_is_refused_before_the_work_even_if_the_command_is_yet_to_add_i
             Files(str(file), None).check_against(board, named)
     Files(str(new), None).check_against(board, {"paths": [str(folder)]})
     Files(str(tmp_path / "memo.md"), None).check_against(board, {"paths": [str(tmp_path)]})
+
+
+def test_an_answer_of_several_files_says_how_to_get_one(board, tmp_path):
+    result = answer(claim("Sign it.", file="memo.md"), claim("Dear Sir", file="letter.md"))
+    assert "all of memo.md, letter.md" in board.save(result, tmp_path / "both.md").notes[0]
+    assert board.save(result, tmp_path / "memo.md").notes == []

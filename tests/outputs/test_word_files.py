@@ -158,9 +158,10 @@ def test_a_heavy_note_keeps_what_bears_on_its_row_and_an_annex_has_the_rest():
     cells = ["Rent of $4,000", "Pay it."]
     data = written(answer(row(["Issue", "Action"], cells, *asides, RENT), claim("It is let.", asides[-1])), ".docx")
     notes, body = paragraphs(data, "word/footnotes.xml"), paragraphs(data)
-    assert RENT.quote in notes[0] and "§ 7 (see annex)" in notes[0] and len(notes[0]) < 300
+    assert RENT.quote in notes[0] and "§ 7 (see annex)" in notes[0] and notes[0].count("“") == 3
     assert all(one.locator in notes[0] and one.quote.strip() in " ".join(notes + body) for one in asides)
-    assert body[body.index("lease.docx, § 7") - 1] == "1" and asides[-1].quote.strip() in notes[1]
+    assert body[body.index("lease.docx, § 7") - 1] == "1"
+    assert "§ 8 (see note 2)" in notes[0] and asides[-1].quote.strip() in notes[1] and "lease.docx, § 8" not in body
 
 
 def test_a_cited_clause_number_says_where_and_is_not_quoted():

@@ -38,6 +38,9 @@ def file_of(wiring: Wiring, result: Run, name: str, template: bytes | None = Non
     data, notes = deliverables.render_noted(deliverable, ending, template or own)
     if own and ending == ".docx":
         notes.append("It has its precedent's styles, headers and footers. Check that those suit the new document.")
+    files = list(dict.fromkeys(claim.file for claim in claims if claim.file))
+    if len(files) > 1:
+        notes.append(f"It holds all of {', '.join(files)}. For one alone, give the file that name.")
     return data, notes + (_not_in_csv(deliverable) if ending == ".csv" else [])
 
 

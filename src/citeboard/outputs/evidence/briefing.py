@@ -9,6 +9,7 @@ from citeboard.outputs.evidence.records import EvidenceMap, Inquiry, Part
 from citeboard.records.entries import Severity
 
 STRIP = 60  # the stretches into which a document is cut, to show where it is quoted
+_SHEETS = (".xlsx", ".csv")
 _COMMANDS = ("ask", "blackboard", "compare", "check", "table")
 
 
@@ -59,7 +60,8 @@ class Briefing:
         self.conflicts = sorted(self._flagged("conflict"), key=self._pressing)
         self.contradictions = self._contradictions()
         addressed = set(self._flagged("addressed"))
-        self.gaps = [index for index in self.standing if map.nodes[index].role == "gap" and index not in addressed]
+        gaps = (index for index in self.standing if map.nodes[index].role == "gap" and index not in addressed)
+        self.gaps = sorted(gaps, key=self._pressing)
         self.results = list(self._results())
         self.readings = self._readings()
         self.authors = Counter(map.nodes[index].author for index in self.standing).most_common()
@@ -124,6 +126,7 @@ class Briefing:
         asked = [(number, one) for number, one in enumerate(map.inquiries) if one.command in _COMMANDS]
         for number, inquiry in sorted(asked, key=lambda pair: (_COMMANDS.index(pair[1].command), -pair[0])):
             parts = [part for part in inquiry.parts if part.node not in conflicts]
+            parts.sort(key=lambda part: (part.file or "").lower().endswith(_SHEETS))  # a memo has the conclusion
             gaps = [index for index in self.gaps if map.nodes[index].inquiry == number]
             blocks = []
             for (_, form, _), group in groupby(parts, lambda part: (part.file, *_form(part))):

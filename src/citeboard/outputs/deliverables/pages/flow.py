@@ -36,17 +36,16 @@ class Notes:
     def __init__(self, room: int | None = None) -> None:
         self.notes: list[Note] = []
         self.places: list[str] = []  # each note without its quotes
-        self._noter = Noter(room)
-        self.annex = self._noter.annex
+        self.noter = Noter(room)
 
     def pieces(self, sentences: Iterable[Text]) -> list[Piece]:
         found: list[Piece] = []
         for text in sentences:
             found += [Piece(" ")] if found else []
             found += _styled(text)
-            if note := self._noter.note(text, len(self.notes) + 1):
+            if text.citations or text.calculations:
                 found += [Piece("\u00a0")] if text.words[-1:].isdigit() else []  # or it would read as a power
-                self.notes.append(note)
+                self.notes.append(self.noter.add(text))
                 self.places.append(
                     one_line("; ".join(dict.fromkeys(map(wording.source, text.citations))) or "calculated")
                 )

@@ -11,10 +11,10 @@ from citeboard.outputs.deliverables.extracts import extract
 from citeboard.outputs.deliverables.model import Text
 from citeboard.records.results import Citation
 
-Note = list[str | int]  # words, and the numbers of earlier notes
+Note = list[str | int]  # words, and the numbers of other notes
 
 _CAPTION = 60  # characters that a quote may have beyond the text, such as its heading, and still not be repeated
-_BOTH_SIDES = 2  # quotes that a note keeps however long they are
+_BOTH_SIDES = 2  # a note with no more quotes than this keeps them, however long
 _CLAUSE_NUMBER = re.compile(r"(?:[A-Z]{1,2}\d{1,3}|\d{1,3}|[A-Z])(?:\.\d{1,3})*\.|\(\w{1,4}\)")
 _TELLING = re.compile(r"\d+(?:[.,-]\d+)*|[^\W\d]{4,}")
 
@@ -32,29 +32,39 @@ class Noter:
     """
 
     def __init__(self, room: int | None = None) -> None:
-        self.annex: list[tuple[int, Quote]] = []
         self._room = room
+        self._notes: list[tuple[list[Quote], list[Note]]] = []  # the quotes and the calculations of each
         self._quoted: dict[Quote, int] = {}
         self._calculated: dict[str, int] = {}
-        self._annexed: set[Quote] = set()
 
-    def note(self, text: Text, number: int) -> Note:
-        quotes = list(dict.fromkeys(_quotes(text)))
-        for quote in self._kept([one for one in quotes if one.words and one not in self._quoted], text):
-            self._quoted[quote] = number
+    def add(self, text: Text) -> Note:
+        number, quotes = len(self._notes) + 1, list(dict.fromkeys(_quotes(text)))
+        fresh = [one for one in quotes if one.words and one not in self._quoted]
+        is_light = self._room is None or len(quotes) <= _BOTH_SIDES
+        self._quoted |= dict.fromkeys(fresh if is_light else _kept(fresh, text, self._room or 0), number)
+        self._notes.append((quotes, list(self._calculations(text, number))))
+        return self.note(number)
+
+    def annex(self) -> list[tuple[int, Quote]]:
+        """The quotes that no note has, each with the first note that cites it."""
+        firsts: dict[Quote, int] = {}
+        for number, (quotes, _) in enumerate(self._notes, 1):
+            for quote in quotes:
+                firsts.setdefault(quote, number)
+        return [(number, quote) for quote, number in firsts.items() if quote.words and quote not in self._quoted]
+
+    def note(self, number: int) -> Note:
+        """As it stands now: a later note may have found room for one of its quotes."""
+        quotes, calculations = self._notes[number - 1]
         documents = defaultdict[str, dict[str, list[Quote]]](lambda: defaultdict(list))
         for quote in quotes:
             documents[quote.document][quote.place].append(quote)
-            if quote.words and quote not in self._quoted and quote not in self._annexed:
-                self._annexed.add(quote)
-                self.annex.append((number, quote))
         parts: list[Note] = [
             [", ".join(filter(None, ("" if index else document, place))), *self._after_place(alike, number)]
             for document, places in documents.items()
             for index, (place, alike) in enumerate(places.items())
         ]
-        parts += self._calculations(text, number)
-        note = _joined(parts, "; ")
+        note = _joined([*parts, *calculations], "; ")
         if note and not str(note[-1]).endswith((".”", "?”")):
             note.append(".")
         return [harmless(bit) if isinstance(bit, str) else bit for bit in note]
@@ -67,30 +77,28 @@ class Noter:
         if earlier := sorted(set(firsts.values()) - {number}):
             yield ["calculated in ", *_notes(earlier)]
 
-    def _kept(self, fresh: Sequence[Quote], text: Text) -> Iterator[Quote]:
-        """Each is the one that shows most of what those before it do not."""
-        if self._room is None or len(fresh) <= _BOTH_SIDES:
-            yield from fresh
-            return
-        wanted, room = _telling(text.about or text.words), self._room
-        left = {quote: _telling(quote.words) for quote in fresh}
-        for count in range(len(fresh)):
-            best = max(left, key=lambda quote: sum(1 + 2 * word[0].isdigit() for word in left[quote] & wanted))
-            shown = left.pop(best)
-            if count < _BOTH_SIDES or len(best.words) <= room:
-                wanted, room = wanted - shown, room - len(best.words)
-                yield best
-
     def _after_place(self, quotes: Sequence[Quote], number: int) -> Note:
         here = " ".join(quote.words for quote in quotes if self._quoted.get(quote) == number)
-        earlier = sorted({self._quoted.get(quote, number) for quote in quotes} - {number})
+        others = sorted({self._quoted.get(quote, number) for quote in quotes} - {number})
         elsewhere: list[Note] = []
-        if earlier:
-            elsewhere.append(_notes(earlier))
+        if others:
+            elsewhere.append(_notes(others))
         if any(quote.words and quote not in self._quoted for quote in quotes):
             elsewhere.append(["annex"])
         see: Note = [" (see also " if here else " (see ", *_joined(elsewhere, " and "), ")"] if elsewhere else []
         return [f": {here}", *see] if here else see
+
+
+def _kept(fresh: Sequence[Quote], text: Text, room: int) -> Iterator[Quote]:
+    """Each is the one that shows most of what those before it do not. The first two need only be short themselves."""
+    wanted, free = _telling(text.about or text.words), room
+    left = {quote: _telling(quote.words) for quote in fresh}
+    for count in range(len(fresh)):
+        best = max(left, key=lambda quote: sum(1 + 2 * word[0].isdigit() for word in left[quote] & wanted))
+        shown = left.pop(best)
+        if len(best.words) <= (room if count < _BOTH_SIDES else free):
+            wanted, free = wanted - shown, free - len(best.words)
+            yield best
 
 
 def _quotes(text: Text) -> Iterator[Quote]:

@@ -17,7 +17,8 @@ _FEWEST_CLAUSES = 5
 _LETTER = 92  # twips, for an average letter of a table's text
 _UNBROKEN_ROW = 18  # lines, with its footnotes; a row that may not break is cut off where it outgrows the page
 _TOO_LITTLE = 900  # characters
-_QUOTES_IN_A_NOTE = 240  # characters
+_UNBROKEN_QUOTE = 1000  # characters
+_QUOTES_IN_A_NOTE = 280  # characters
 _ANNEX_HEADING = "Annex: further quotations"
 _NAMED_NUMBER = re.compile(r"(?:article|section|clause|part|schedule|exhibit|annex) +\w|[\dIVX]+[. ]", re.IGNORECASE)
 _NO_NUMBER = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="0"/></w:numPr>'
@@ -55,7 +56,8 @@ class Body:
             f'<w:r><w:rPr><w:rStyle w:val="{self._styles.id("footnote reference")}"/></w:rPr><w:footnoteRef/></w:r>'
         )
         notes = []
-        for number, note in enumerate(self._notes.notes, 1):
+        for number in range(1, len(self._notes.notes) + 1):
+            note = self._notes.noter.note(number)
             runs = "".join(_run(bit) if isinstance(bit, str) else _note_number(bit) for bit in (" ", *note))
             notes.append(
                 f'<w:footnote w:id="{number}">{self._paragraph("footnote text", reference + runs)}</w:footnote>'
@@ -64,15 +66,20 @@ class Body:
 
     def _annex(self, width: int) -> Iterator[str]:
         """The quotes that the footnotes had no room for."""
-        if not self._notes.annex:
+        if not (annex := self._notes.noter.annex()):
             return
         unnumbered = _NO_NUMBER if self._styles.is_numbered("heading 1") else ""
-        yield self._paragraph("heading 1", _run(_ANNEX_HEADING), unnumbered)
+        yield self._paragraph("heading 1", _run(_ANNEX_HEADING), f"<w:pageBreakBefore/>{unnumbered}")
         header = [self._paragraph("Table Heading", _run(name)) for name in ("Note", "Source", "Words")]
         rows = [("<w:cantSplit/><w:tblHeader/>", header)]
-        for number, (document, place, words) in self._notes.annex:
+        for number, (document, place, words) in annex:
             cells = _note_number(number), _run(flow.one_line(f"{document}, {place}")), _run(flow.one_line(words))
-            rows.append(("", [self._paragraph("Table Text", runs) for runs in cells]))
+            rows.append(
+                (
+                    "<w:cantSplit/>" if len(words) < _UNBROKEN_QUOTE else "",
+                    [self._paragraph("Table Text", runs) for runs in cells],
+                )
+            )
         numbers, sources = 8 * _LETTER, width * 3 // 10
         yield self._grid("Report Table", [numbers, sources, width - numbers - sources], rows)
         yield self._paragraph("Table Gap", "")
@@ -93,8 +100,8 @@ class Body:
     def _is_wide(self, block: model.Block) -> bool:
         if not isinstance(block, model.Table) or len(block.columns) < 4:
             return False
-        # Turning the page leaves the last one part empty, and four columns of prose read well upright.
-        squeeze = 1.25 if len(block.columns) > 4 else 2
+        # Turning the page leaves the last one part empty, and a few columns of prose read well upright.
+        squeeze = {4: 2, 5: 1.6}.get(len(block.columns), 1.25)
         return sum(liked for _, liked in flow.needs(block)) * _LETTER > self._shell.text_width(wide=False) * squeeze
 
     def _is_cramped(self, block: model.Block) -> bool:
