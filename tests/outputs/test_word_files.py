@@ -8,7 +8,9 @@ from lxml import etree
 from PIL import Image
 
 import citeboard
+from citeboard.outputs import deliverables
 from citeboard.outputs.deliverables.extracts import extract
+from citeboard.outputs.deliverables.model import Deliverable, Quotation, Text
 from tests.support.deliverables import (
     RENT,
     W,
@@ -180,3 +182,9 @@ def test_four_columns_of_prose_do_not_turn_the_page_and_a_mark_stands_by_the_sta
     data = written(answer(row(["Issue", "Facts", "Action", "When"], cells, basis="outside")), ".docx")
     assert b"landscape" not in parts(data)["word/document.xml"]
     assert opened(data).tables[0].cell(1, 1).text.endswith("[Not from the documents]")
+
+
+def test_no_space_stands_between_a_change_and_the_stop_after_it():
+    change = Text("on October 6, [-2024-] {+2025+} , as agreed", redline=True)
+    data = deliverables.render(Deliverable("", [Quotation(change)]), ".docx")
+    assert paragraphs(data) == ["on October 6, 2024 2025, as agreed"]

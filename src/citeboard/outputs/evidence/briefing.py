@@ -138,7 +138,7 @@ class Briefing:
                 yield Result(number, inquiry, blocks, len(inquiry.parts) - len(parts), gaps)
 
     def _readings(self) -> list[Reading]:
-        map, citing, quoted = self._map, Counter[int](), defaultdict(set)
+        map, citing, quoted = self._map, Counter[int](), defaultdict[int, set[int]](set)
         for index in self.standing:
             quotes = [map.quotes[quote] for quote in map.nodes[index].quotes]
             citing.update({quote.source for quote in quotes})

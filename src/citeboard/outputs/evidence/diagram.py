@@ -102,7 +102,7 @@ def _drawn(map: EvidenceMap, shown: list[int], most_questions: int) -> tuple[lis
 
 
 def _words(node: Node) -> Iterator[str]:
-    warnings = [node.status] if node.status != "active" else []
+    warnings: list[str] = [node.status] if node.status != "active" else []
     warnings += [flag for flag in node.flags if flag in ("ungrounded", "unverified", "rejected")]
     yield from (f"{warning.capitalize()}. " for warning in warnings)
     yield f"{node.label}: {node.text}" if node.label and node.role != "finding" else node.text

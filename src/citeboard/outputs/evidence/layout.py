@@ -174,7 +174,7 @@ def _settle(radii: Floats, springs: Floats) -> Floats:
         move = np.column_stack([(push * across).sum(axis=1), (push * down).sum(axis=1)])
         move -= heat * 0.05 * centres * (1 / _WIDE, _WIDE)
         centres += move * np.minimum(1, 0.2 * size / np.maximum(np.hypot(*move.T), 1e-9))[:, None]
-    return centres - centres.mean(axis=0)
+    return np.asarray(centres - centres.mean(axis=0))
 
 
 def _apart(centres: Floats, radii: Floats) -> Floats:

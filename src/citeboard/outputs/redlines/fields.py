@@ -13,9 +13,9 @@ def fields_in(paragraph: Element, pen: Pen) -> Iterator[list[Element]]:
     """The runs of each field that begins and ends in the paragraph, inner fields first. Form fields are left out."""
     for simple in list(paragraph.iter(W + "fldSimple")):
         _spell_out(simple)
-    for sign in list(paragraph.iter(*CODE)):
-        split_before(sign, pen)
-        split_after(sign, pen)
+    for code in list(paragraph.iter(*CODE)):
+        split_before(code, pen)
+        split_after(code, pen)
     runs, opened = list(paragraph.iter(W + "r")), list[int]()
     for index, run in enumerate(runs):
         if (sign := run.find(W + "fldChar")) is not None:
