@@ -10,7 +10,7 @@ SMALLER = ["single", "classic", "patchboard", "workspace"]
 CHEAP, MIDDLING = "anthropic:claude-haiku-5-5", "anthropic:claude-sonnet-5-5"
 
 
-@pytest.mark.parametrize("runtime", SMALLER)
+@pytest.mark.parametrize("runtime", ["swarm", *SMALLER])
 def test_with_no_documents_the_first_claim_is_the_answer_and_is_marked(agent, runtime):
     answer = agent.ask(runtime, "What is six times seven?")
     (claim,) = answer.claims

@@ -80,10 +80,19 @@ def perform(
     as_json: bool,
 ) -> None:
     files.check()
-    with opened(board, create=command == "compare" or bool(named["paths"])) as open_board:
+    create = command == "compare" or bool(named["paths"]) or (command == "ask" and _has_a_model(board, named))
+    with opened(board, create=create) as open_board:
         if estimate:
             finish(open_board.estimate(command, **named), as_json)
         else:
             result = getattr(open_board, command)(**named)
             files.write(open_board, result)
             finish(result, as_json)
+
+
+def _has_a_model(board: str | None, named: dict[str, Any]) -> bool:
+    """A model can answer with no documents, so it needs a board even if no path is named."""
+    from citeboard import settings
+
+    chosen = settings.load(board=board, **{role: named[role] for role in ("model", "reader", "writer", "reviewer")})
+    return not named["documents"] and (chosen.writer or chosen.model) != "local"

@@ -14,7 +14,7 @@ _REASONS = {
     "deadline": "The deadline passed. Give the command again to go on: finished work is kept.",
     "removed": "A document that it needed has been removed. Give the command again.",
     "undone": "It was undone: its entries are retracted.",
-    "stalled": "Some jobs got no usable reply. Give the command again to retry them.",
+    "stalled": "Some of the work got no usable reply, or made no progress. Give the command again to retry it.",
     "rounds": "It used all its rounds with a critical question still open. --effort thorough allows more.",
     "sensitive": "It would have sent out credentials or personal data (`citeboard sent`). --scan warn allows that.",
     "unreadable": "The model's replies could not be read. Try again, or try another model.",
@@ -68,6 +68,8 @@ def outcome_line(run: Run) -> str:
 def coverage_lines(run: Run) -> list[str]:
     """What was looked at, and what could not be."""
     coverage = run.coverage
+    if not (coverage.documents or coverage.unread):
+        return ["There were no documents to read."]
     line = f"{'Read' if coverage.whole else 'Searched'} {counted(coverage.documents, 'document')}"
     if coverage.whole:
         line += " in full"

@@ -10,8 +10,12 @@ from citeboard.workers.requests import LOCAL
 
 
 def advance(run: RunView) -> Round | Conclusion:
-    if not run.scope:
+    if not run.scope and run.local:
         return Conclusion([gap(run, "unread", LOCAL)], Reach())
+    if not run.scope:
+        from citeboard.runtimes import single
+
+        return single.advance(run)
     if run.local:
         return quoting.advance(run)
     from citeboard.runtimes.swarm import loop  # slow to import
@@ -20,9 +24,10 @@ def advance(run: RunView) -> Round | Conclusion:
 
 
 def foresee(run: RunView) -> tuple[Sequence[Job], Sequence[Guess]]:
+    from citeboard.runtimes import single
     from citeboard.runtimes.swarm import forecasting
 
-    return forecasting.foresee(run) if run.scope else ((), ())
+    return forecasting.foresee(run) if run.scope else single.foresee(run)
 
 
 RUNTIME = Runtime(advance, contract=1, foresee=foresee)

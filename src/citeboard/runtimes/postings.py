@@ -31,13 +31,13 @@ def _is_same_finding(entry: Entry, spotted: Spotted) -> bool:
     return values[0] == values[1] and places <= set(spotted.citations)
 
 
-def distinct(postings: Iterable[Posting]) -> list[Posting]:
-    """Two findings of one kind on the very same words still need an id each."""
+def distinct(postings: Iterable[Posting], prefix: str = "f") -> list[Posting]:
+    """Two entries of one kind on the very same words still need an id each."""
     seen: Counter[str] = Counter()
     told_apart = []
     for posting in postings:
         told_apart.append(
-            replace(posting, id=short_id("f", posting.id, seen[posting.id])) if seen[posting.id] else posting
+            replace(posting, id=short_id(prefix, posting.id, seen[posting.id])) if seen[posting.id] else posting
         )
         seen[posting.id] += 1
     return told_apart

@@ -137,7 +137,7 @@ def _new_lines(text: Text, edit: Edit, errand: Errand, result: Result) -> list[L
     typed = request.new_lines(edit)
     lines = list(texts.checked(request.dossier, request.worked(), typed, home, columns, errand, result.author))
     for line in lines:
-        texts.keep_workings(line, [one for earlier in text.lines for one in earlier.written.calculations])
+        line.written.keep_workings([one for earlier in text.lines for one in earlier.written.calculations])
     return lines
 
 

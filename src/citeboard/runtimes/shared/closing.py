@@ -1,6 +1,5 @@
 """Posts the best text so far as the run's claims, lists what is still open, and gives the outcome."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -9,21 +8,18 @@ from msgspec.structs import replace
 
 from citeboard.records.entries import ClaimDetail, Layout, Link, Posting
 from citeboard.records.entries import State as Finding
-from citeboard.records.hashing import short_id
 from citeboard.records.runs import Outcome, Reach
 from citeboard.runtimes.claims import claim_id, confidence, gap, with_peoples_word
+from citeboard.runtimes.postings import distinct
 from citeboard.runtimes.shared import fitting, texts
 from citeboard.runtimes.shared.state import Entry, Home, Line, State, Text
 from citeboard.runtimes.shared.turn import Turn
 from citeboard.runtimes.step import UNREADABLE, Conclusion, RunView
-from citeboard.runtimes.swarm.closing import _HEADING_NUMBER
+from citeboard.runtimes.swarm.closing import strange_figures
 from citeboard.runtimes.swarm.reviewing import drafting_faults
 from citeboard.runtimes.swarm.state import File, Part
-from citeboard.text.quantities import find_quantities
 from citeboard.workers.drafting import HEADINGS
 from citeboard.workers.requests import LOCAL
-from citeboard.workers.statements import not_in
-from citeboard.workers.writing import is_row_number
 
 
 def unread(run: RunView) -> Conclusion:
@@ -68,10 +64,10 @@ def _outcome(state: State, text: Text | None, *, is_short: bool) -> tuple[Outcom
 
 def _from_points(turn: Turn[Any], points: Sequence[Entry]) -> Text | None:
     home = Home.first_of(turn.run.task.deliverables)
-    distinct: dict[str, Entry] = {}
+    once: dict[str, Entry] = {}
     for point in points:
-        distinct.setdefault(point.text, point)
-    lines = [texts.as_line(point, home, leads=not place) for place, point in enumerate(distinct.values())]
+        once.setdefault(point.text, point)
+    lines = [texts.as_line(point, home, leads=not place) for place, point in enumerate(once.values())]
     return Text("found", lines, points[0].author) if lines else None
 
 
@@ -79,7 +75,7 @@ def _answer(turn: Turn[Any], text: Text | None) -> list[Posting]:
     run = turn.run
     if text is None:
         return [gap(run, "unread", run.admission.crew.writer, shown=turn.shown)]
-    claims = list(_claims(turn, text))
+    claims = distinct(_claims(turn, text), "c")
     if claims and (text.verdict != "not_found" or run.task.deliverables):
         return claims + [gap(run, "found", text.author, part, turn.shown) for part in text.gaps]
     is_absent = text.whole and not run.unread
@@ -89,13 +85,11 @@ def _answer(turn: Turn[Any], text: Text | None) -> list[Posting]:
 
 def _claims(turn: Turn[Any], text: Text) -> Iterator[Posting]:
     _proofread(turn, text.lines)
-    seen: Counter[str] = Counter()
     for line in text.lines:
         written, home = line.written, line.home
         id = claim_id(turn.run, " ".join((home.name, written.text, *written.cells)).strip(), written.spans)
-        is_sound = not (written.unsupported or written.doubt) and (bool(written.spans) or written.basis != "documents")
         yield Posting(
-            id=short_id("c", id, seen[id]) if seen[id] else id,  # a sentence can stand in a summary and again below
+            id=id,
             kind="analysis",
             text=written.text,
             detail=ClaimDetail(
@@ -109,10 +103,9 @@ def _claims(turn: Turn[Any], text: Text) -> Iterator[Posting]:
             author=written.author,
             citations=written.spans,
             shown=turn.shown,
-            confidence=confidence(is_sound),
+            confidence=confidence(written.is_sound),
             links=tuple(Link("rests_on", entry) for entry in line.rests_on),
         )
-        seen[id] += 1
 
 
 def _proofread(turn: Turn[Any], lines: Sequence[Line]) -> None:
@@ -120,13 +113,10 @@ def _proofread(turn: Turn[Any], lines: Sequence[Line]) -> None:
     run = turn.run
     sound = [line.written.text for line in lines if line.written.spans and not line.written.unsupported]
     for heading in (line.written for line in lines if line.written.style in HEADINGS and not turn.state.is_outside):
-        figures = (one.text for one in find_quantities(_HEADING_NUMBER.sub("", heading.text)) if not one.in_words)
-        heading.unsupported = tuple(not_in(figures, [run.task.question, *run.directives, *sound]))
+        heading.unsupported = tuple(strange_figures(heading.text, [run.task.question, *run.directives, *sound]))
     for columns, rows in groupby(lines, key=lambda line: line.columns):
         for number, row in enumerate((line.written for line in rows), 1):
-            if is_row_number(columns, row.cells):
-                row.cells = (str(number), *row.cells[1:])
-                row.text = " | ".join(row.cells)
+            row.renumber(columns, number)
     for home, within in groupby(lines, key=lambda line: line.home):
         part = Part("", "", (), [], [], lines=[line.written for line in within])
         for _, written, message in drafting_faults(File(home.name, "", [part], home.form)):

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from citeboard.records.documents import Span
-from citeboard.records.entries import Calculation
 from citeboard.runtimes.shared.state import Entry, Errand, Home, Line, Text
 from citeboard.runtimes.shared.turn import LEAST_SOURCE, Turn
 from citeboard.runtimes.step import Result
 from citeboard.runtimes.swarm import state as swarm
-from citeboard.runtimes.swarm.writing import _written, numbered
+from citeboard.runtimes.swarm.writing import numbered, written_line
 from citeboard.workers.dossiers import Dossier, Seen
 from citeboard.workers.drafting import (
     HEADINGS,
@@ -38,7 +37,7 @@ def take_in(turn: Turn[Any], errand: Errand, result: Result) -> Text | None:
         for line in checked(request.dossier, request.view.entries, file.lines, home, (), errand, result.author):
             used = [turn.state.entries[number - 1] for number in line.written.findings]
             line.rests_on = tuple(entry.id for entry in used)
-            keep_workings(line, [one for entry in used for one in entry.calculations])
+            line.written.keep_workings([one for entry in used for one in entry.calculations])
             lines.append(line)
     if not lines and (request.dossier.files or reply.state != "not_found"):
         return None
@@ -72,16 +71,9 @@ def checked(
         else:
             section = Result(as_section(dossier, entries, home.form, above), None, author)
             part = swarm.Part("", "", above, [], [])
-            written = _written(part, swarm.Errand(errand.spans), section, line.in_body(dossier))
+            written = written_line(part, swarm.Errand(errand.spans), section, line.in_body(dossier))
         if written.text:
             yield Line(written, home, above if written.style == "row" else ())
-
-
-def keep_workings(line: Line, earlier: Sequence[Calculation]) -> None:
-    """A line that repeats what code worked out earlier shows how."""
-    written = line.written
-    stated = (one for one in earlier if one.result in " ".join((written.text, *written.cells)))
-    written.calculations = tuple(dict.fromkeys((*written.calculations, *stated)))
 
 
 def sound_gaps(dossier: Dossier, gaps: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from citeboard.runtimes.evidence import Evidence
 from citeboard.runtimes.shared import fitting
 from citeboard.runtimes.shared.state import Entry, Errand, State
 from citeboard.runtimes.step import UNREADABLE, Guess, Job, Result, Round, RunView
-from citeboard.runtimes.swarm.triage import _ASKS_FOR_WORK, asks_for_work
+from citeboard.runtimes.swarm.triage import ASKS_FOR_WORK, asks_for_work
 from citeboard.store import documents
 from citeboard.workers import prices
 from citeboard.workers.crew import is_hosted
@@ -41,7 +41,7 @@ def has_nothing_to_read(run: RunView) -> bool:
 def _is_task(run: RunView) -> bool:
     """With no documents a question brings its own facts, so its length says nothing."""
     question = run.task.question
-    return bool(run.task.deliverables or (asks_for_work(question) if run.scope else _ASKS_FOR_WORK.search(question)))
+    return bool(run.task.deliverables or (asks_for_work(question) if run.scope else ASKS_FOR_WORK.search(question)))
 
 
 class Turn(Generic[S]):

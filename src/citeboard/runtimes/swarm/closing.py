@@ -1,16 +1,15 @@
 """Posts what was written as the run's claims, lists what is still open, and gives the outcome."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from citeboard.documents.places import locator
 from citeboard.records.entries import ClaimDetail, GapDetail, Layout, Link, Posting, Sought, State, Style
-from citeboard.records.hashing import short_id
 from citeboard.records.runs import Outcome
 from citeboard.runtimes.claims import claim_id, confidence, gap, with_peoples_word
+from citeboard.runtimes.postings import distinct
 from citeboard.runtimes.step import Conclusion
 from citeboard.runtimes.swarm import sweeping, working
 from citeboard.runtimes.swarm.desk import Desk
@@ -19,7 +18,6 @@ from citeboard.runtimes.swarm.state import File, Question, Written
 from citeboard.text.quantities import find_quantities
 from citeboard.workers.requests import LOCAL
 from citeboard.workers.statements import not_in
-from citeboard.workers.writing import is_row_number
 
 _MOST_UNREAD = 10
 _HEADING_NUMBER = re.compile(r"^(?:(?:part|article|schedule|section|annex) )?\d+(?:\.\d+)*[.):]?\s", re.IGNORECASE)
@@ -70,13 +68,7 @@ def _deliverables(desk: Desk) -> list[Posting]:
         is_absent = was_examined and len(state.core) == len(run.scope) and not run.unread
         verdict: State = "absent" if is_absent else "not_found" if was_examined else "unread"
         return [gap(run, verdict, run.admission.crew.writer, shown=desk.shown)]
-    seen: Counter[str] = Counter()
-    for place, posting in enumerate(postings):  # a sentence can stand in a summary and again below
-        postings[place] = (
-            replace(posting, id=short_id("c", posting.id, seen[posting.id])) if seen[posting.id] else posting
-        )
-        seen[posting.id] += 1
-    return postings
+    return distinct(postings, "c")  # a sentence can stand in a summary and again below
 
 
 def _claims(desk: Desk, file: File) -> Iterator[Posting]:
@@ -95,31 +87,26 @@ def _claims(desk: Desk, file: File) -> Iterator[Posting]:
         for line in part.lines or ():
             if line.style == "row":
                 rows += 1
-                if is_row_number(part.columns, line.cells):
-                    line.cells = (str(rows), *line.cells[1:])
-                    line.text = " | ".join(line.cells)
+                line.renumber(part.columns, rows)
             yield _claim(desk, file, line, part.columns if line.style == "row" else ())
 
 
 def _heading(desk: Desk, style: Style, words: str) -> Written:
-    unsupported = tuple(_strange_figures(desk, _HEADING_NUMBER.sub("", words)))
+    unsupported = tuple(strange_figures(words, _known(desk)))
     return Written(style, words, desk.run.admission.crew.writer, basis="judgement", unsupported=unsupported)
 
 
 def _claim(desk: Desk, file: File, line: Written, columns: tuple[str, ...] = ()) -> Posting:
     findings = desk.findings(line.findings)
-    doubt = line.doubt
     if any(one.kind == "missing" and not one.swept for one in findings):
-        doubt = doubt or "what it calls missing was searched for, but not all the text was read"
-    stated = (
-        one for finding in findings for one in finding.calculations if one.result in " ".join((line.text, *line.cells))
-    )
+        line.doubt = line.doubt or "what it calls missing was searched for, but not all the text was read"
+    line.keep_workings(one for finding in findings for one in finding.calculations)
     detail = ClaimDetail(
         unsupported=line.unsupported,
         basis=line.basis,
-        calculations=tuple(dict.fromkeys((*line.calculations, *stated))),
+        calculations=line.calculations,
         layout=Layout(line.style, file.name, columns, line.cells, file.source),
-        doubt=doubt,
+        doubt=line.doubt,
     )
     missing = [finding.topic for finding in findings if finding.kind == "missing"]
     return Posting(
@@ -131,7 +118,7 @@ def _claim(desk: Desk, file: File, line: Written, columns: tuple[str, ...] = ())
         citations=line.spans,
         shown=desk.shown,
         sought=Sought(desk.run.task.gist.documents, " ".join(missing)) if missing else None,
-        confidence=confidence(not line.unsupported and not doubt and (bool(line.spans) or line.basis != "documents")),
+        confidence=confidence(line.is_sound),
         links=tuple(Link("rests_on", finding.id) for finding in findings),
     )
 
@@ -160,11 +147,16 @@ def _in_readers_words(desk: Desk, question: Question) -> str:
         text = f"A doubt about this was not settled: {'; '.join(finding.topic for finding in named)}."
     else:
         text = question.text if question.searches else "A further check of the findings."
-    for figure in _strange_figures(desk, text):
+    for figure in strange_figures(text, _known(desk)):
         text = text.replace(figure, "[unverified figure]")
     return text
 
 
-def _strange_figures(desk: Desk, text: str) -> Sequence[str]:
-    known = [desk.task, *desk.directives, *(one.text for one in desk.state.findings if not one.unsupported)]
-    return not_in((figure.text for figure in find_quantities(text) if not figure.in_words), known)
+def _known(desk: Desk) -> list[str]:
+    return [desk.task, *desk.directives, *(one.text for one in desk.state.findings if not one.unsupported)]
+
+
+def strange_figures(words: str, known: Sequence[str]) -> list[str]:
+    """In words that cite nothing, such as a heading, whose own number is no figure."""
+    figures = find_quantities(_HEADING_NUMBER.sub("", words))
+    return not_in((figure.text for figure in figures if not figure.in_words), known)

@@ -1,5 +1,6 @@
 """All that a swarm run carries from one round to the next."""
 
+from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from citeboard.records.entries import Basis, Calculation, Posting, Severity, Sty
 from citeboard.records.runs import Effort
 from citeboard.workers.examining import FindingKind
 from citeboard.workers.outlining import Form
+from citeboard.workers.writing import is_row_number
 
 
 def weight(severity: Severity) -> int:
@@ -73,6 +75,20 @@ class Written(Record):
     unsupported: tuple[str, ...] = ()
     calculations: tuple[Calculation, ...] = ()
     doubt: str = ""
+
+    @property
+    def is_sound(self) -> bool:
+        return not (self.unsupported or self.doubt) and (bool(self.spans) or self.basis != "documents")
+
+    def keep_workings(self, earlier: Iterable[Calculation]) -> None:
+        """A line that repeats what code worked out earlier shows how."""
+        stated = (one for one in earlier if one.result in " ".join((self.text, *self.cells)))
+        self.calculations = tuple(dict.fromkeys((*self.calculations, *stated)))
+
+    def renumber(self, columns: Sequence[str], number: int) -> None:
+        if is_row_number(columns, self.cells):
+            self.cells = (str(number), *self.cells[1:])
+            self.text = " | ".join(self.cells)
 
 
 class Part(Record):

@@ -75,10 +75,11 @@ def _trace_yardsticks(desk: Desk) -> None:
         groups = _in_groups(ledger, _TERMS_IN_A_QUESTION)
         edges = [0, *(notes[0].spans[0].start for notes in groups[1:]), size]
         for notes, start, end in zip(groups, edges, edges[1:], strict=False):
+            topics = "; ".join(note.topic for note in notes)
             desk.open(
-                f"Do the other documents carry out every term of this stretch? Among them: {'; '.join(note.topic for note in notes)}.",
+                f"Do the other documents carry out every term of this stretch? Among them: {topics}.",
                 "high",
-                spans=[*(note.spans[0] for note in notes), Span(id, start, max(end, start + 1))],  # notes lose things
+                spans=[*(note.spans[0] for note in notes), Span(id, start, max(end, start + 1))],
                 searches=[f"{note.topic}: {note.text}" for note in notes],
                 within=others,
             )

@@ -12,7 +12,7 @@ READ_CHARACTERS = 1_200_000  # `standard` reads all of a room up to this size, a
 LEAST_CONTEXT_FOR_A_TASK = 16_000
 _LONGEST_LOOKUP = 300
 _HITS = 200
-_ASKS_FOR_WORK = re.compile(
+ASKS_FOR_WORK = re.compile(
     r"""(?:^|[.;:?!]\s+|\b(?:please|you|then|and)\s+)
         (?:analy[sz]e|assess|audit|check|compare|compile|draft|evaluate|identify|list|outline|prepare|produce
           |reconcile|redline|review|summari[sz]e|tabulate|write)\s(?!(?:date|period|rights?|fees?|price)\b)
@@ -39,7 +39,7 @@ def first_state(run: RunView) -> State:
 
 def asks_for_work(request: str) -> bool:
     """As against a question that a few passages can answer."""
-    return len(request) > _LONGEST_LOOKUP or request.count("?") > 2 or bool(_ASKS_FOR_WORK.search(request))
+    return len(request) > _LONGEST_LOOKUP or request.count("?") > 2 or bool(ASKS_FOR_WORK.search(request))
 
 
 def choose_reading(run: RunView, state: State, wanted: Sequence[int]) -> None:

@@ -41,7 +41,7 @@ def take_in(desk: Desk, returned: Returned) -> None:
         is_mend, part.complaints = part.lines is not None, []
         if result.reply is not None and result.reply.lines:
             doubts = {line.text: line.doubt for line in part.lines or () if line.doubt}
-            lines = (_written(part, errand, result, line) for line in result.reply.lines)
+            lines = (written_line(part, errand, result, line) for line in result.reply.lines)
             part.lines = [replace(line, doubt=line.doubt or doubts.get(line.text, "")) for line in lines if line.text]
             _keep_coherent(desk, file, place, is_mend)
         elif result.refusal == CUT_OFF and len(part.findings) > 1 and not is_mend:
@@ -148,7 +148,7 @@ def _handoff(before: Sequence[Part]) -> str:
     return f"Agree with the text before yours. It ends: {packet.tail}" + (claims and f"\nIt has also said:{claims}")
 
 
-def _written(part: Part, errand: Errand, result: Result, line: Line) -> Written:
+def written_line(part: Part, errand: Errand, result: Result, line: Line) -> Written:
     request: SectionRequest = result.request
     checked_line = request.checked(line)
     checked, basis, fault = checked_line
