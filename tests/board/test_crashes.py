@@ -14,6 +14,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and fo
 RIGHT = claiming("The monthly rent is $4,000.", "monthly rent is")
 
 
+@pytest.mark.slow
 def test_kills_lose_no_acknowledged_write():
     tally = endure(12, seed=2)
     assert (tally.kills, tally.lost, tally.unverified) == (12, [], [])
@@ -21,6 +22,7 @@ def test_kills_lose_no_acknowledged_write():
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.slow
 def test_a_run_stopped_in_a_call_goes_on_with_the_same_command(board, room, server, tmp_path, stop):
     board.add([write(room, "lease.txt", LEASE)])
     called, stopped = threading.Event(), threading.Event()
@@ -38,6 +40,7 @@ def test_a_run_stopped_in_a_call_goes_on_with_the_same_command(board, room, serv
     assert answer.usage.cost_usd > 8000 * 0.6 / 1e6
 
 
+@pytest.mark.slow
 def test_two_processes_start_and_fill_one_board(room, tmp_path):
     for number in range(12):
         write(room, f"note{number}.txt", f"Crate {number} weighs {number + 10} kg.")

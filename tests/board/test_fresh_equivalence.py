@@ -68,6 +68,7 @@ def assert_no_unmarked_stale_citation(board, room, asked):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_any_history_ends_like_a_fresh_board(board, room, tmp_path, seed):
     chance, asked = random.Random(seed), set()
     disturb(chance, room)

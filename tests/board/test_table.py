@@ -234,6 +234,7 @@ def test_bad_arguments_start_no_run(board, arguments):
     assert board.runs().runs == []
 
 
+@pytest.mark.slow
 def test_the_command_gives_json_and_a_view_that_fits_the_terminal(room, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     table = run_json("table", room, "--column", RENT)

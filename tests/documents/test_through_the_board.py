@@ -126,6 +126,7 @@ def test_chinese_without_spaces_can_be_found_and_quoted(find):
 
 @needs_tesseract
 @pytest.mark.parametrize("format", ["bmp", "gif", "webp"])
+@pytest.mark.slow
 def test_every_kind_of_picture_is_read_by_ocr(find, format):
     image = Image.new("RGB", (900, 200), "white")
     ImageDraw.Draw(image).text((50, 70), "The rent is 4,500 dollars.", "black", ImageFont.load_default(48))

@@ -15,7 +15,8 @@ from tests.support.scripted_swarm import ScriptedSwarm, kind_of, passages
 from tests.support.structured import invented_clauses
 
 TASK = "Review the amounts payable."
-PROTOCOLS = [MODEL, "anthropic", "gemini"]
+SLOW = pytest.mark.slow
+PROTOCOLS = [MODEL, pytest.param("anthropic", marks=SLOW), pytest.param("gemini", marks=SLOW)]
 
 
 def contract(room, clauses):
@@ -111,7 +112,9 @@ def test_a_failed_coherence_check_lowers_the_temperature(board, server, matter):
     assert [body["temperature"] for prompt, body in readings if "repaint" in prompt][:2] == [0.2, 0.1]
 
 
-@pytest.mark.parametrize(("budget", "concurrency"), [(0.012, 1), (0.012, 64), (0.02, 8)])
+@pytest.mark.parametrize(
+    ("budget", "concurrency"), [pytest.param(0.012, 1, marks=SLOW), (0.012, 64), pytest.param(0.02, 8, marks=SLOW)]
+)
 def test_a_budget_that_ends_the_research_still_leaves_a_written_answer(board, server, room, budget, concurrency):
     contract(room, 150)
     script = ScriptedSwarm()

@@ -82,6 +82,7 @@ def perform(
     files.check()
     create = command == "compare" or bool(named["paths"]) or (command == "ask" and _has_a_model(board, named))
     with opened(board, create=create) as open_board:
+        files.check_against(open_board, named)
         if estimate:
             finish(open_board.estimate(command, **named), as_json)
         else:
