@@ -1,6 +1,8 @@
 """Curating, writing and reviewing. The replies are scripted, so these say nothing of quality."""
 
 import pytest
+from openpyxl import Workbook
+from openpyxl.worksheet.datavalidation import DataValidation
 
 from citeboard.cli.rendering import render
 from tests.support.model_server import number_of
@@ -181,3 +183,21 @@ def test_a_markup_gives_edits_whose_old_words_are_in_the_clause(agent, matter):
 
     good, bad = agent.ask("Redline the lease.", MEMO, outline=outline, section=section).claims[1:]
     assert (good.source, good.cells, good.verified, bad.verified) == ("lease.txt", ["$4,000", "$3,500"], True, False)
+
+
+def test_the_writer_is_told_what_a_templates_lists_allow(agent, matter):
+    book = Workbook()
+    book.active.append(["Term", "Status", "Priority"])
+    book.create_sheet("Our lists").append(["Urgent", "Can wait"])
+    for formula, area in (('"Agreed,Open"', "B2:B50"), ("'Our lists'!$A$1:$B$1", "C2:C50")):
+        book.active.add_data_validation(DataValidation("list", formula, sqref=area))
+    book.save(matter / "form.xlsx")
+
+    def outline(prompt):
+        form = next(int(one.split()[1].rstrip(":")) for one in prompt.splitlines() if "form.xlsx" in one)
+        planned = one_file(("Terms", [1, 2, 3]), source=form)
+        planned["files"][0]["sections"][0]["columns"] = ["Term", "Status", "Priority"]
+        return planned
+
+    prompt = agent.work(agent.board.ask("Fill it.", model="agent", **MEMO).run, "section", outline=outline).prompt
+    assert "“Status” takes only one of: Agreed; Open." in prompt and "one of: Urgent; Can wait." in prompt

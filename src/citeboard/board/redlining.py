@@ -75,11 +75,10 @@ class _Source:
     def __init__(self, db: Connection, document: Filed | None) -> None:
         if document is None or document.version is None:
             raise Error("A document that the redline needs is no longer on the board, or cannot be read. Add it again.")
-        versions, sources = schema.versions, schema.sources
-        number, hash = db.execute(
-            select(*versions.c["number", "source"]).where(versions.c.id == document.version)
-        ).one()
-        self._source = db.scalar(select(sources.c.data).where(sources.c.hash == hash)) or b""
+        number = db.execute(
+            select(schema.versions.c.number).where(schema.versions.c.id == document.version)
+        ).scalar_one()
+        self._source = documents.source_bytes(db, document.version) or b""
         self._name, self.content = document.name, documents.content(db, document.version)
         self.proposals = Proposals(document.name, number, self.content)
 

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import select
-
 from citeboard.board.wiring import Wiring
 from citeboard.documents import limits
 from citeboard.documents.litter import is_litter
@@ -161,12 +159,10 @@ def _own_template(wiring: Wiring, claims: Sequence[Claim], ending: str) -> bytes
     """The form or precedent that the claims name, if it is of this kind."""
     from citeboard.outputs.deliverables.templates import suits
 
-    versions, sources = schema.versions, schema.sources
-    stored = select(sources.c.data).join(versions, versions.c.source == sources.c.hash)
     with wiring.store.read() as db:
         for name in dict.fromkeys(claim.source for claim in claims if claim.source):
             for document in documents.filed(db, schema.documents.c.name == name):
-                data: bytes | None = db.scalar(stored.where(versions.c.id == document.version))
+                data = documents.source_bytes(db, document.version)
                 if data and suits(data, ending):
                     return data
     return None

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from sqlalchemy import Connection
+
 from citeboard.outputs.citing import Presenter
 from citeboard.records import results
 from citeboard.records.runs import NANO
@@ -14,15 +16,6 @@ _WITHHELD = "It is marked local-only, so this worker was not shown it."
 
 def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, Any]:
     """The fields of `results.Run`."""
-    calls, reused = jobs.tally(presenter.db, run)
-    spent = jobs.spent(presenter.db, run.id)
-    usage = results.Usage(
-        calls=calls,
-        reused=reused,
-        input_tokens=spent.input_tokens,
-        output_tokens=spent.output_tokens,
-        cost_usd=spent.cost / NANO,
-    )
     return {
         "run": run.name,
         "command": run.admission.task.command,
@@ -33,11 +26,17 @@ def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, A
         "started": timestamp(run.started),
         "outcome": run.state,
         "reason": "undone" if runs.was_undone(presenter.db, run.id) else run.reason or None,
-        "usage": usage,
+        "usage": usage(presenter.db, run),
         "coverage": _coverage(presenter, run),
         "stale": stale,
         "outdated": documents.changed_since(presenter.db, run.admission.task.gist.documents, run.position),
     }
+
+
+def usage(db: Connection, run: StoredRun) -> results.Usage:
+    (calls, reused), spent = jobs.tally(db, run), jobs.spent(db, run.id)
+    tokens = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
+    return results.Usage(calls=calls, reused=reused, cost_usd=spent.cost / NANO, **tokens)
 
 
 def _coverage(presenter: Presenter, run: StoredRun) -> results.Coverage:

@@ -8,12 +8,12 @@ from sqlalchemy import Connection, exists, func, select
 
 from citeboard.outputs.citing import Presenter
 from citeboard.outputs.inventory import latest
+from citeboard.outputs.runs import usage
 from citeboard.outputs.wording import counted
 from citeboard.records.entries import Severity
 from citeboard.records.results import Activity, Signal, Usage
-from citeboard.records.runs import NANO
 from citeboard.records.workspace import RoundOfJobs, Work
-from citeboard.store import entries, jobs, runs, schema
+from citeboard.store import entries, runs, schema
 from citeboard.store.database import Store
 
 _MOST_ENTRIES = 200
@@ -52,9 +52,7 @@ def with_jobs(store: Store, run: int, notes: Work) -> Work:
 
 def usage_of(store: Store, run: int) -> Usage:
     with store.read() as db:
-        (calls, reused), spent = jobs.tally(db, runs.get(db, run)), jobs.spent(db, run)
-    tokens = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
-    return Usage(calls=calls, reused=reused, cost_usd=spent.cost / NANO, **tokens)
+        return usage(db, runs.get(db, run))
 
 
 def _signals(presenter: Presenter, run: int) -> list[Signal]:

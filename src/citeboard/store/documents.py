@@ -212,3 +212,10 @@ def changed_since(db: Connection, scope: Sequence[int], position: int) -> bool:
         {one.version for one in filed(db, _documents.c.id.in_(later), at=at)} - {None} for at in (position, None)
     )
     return then != now
+
+
+def source_bytes(db: Connection, version: int | None) -> bytes | None:
+    """The file that a version was read from, unless a purge took it."""
+    versions, sources = schema.versions, schema.sources
+    stored = select(sources.c.data).join(versions, versions.c.source == sources.c.hash)
+    return db.scalar(stored.where(versions.c.id == version))

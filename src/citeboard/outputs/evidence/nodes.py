@@ -79,7 +79,8 @@ def node_of(presenter: Presenter, entry: Entry, task: Task, inquiry: int, quotes
         )
     if isinstance(detail, GapDetail) and not reworded:
         marks += filter(None, [wording.state_line(detail.state)])
-    if isinstance(detail, FindingDetail) and detail.kind == "conflict":
+    is_conflict = isinstance(detail, NoteDetail) and entry.run is not None and "conflict" in detail.tags
+    if is_conflict or (isinstance(detail, FindingDetail) and detail.kind == "conflict"):
         flags.append("conflict")
     if reworded and role == "gap":  # a person has supplied the answer
         role = "cell" if isinstance(detail, CellDetail) else "claim"

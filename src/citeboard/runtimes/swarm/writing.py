@@ -13,6 +13,7 @@ from citeboard.runtimes.evidence import Picked
 from citeboard.runtimes.step import CUT_OFF, Result
 from citeboard.runtimes.swarm.desk import Desk, Returned, held
 from citeboard.runtimes.swarm.state import Errand, File, Finding, Part, Written
+from citeboard.store import documents
 from citeboard.workers.sources import cited_spans
 from citeboard.workers.writing import Line, SectionRequest
 
@@ -95,7 +96,9 @@ def _assign(desk: Desk, number: int, place: int) -> None:
         form=file.form,
         contents=tuple(one.heading for one in file.parts if not one.continues),
         heading=part.heading,
-        brief=part.brief + (" It has been begun: carry it on with your findings only." if part.continues else ""),
+        brief=part.brief
+        + _choices(desk, file, part)
+        + (" It has been begun: carry it on with your findings only." if part.continues else ""),
         columns=part.columns,
         findings=held(findings, shown.spans),
         required=tuple(finding.number for finding in findings if finding.number in part.required),
@@ -135,6 +138,21 @@ def _passages(desk: Desk, file: File, part: Part, findings: Sequence[Finding]) -
         for id, passages in evidence.search_for(run, complaint, run.scope, _FOR_A_COMPLAINT)[0].items():
             picked[id] |= passages
     return picked
+
+
+def _choices(desk: Desk, file: File, part: Part) -> str:
+    """What the drop-down lists of a template allow, which its text does not show."""
+    if file.source is None or not part.columns or desk.run.corpus.document(file.source).content.format != "xlsx":
+        return ""
+    from citeboard.documents.readers.sheets.choices import choices  # slow to import
+
+    with desk.run.store.read() as db:
+        lists = choices(documents.source_bytes(db, desk.run.corpus.versions[file.source]) or b"")
+    return "".join(
+        f" Whatever else is said, “{column}” takes only one of: {'; '.join(lists[column])}."
+        for column in part.columns
+        if column in lists
+    )
 
 
 def _handoff(before: Sequence[Part]) -> str:
