@@ -21,6 +21,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_the_examples_of_a_page_run_in_order(page):
     shutil.copytree(ROOT / "examples", "examples")
     for line in "\n".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():

@@ -23,6 +23,7 @@ def open_document(kind, body):
 
 
 @needs_libreoffice
+@pytest.mark.slow
 def test_a_doc_that_is_really_rtf():
     content = content_of("a.doc", RTF)
     assert (content.format, content.text) == ("rtf", "Société pays the fee.")
@@ -40,6 +41,7 @@ def test_a_spreadsheet_keeps_its_values_and_formulas():
 
 
 @needs_libreoffice
+@pytest.mark.slow
 def test_a_linked_picture_is_not_fetched():
     requests = []
     with TCPServer(("127.0.0.1", 0), lambda *request: requests.append(request)) as server:

@@ -59,6 +59,7 @@ def test_a_scan_is_read_by_ocr_and_marked_and_its_stamp_is_read_once():
 
 @needs_tesseract
 @pytest.mark.parametrize("degrees", [90, 180, 1.5])
+@pytest.mark.slow
 def test_a_turned_or_crooked_scan_is_read_and_can_be_highlighted(degrees):
     image = scan(degrees)
     data = saved(image, "PNG")

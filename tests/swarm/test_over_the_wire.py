@@ -248,7 +248,7 @@ def test_the_loop_ends_soundly_on_a_real_small_model(board, matter, monkeypatch,
     monkeypatch.setenv("OPENAI_BASE_URL", SMALL_MODEL)
     options = {"model": "openai-chat:small", "effort": "standard", "context": context, "concurrency": 1}
     answer = board.ask(task, deadline=600, **options)
-    assert answer.outcome in ("completed", "incomplete") and answer.coverage.windows_read > 0
+    assert answer.outcome in ("completed", "incomplete") and answer.coverage.windows > 0
     for claim in (claim for claim in answer.claims if claim.verified and not claim.calculations):
         quoted = " ".join(citation.quote for citation in claim.citations)
         assert all(word.rstrip(".,") in quoted for word in claim.text.split() if word.startswith("$"))

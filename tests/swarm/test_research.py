@@ -60,6 +60,7 @@ def test_the_same_task_makes_no_call_and_another_repeats_no_first_read(board, ag
     assert not any(word in "".join(agent.of_kind("notes")) for word in ("payable", "lease.txt"))
 
 
+@pytest.mark.slow
 def test_an_edit_reads_only_its_own_window_again(board, agent, matter):
     contract = long_contract(matter, last="111. The fee is $700.")
     first, read = agent.ask(), len(agent.of_kind("notes"))
@@ -113,6 +114,7 @@ def test_absent_needs_a_sweep_of_all_the_text(board, agent, matter):
     assert all(clause in swept for clause in invented_clauses(110))
 
 
+@pytest.mark.slow
 def test_a_sweep_finds_what_search_missed(agent, matter):
     long_contract(matter, last="111. No hound or cat may enter.")
 
@@ -127,6 +129,7 @@ def test_a_sweep_finds_what_search_missed(agent, matter):
     assert result.citations[0].quote == "111. No hound or cat may enter."
 
 
+@pytest.mark.slow
 def test_a_large_room_is_triaged_and_says_what_it_left(agent, matter, monkeypatch):
     monkeypatch.setattr(triage, "READ_CHARACTERS", 5000)
     long_contract(matter)
@@ -164,6 +167,7 @@ def test_a_room_too_large_to_see_is_worked_from_its_notes_and_absence_is_swept(a
     ]
 
 
+@pytest.mark.slow
 def test_each_term_of_a_yardstick_is_traced_in_a_draft_too_long_to_see(agent, matter):
     long_contract(matter, last="111. The security deposit is $11,000.")
 
@@ -264,6 +268,11 @@ def test_a_note_that_contradicts_its_passage_is_taken_again_and_at_worst_left_ou
     assert sum("Earlier notes on this text were refused" in prompt for prompt in agent.prompts) == 2
     assert (answer.outcome, answer.coverage.windows_read) == ("incomplete", 1)
     assert "No notes were taken on lease.txt" in answer.gaps[0].text
+
+
+def test_a_window_whose_notes_are_all_invented_is_not_counted_as_read(agent):
+    answer = agent.ask(notes={"notes": [{"topic": "Toll", "text": "The toll is $66.", "passages": [1]}]})
+    assert (answer.outcome, answer.coverage.windows_read, "$66" in answer.answer) == ("incomplete", 0, False)
 
 
 def test_a_person_can_steer_a_run_and_retract_a_finding(board, agent):

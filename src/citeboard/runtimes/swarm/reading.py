@@ -120,6 +120,9 @@ def _accepted(
     """The window's notes, unless they must be taken again with more caution."""
     request: NotesRequest = result.request
     notes = {note.text: note for note in _notes(desk, errand, result)}
+    if result.reply.notes and not notes:  # all that it said was false, so it has not read this
+        desk.state.unread.append(errand.spans[0])
+        return None
     cited = {span for note in notes.values() for span in note.citations}
     sources = [
         source.text for source, span in zip(request.sources.passages, errand.spans, strict=True) if span in cited
