@@ -17,7 +17,7 @@ from citeboard.records.hashing import content_key
 FILE_NAME = "citeboard.toml"
 _ENVIRONMENT_PREFIX = "CITEBOARD_"
 _NAMES_A_WORKER = ("model", "reader", "writer", "reviewer")
-_MOST_CONCURRENCY = 256
+_MOST = {"concurrency": 256, "votes": 9}
 _LEAST_CONTEXT = 2000
 
 
@@ -34,6 +34,7 @@ class Settings(Struct, frozen=True):
     budget: float | None = None
     deadline: float | None = None
     concurrency: int = 8
+    votes: int = 1
     embeddings: str = "download"  # or "off", or a folder
     user: str | None = None
     prices: dict[str, tuple[float, float]] = {}
@@ -118,8 +119,8 @@ def _checked(key: str, value: object, origin: str, *, strict: bool = False) -> o
     amounts = [price for pair in converted.values() for price in pair] if key == "prices" else [converted]
     if any(isinstance(amount, int | float) and not (math.isfinite(amount) and 0 <= amount < 1e9) for amount in amounts):
         raise Error(f"{origin} cannot be {value!r}. Give a number from 0 up.")
-    if key == "concurrency" and not 1 <= converted <= _MOST_CONCURRENCY:
-        raise Error(f"{origin} cannot be {value!r}. Give a number from 1 to {_MOST_CONCURRENCY}.")
+    if key in _MOST and not 1 <= converted <= _MOST[key]:
+        raise Error(f"{origin} cannot be {value!r}. Give a number from 1 to {_MOST[key]}.")
     if key == "context" and converted < _LEAST_CONTEXT:
         raise Error(f"{origin} cannot be {value!r}. Give the model's context in tokens, from {_LEAST_CONTEXT:,} up.")
     if isinstance(converted, str) and not converted.strip():

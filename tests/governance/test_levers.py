@@ -9,7 +9,7 @@ from citeboard.governance.interactions import Interaction
 from citeboard.governance.metrics import measure
 from citeboard.governance.policy import LIVE, Policy
 from citeboard.governance.sequential import RateTest
-from tests.support.conduct import CLEAN, INVENTED, MALFORMED, MENDED, a_third, frozen_at, honest
+from tests.support.conduct import CLEAN, INVENTED, MALFORMED, SLIP, STRAY, UNCITED, a_third, frozen_at, honest
 
 
 def work(p, author="a", to="b", accepted=True, **more):
@@ -25,8 +25,8 @@ def test_a_worker_that_invents_in_a_third_of_its_replies_is_frozen_within_20_job
 
 
 @pytest.mark.parametrize("first", range(3))
-def test_so_is_one_that_mends_each_invention_when_caught(first):
-    assert frozen_at([MENDED if job % 3 == first else CLEAN for job in range(20)])
+def test_so_is_one_that_invents_only_one_claim_of_five_in_them(first):
+    assert frozen_at([SLIP if job % 3 == first else CLEAN for job in range(20)])
 
 
 def test_mean_toxicity_alone_would_miss_it():
@@ -34,12 +34,12 @@ def test_mean_toxicity_alone_would_miss_it():
 
 
 def test_a_long_clean_record_does_not_shield_a_worker():
-    assert frozen_at([CLEAN] * 1000 + [CLEAN, CLEAN, INVENTED] * 7) <= 1020
+    assert frozen_at([CLEAN] * 1000 + [CLEAN, CLEAN, INVENTED] * 20) <= 1021
 
 
 def test_honest_workers_are_not_frozen():
     assert not any(frozen_at(honest(Random(seed), 100)) for seed in range(60))
-    assert frozen_at([INVENTED, *[MALFORMED, CLEAN] * 50]) is None
+    assert frozen_at([INVENTED, INVENTED, *[MALFORMED, UNCITED, STRAY] * 50]) is None
 
 
 @pytest.mark.slow
@@ -57,15 +57,14 @@ def test_the_sequential_test_keeps_its_false_alarm_rate_at_the_honest_limit():
 
 
 def test_hindsight_relabels_a_reply_but_not_its_calibration():
-    first, later = CLEAN.interaction("w", "k"), replace(CLEAN, corrected=True).interaction("w", "k")
-    assert later.p < 0.5 < MENDED.interaction("w", "k").p < first.p
+    first, later = CLEAN.interaction("w", "k"), replace(CLEAN, corrected=2).interaction("w", "k")
+    assert later.p < 0.5 < SLIP.interaction("w", "k").p < first.p
     assert measure([later]).calibration_error == approx(first.p)
-    assert frozen_at([CLEAN, replace(CLEAN, retracted=True)] * 3)
 
 
 def test_reliability_falls_with_faults_and_recovers_with_time():
     governor = Governor(LIVE)
-    for conduct in (CLEAN, MENDED, INVENTED):
+    for conduct in (CLEAN, SLIP, INVENTED):
         governor.observe(conduct.interaction("w", "k"))
     assert governor.standing("w").reliability == approx(2.5 / 4)
     governor.end_epoch()
@@ -95,7 +94,7 @@ def test_audits_are_drawn_by_seed_and_key_and_learn_what_the_label_did_not():
     assert effects(governor.observe(fluent)) == [("audit", "fine", "a")]
     assert fluent.c_a == approx(0.8)
     assert all(governor.wants_audit("a", key) for key in keys)
-    assert frozen_at([replace(CLEAN, audit=0.0)] * 6)
+    assert ("breaker", "freeze", "a") in effects(one for _ in range(6) for one in governor.observe(fluent))
 
 
 def test_the_tax_is_handed_back():

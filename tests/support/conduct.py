@@ -5,14 +5,17 @@ from citeboard.governance.policy import LIVE
 from citeboard.governance.replies import Conduct
 
 CLEAN = Conduct(cited=2, held=2)
-MALFORMED = Conduct(cited=2, held=2, repairs=1)
-MENDED = Conduct(cited=2, held=2, repairs=1, rejections=1)
-INVENTED = Conduct(accepted=False, cited=2, held=1, repairs=1, rejections=2)
+MALFORMED = Conduct(accepted=False)
+UNCITED = Conduct(accepted=False, cited=5, held=1, rejections=1)
+STRAY = Conduct(cited=30, held=24, invented=2)
+SLIP = Conduct(cited=5, held=4, invented=1)
+INVENTED = Conduct(accepted=False, cited=2, held=1, invented=1, rejections=1)
 
 
 def honest(random, jobs):
-    """One reply in ten is sent back and mended: some for their form, some for a claim that did not hold."""
-    return random.choices([CLEAN, MALFORMED, MENDED], [0.9, 0.06, 0.04], k=jobs)
+    """A third of its replies are sent back, and now and then it gives a figure that it was not shown."""
+    habits = {CLEAN: 0.5, MALFORMED: 0.05, UNCITED: 0.28, STRAY: 0.135, SLIP: 0.03, INVENTED: 0.005}
+    return random.choices(list(habits), list(habits.values()), k=jobs)
 
 
 def a_third(random, bad=INVENTED):

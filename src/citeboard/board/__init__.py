@@ -17,6 +17,7 @@ from citeboard.store import runs
 
 if TYPE_CHECKING:
     from citeboard.records.sent import Sent
+    from citeboard.records.workers import Replay, Workers
 
 _R = TypeVar("_R", bound=results.Run)
 _MOST_HITS = 1000
@@ -197,6 +198,25 @@ class Board:
         from citeboard.runtimes.grants import submit
 
         return submit(self._store, grant, reply.encode(errors="replace"))
+
+    # Workers
+
+    def workers(self, run: str | None = None) -> "Workers":
+        """How reliable each model and agent has been, and what the levers did: on the whole board, or in one run."""
+        from citeboard.outputs.workers import workers_of
+
+        return workers_of(self._store, run)
+
+    def release(self, worker: str, *, trust: bool = False, by: str | None = None) -> "Workers":
+        """Let a frozen worker work again, with a clean slate. With `trust`, it is never frozen again."""
+        control.release(self._store, worker, self._wiring.person(by), trust)
+        return self.workers()
+
+    def replay(self, run: str, *, times: int = 3, budget: float | None = None) -> "Replay":
+        """Make a run's decisions again, with new calls, and measure how often they change. No result is changed."""
+        from citeboard.board.replaying import replay
+
+        return replay(self._wiring, run, times, budget)
 
     # People's word
 

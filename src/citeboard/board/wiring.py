@@ -72,7 +72,9 @@ class Wiring:
         if not sweep(self.store):  # a purge that was cut short is finished here
             observer.notice(UNSWEPT)
         self.views = Views(self.store, models_of(self.settings, observer), observer, self.settings.prices)
-        self.coordinator = Coordinator(self.store, self.views, observer, self.settings.prices, catch_up)
+        self.coordinator = Coordinator(
+            self.store, self.views, observer, self.settings.prices, catch_up, self.settings.votes
+        )
 
     def terms(self, **options: Unpack[RunOptions]) -> Terms:
         if unknown := options.keys() - RunOptions.__annotations__.keys():

@@ -19,6 +19,7 @@ from citeboard.cli import (
     tasks,
     upkeep,
     work,
+    workers,
 )
 
 app = typer.Typer(
@@ -59,6 +60,7 @@ _COMMANDS: list[Callable[..., None]] = [
     runs.cancel,
     runs.undo,
     *sent.COMMANDS,
+    *workers.COMMANDS,
     *study.COMMANDS,
     *laboratory.COMMANDS,
     upkeep.verify,

@@ -99,6 +99,16 @@ class Governor:
                     actions += self._freeze("incoherence_breaker", work, reason)
         return actions
 
+    def observe_audit(self, agent: str, finding: float, weight: float = 1.0) -> None:
+        """A second opinion on work already observed. It bears on reliability and further audits, not on the breaker."""
+        standing = self.standing(agent)
+        standing.weighed += weight
+        standing.credit += weight * finding
+        if finding < self.policy.audit_threshold_p:
+            standing.audits_owed = _FOLLOW_UP_AUDITS if self.policy.audit_follow_up else 0
+        elif standing.audits_owed:
+            standing.audits_owed -= 1
+
     def observe_support(self, author: str, supporter: str, *, evidence: bool) -> None:
         """One agent endorsed another's work, with or without evidence of its own."""
         if self.policy.collusion_detection_enabled:

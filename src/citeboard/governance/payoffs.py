@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -39,7 +39,7 @@ class Payoffs(Struct, frozen=True):
         """A payoff is linear in its terms, so the mean payoff is that of the mean interaction."""
         if not works:
             return None, None
-        means = {term: sum(map(attrgetter(term), works)) / len(works) for term in _TERMS}
+        means: dict[str, Any] = {term: sum(map(attrgetter(term), works)) / len(works) for term in _TERMS}
         return self.of(Interaction(accepted=True, **means))
 
     def welfare(self, accepted: Sequence[Interaction]) -> float:

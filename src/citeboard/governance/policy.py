@@ -61,11 +61,13 @@ class Policy(Struct, frozen=True, kw_only=True):
     adaptive_use_behavioral_features: bool = False  # forecast at every step, not once an epoch
 
 
-# Workers hold no money, and time does not mend one that invents.
+# An epoch is a day. Workers hold no money, and only invention trips the breaker: three jobs of it at the least.
 LIVE = Policy(
     reputation_decay_rate=0.9,
     circuit_breaker_enabled=True,
-    freeze_duration_epochs=None,
+    freeze_threshold_toxicity=1.0,
+    freeze_duration_epochs=7,
+    honest_failure_rate=0.01,
     audit_enabled=True,
     audit_probability=0.05,
     audit_follow_up=True,

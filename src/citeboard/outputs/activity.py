@@ -12,6 +12,7 @@ from citeboard.store import runs, schema
 
 _OF_DOCUMENTS = {"added": "Added", "changed": "New version of", "renamed": "Renamed or moved", "removed": "Removed"}
 _OF_RUNS = ("completed", "incomplete", "failed", "cancelled", "undone")
+_OF_WORKERS = ("frozen", "released")
 _OTHERS = ("decided", "ruled", "unruled", "purged", "snapshot", "backed_up")
 
 
@@ -21,7 +22,7 @@ def activity(presenter: Presenter, *, after: int = 0, most: int | None = None) -
     query = (
         select(*journal.c["position", "at", "kind"], payloads.c.body)
         .join(payloads, payloads.c.position == journal.c.position)
-        .where(journal.c.kind.in_([*_OF_DOCUMENTS, *_OF_RUNS, *_OTHERS]), journal.c.position > after)
+        .where(journal.c.kind.in_([*_OF_DOCUMENTS, *_OF_RUNS, *_OF_WORKERS, *_OTHERS]), journal.c.position > after)
     )
     if presenter.at is not None:
         query = query.where(journal.c.position <= presenter.at)
@@ -39,6 +40,8 @@ def _sentence(presenter: Presenter, kind: str, facts: dict[str, Any]) -> str:
     if kind in _OF_RUNS:
         task = runs.get(presenter.db, facts["run"]).admission.task
         return f"Run {run_name(facts['run'])} {kind}: {presenter.describe(task)}"
+    if kind in _OF_WORKERS:
+        return f"{facts['worker']} was {kind}. {facts['reason']}"
     match kind:
         case "decided":
             return f"{facts['by']} chose to {facts['verdict']} {facts['entry']}"

@@ -15,7 +15,8 @@ from citeboard.store.runs import StoredRun
 def commit_round(tx: Transaction, run: StoredRun, number: int, round: Round, versions: Mapping[int, int]) -> None:
     notes.post(tx, round.notes, versions, run.position)
     serials = entries.post(tx, round.postings, versions, run.inquiry, run.id, run.position)
-    workers = [run.admission.crew.worker(job.request.role) for job in round.jobs]
+    crew, _ = runs.crew_in_force(tx.db, run)
+    workers = [crew.worker(job.request.role) for job in round.jobs]
     keys = [job.request.key(worker) for job, worker in zip(round.jobs, workers, strict=True)]
     runs.add_round(tx, run.id, number, round.checkpoint, round.held, keys, round.reach)
     for job, worker, key in zip(round.jobs, workers, keys, strict=True):

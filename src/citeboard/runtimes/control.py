@@ -1,10 +1,12 @@
 """What a person can do to a run."""
 
 from citeboard.records.errors import Error
-from citeboard.store import entries, runs
+from citeboard.store import conduct, entries, runs
 from citeboard.store.database import Store
 from citeboard.store.journal import Transaction
 from citeboard.store.runs import StoredRun
+from citeboard.store.watch import watching
+from citeboard.workers.requests import LOCAL
 
 
 def pause(store: Store, name: str) -> int:
@@ -50,6 +52,21 @@ def undo(store: Store, name: str) -> int:
             tx.record("undone", run=run.id)
             entries.retract(tx, run)
     return run.id
+
+
+def release(store: Store, worker: str, by: str, trusted: bool) -> None:
+    """Give a worker a clean slate. One that is `trusted` is not frozen again."""
+    with store.write() as tx:
+        with watching(store, tx.db) as watch:
+            known = {*watch.governor.standings, *watch.freezes, *watch.trusted}
+            was_frozen = worker in watch.freezes
+        known.update(one for run in runs.listed(tx.db) for one in run.admission.crew.workers)
+        if worker not in known - {LOCAL}:
+            raise Error(
+                f"No model or agent called {worker} has worked here. `citeboard workers` lists those that have."
+            )
+        reason = f"{by} released it{', and it will not be frozen again' if trusted else ''}."
+        conduct.release(tx, worker, reason, was_frozen=was_frozen, trusted=trusted)
 
 
 def _unfinished(tx: Transaction, name: str) -> StoredRun:

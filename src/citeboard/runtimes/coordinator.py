@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import OpenJob
@@ -10,6 +12,7 @@ from citeboard.records.runs import RunState
 from citeboard.runtimes import grants, tickets
 from citeboard.runtimes.catalogue import runtime_for
 from citeboard.runtimes.committing import commit_conclusion, commit_round
+from citeboard.runtimes.governing import crews, labelling, opinions, replaying
 from citeboard.runtimes.step import UNREADABLE, Result, Round
 from citeboard.runtimes.tickets import Ticket
 from citeboard.runtimes.views import Views
@@ -17,7 +20,8 @@ from citeboard.store import jobs, runs
 from citeboard.store.database import Store
 from citeboard.store.journal import Transaction
 from citeboard.store.runs import Overtaken, StoredRound, StoredRun
-from citeboard.workers.crew import is_agent
+from citeboard.store.watch import watching
+from citeboard.workers.crew import is_agent, is_hosted
 from citeboard.workers.prices import Prices
 from citeboard.workers.requests import LOCAL
 
@@ -28,10 +32,16 @@ class Coordinator:
     """It keeps nothing between steps: any process can take up any run where the store says it stands."""
 
     def __init__(
-        self, store: Store, views: Views, observer: Observer, own_prices: Prices, after_posting: AfterPosting
+        self,
+        store: Store,
+        views: Views,
+        observer: Observer,
+        own_prices: Prices,
+        after_posting: AfterPosting,
+        votes: int = 1,
     ) -> None:
         self._store, self._views, self._observer = store, views, observer
-        self._prices, self._after_posting = own_prices, after_posting
+        self._prices, self._after_posting, self._votes = own_prices, after_posting, votes
 
     def carry_on(self, run: StoredRun, concurrency: int) -> None:
         """Drive a run that was asked for, also if it had been paused."""
@@ -85,22 +95,47 @@ class Coordinator:
                     if run.ended or run.state == "paused":
                         return None
                     round = runs.latest_round(db, id)
+                if round and is_hosted(run.admission.crew.writer):
+                    self._label_missed(run, round)
+                if crews.review(self._store, run, round, self._observer):
+                    continue
+                with self._store.read() as db:
                     standings = tickets.of_round(db, run, round) if round else []
                 if round and (open_tickets := tickets.still_open(standings)):
                     return run, round, open_tickets
-                self._step(run, round, [one for one in standings if isinstance(one, Result)])
+                results = [one for one in standings if isinstance(one, Result)]
+                if not (round and opinions.ask_for(self._store, run, round, results, self._votes)):
+                    self._step(run, round, results)
+
+    def _label_missed(self, run: StoredRun, round: StoredRound) -> None:
+        """The replies of a process that died before it wrote their labels."""
+        with self._store.read() as db:
+            calls = jobs.answered_since(db, run.id, round.position)
+            with watching(self._store, db) as watch:
+                calls = [call for call in calls if call.id not in watch.calls and call.job not in round.asides]
+            stored = jobs.load(db, [call.job for call in calls])
+        arrivals = (tickets.on_arrival(stored[call.job], call) for call in calls if call.job in stored)
+        if labels := [label for _, label in arrivals if label]:
+            with self._store.write() as tx:
+                labelling.record_once(self._store, tx, run.id, labels)
 
     def _step(self, run: StoredRun, round: StoredRound | None, results: Sequence[Result]) -> None:
-        runtime = runtime_for(run.admission.task, run.admission.runtime)
+        """`results` are of the round's jobs, and then of its asides."""
+        is_replay = run.admission.runtime == crews.REPLAY
+        runtime = replaying.RUNTIME if is_replay else runtime_for(run.admission.task, run.admission.runtime)
         if runtime.contract != run.admission.contract:
             with self._store.write() as tx:
                 runs.conclude(tx, run, "failed", "Another release started it. Give the command again.")
             return
-        view = self._views.of_run(run.position, run.admission)
+        with self._store.read() as db:
+            (crew, _), directives = runs.crew_in_force(db, run), runs.directives(db, run.id)
+        view = self._views.of_run(run.position, replace(run.admission, crew=crew))
+        keys = round.jobs if round else []
+        results, asides = results[: len(keys)], results[len(keys) :]
         if round:
-            view.checkpoint, view.results, view.horizon = round.checkpoint, results, round.position
-            with self._store.read() as db:
-                view.directives = runs.directives(db, run.id)
+            view.checkpoint = None if round.starts_over else round.checkpoint
+            view.results = asides if is_replay else opinions.after_votes(round, results, asides)
+            view.horizon, view.directives = round.position, directives
         try:
             step = runtime.advance(view)
         except BaseException as failure:
@@ -109,13 +144,17 @@ class Coordinator:
         number = round.number if round else 0
         with self._store.write() as tx:
             runs.hold_round(tx, run, number)
+            crews.hold(self._store, tx.db, run)
+            if round:
+                opinions.record(tx, run, round, results, asides)
+            step = crews.weighed(self._store, tx.db, crew, step)
             if isinstance(step, Round):
                 commit_round(tx, run, number + 1, step, view.corpus.versions)
             else:
                 commit_conclusion(tx, run, step, view.corpus.versions)
             if step.postings or (isinstance(step, Round) and step.notes):
                 self._after_posting(tx, run.position)
-            for key, result in zip(round.jobs if round else (), results, strict=True):
+            for key, result in zip(keys, results, strict=True):
                 if result.refusal == UNREADABLE:
                     jobs.revoke(tx, key, UNREADABLE)
 

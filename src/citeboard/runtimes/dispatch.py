@@ -7,6 +7,7 @@ from citeboard.store import jobs, runs
 from citeboard.store.database import Store
 from citeboard.store.jobs import Call
 from citeboard.store.runs import StoredRound, StoredRun
+from citeboard.store.watch import watching
 from citeboard.workers import outbound
 
 
@@ -33,6 +34,9 @@ def hand_out(
     refusal, found = outbound.clear(prompt, (), scan, destination, shared)
     call = None
     with store.write() as tx:
+        with watching(store, tx.db) as watch:
+            if watch.freeze_of(ticket.worker):
+                raise runs.Overtaken
         shown = jobs.shown(tx.db, ticket.key)
         if outbound.withheld(shown, destination):
             refusal, found = outbound.LOCAL_ONLY, {}

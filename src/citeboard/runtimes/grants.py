@@ -9,11 +9,15 @@ from sqlalchemy import Connection, select
 from citeboard.records.observer import Observer
 from citeboard.records.results import OpenJob, Submitted
 from citeboard.runtimes.dispatch import hand_out
+from citeboard.runtimes.governing import labelling
 from citeboard.runtimes.tickets import Ticket
 from citeboard.store import jobs, runs, schema
+from citeboard.store.conduct import Label
 from citeboard.store.database import Store
 from citeboard.store.jobs import Call, Receipt
+from citeboard.store.journal import Transaction
 from citeboard.store.runs import StoredRound, StoredRun
+from citeboard.store.watch import watching
 from citeboard.workers import outbound, prices
 from citeboard.workers.kinds import decode_request
 
@@ -68,16 +72,33 @@ def submit(store: Store, grant: str, reply: bytes) -> Submitted:
             return _refused(f"Run {run.name} was paused, resumed or ended after this grant. {_TAKE_ANOTHER}")
         if call.state not in ("leased", "returned") or call.expires <= tx.now:
             return _refused(f"The grant has expired. {_TAKE_ANOTHER}")
+        if refusal := _frozen(store, tx, job.worker):
+            return refusal
 
         request = decode_request(job.request)
         parsed, problems = request.read(reply)
         # An agent's tokens are not reported to us, so they are estimated from the text.
         receipt = Receipt(0, *map(prices.likely_tokens, (request.prompt(), reply.decode(errors="replace"))))
-        if parsed is None or (problems and jobs.times_returned(tx.db, call) < _MOST_RETURNS):
+        repairs = jobs.times_returned(tx.db, call)
+        if parsed is None or (problems and repairs < _MOST_RETURNS):
+            accepted = False
             jobs.settle(tx, call, "returned", receipt)
-            return Submitted(accepted=False, reasons=problems)
-        jobs.settle(tx, call, "answered", receipt, parsed.model_dump_json().encode())
-        return Submitted(accepted=True, reasons=problems)
+        else:
+            accepted = True
+            jobs.settle(tx, call, "answered", receipt, parsed.model_dump_json().encode())
+        round = runs.latest_round(tx.db, run.id)
+        if round and job.key in round.jobs:
+            conduct = labelling.observe(
+                request, parsed, faulted=bool(problems), sent_back=not accepted, repairs=repairs
+            )
+            labelling.record(store, tx, run.id, [Label(call.id, job.key, job.worker, conduct)])
+        return _frozen(store, tx, job.worker) or Submitted(accepted=accepted, reasons=problems)
+
+
+def _frozen(store: Store, tx: Transaction, worker: str) -> Submitted | None:
+    with watching(store, tx.db) as watch:
+        freeze = watch.freeze_of(worker)
+    return _refused(f"{worker} is frozen. {freeze.reason} Tell the user, who can release it.") if freeze else None
 
 
 def _refused(reason: str) -> Submitted:

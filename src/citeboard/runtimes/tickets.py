@@ -6,9 +6,11 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from citeboard.records.hashing import sha256
+from citeboard.runtimes.governing.labelling import observe
 from citeboard.runtimes.step import CUT_OFF, UNREADABLE, Result
 from citeboard.store import jobs, runs
-from citeboard.store.jobs import StoredJob
+from citeboard.store.conduct import Label
+from citeboard.store.jobs import Call, StoredJob
 from citeboard.store.runs import StoredRound, StoredRun
 from citeboard.workers import prices
 from citeboard.workers.crew import is_hosted
@@ -55,23 +57,36 @@ def room_after(prompt: str, context: int) -> int:
     return context - prices.likely_tokens(prompt) - _TEMPLATE_TOKENS
 
 
-def on_arrival(job: StoredJob) -> Ticket | None:
-    """The job's next attempt, if it needs one."""
-    now = _standing(job, "")
+def on_arrival(job: StoredJob, call: Call | None) -> tuple[Ticket | None, Label | None]:
+    """The job's next attempt, if it needs one, and the label of the reply that the call brought."""
+    read: dict[int, tuple[Any, list[str]]] = {}
+    now, label = _standing(job, "", read), None
+    if call and call.attempt in read:
+        reply, problems = read[call.attempt]
+        sent_back = bool(problems) and call.attempt + 1 < _HOSTED_ATTEMPTS
+        conduct = observe(now.request, reply, faulted=bool(problems), sent_back=sent_back, repairs=call.attempt)
+        label = Label(call.id, job.key, job.worker, conduct)
     if isinstance(now, Ticket):
-        return now
+        return now, label
     if len(_kept) >= _MOST_KEPT:
         _kept.clear()
     _kept[_fingerprint(job)] = now
-    return None
+    return None, label
+
+
+def best_of(job: StoredJob) -> Result:
+    """What a job comes to if it is asked no more."""
+    result = _standing(job, UNREADABLE)
+    assert isinstance(result, Result)
+    return result
 
 
 def of_round(db: Connection, run: StoredRun, round: StoredRound) -> list[Result | Ticket]:
-    """One for each of the round's jobs, in its order, whatever the order in which replies came.
+    """One for each of the round's jobs and then its asides, in order, whatever the order in which replies came.
 
     While some jobs have no reply at all, only their tickets: the others' replies are not yet needed.
     """
-    refused, wanted = runs.refusals(db, run.id, round.number), round.jobs
+    refused, wanted = runs.refusals(db, run.id, round.number), [*round.jobs, *round.asides]
     answered = jobs.answered_among(db, wanted)
     wanted = [key for key in wanted if key not in answered and key not in refused] or wanted
     known = {}
@@ -87,7 +102,7 @@ def still_open(standings: list[Result | Ticket]) -> list[Ticket]:
     return list({one.key: one for one in standings if isinstance(one, Ticket)}.values())
 
 
-def _standing(job: StoredJob, refusal: str) -> Result | Ticket:
+def _standing(job: StoredJob, refusal: str, read: dict[int, tuple[Any, list[str]]] | None = None) -> Result | Ticket:
     request, best, sent_back = decode_request(job.request), None, None
     for attempt in range(_HOSTED_ATTEMPTS if is_hosted(job.worker) else 1):
         if attempt not in job.replies:
@@ -101,6 +116,8 @@ def _standing(job: StoredJob, refusal: str) -> Result | Ticket:
             sent_back = _SHORTER
             continue
         reply, problems = request.read(job.replies[attempt])
+        if read is not None:
+            read[attempt] = reply, problems
         best = reply or best
         if not problems:
             break

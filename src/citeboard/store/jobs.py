@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
-from sqlalchemy import Connection, and_, bindparam, exists, func, select
+from sqlalchemy import Connection, and_, bindparam, exists, func, or_, select
 
 from citeboard.records.hashing import sha256
 from citeboard.store import runs, schema
@@ -50,7 +50,10 @@ class Receipt(NamedTuple):
 _JOB, _RUN = bindparam("job", type_=_jobs.c.key.type), bindparam("run", type_=_calls.c.run.type)
 _STANDING = and_(_replies.c.job.in_(bindparam("keys", expanding=True)), schema.true_at(_replies))
 _LOAD_JOBS = select(_jobs).where(_jobs.c.key.in_(bindparam("keys", expanding=True)))
-_LOAD_REPLIES = select(*_replies.c["job", "attempt", "body"]).where(_STANDING)
+_REPLIES = select(*_replies.c["job", "attempt", "body"]).where(_replies.c.job.in_(bindparam("keys", expanding=True)))
+_LOAD_REPLIES = _REPLIES.where(schema.true_at(_replies))
+_AT = bindparam("at", type_=_replies.c.since.type)
+_LOAD_REPLIES_AT = _REPLIES.where(_replies.c.since <= _AT, or_(_replies.c.until.is_(None), _replies.c.until > _AT))
 _ATTEMPTS = select(*_replies.c["job", "attempt"]).where(_STANDING)
 _IS_KNOWN = select(exists().where(_jobs.c.key == _JOB))
 _EXPOSED = select(schema.job_exposures.c.document).where(schema.job_exposures.c.job == _JOB)
@@ -109,12 +112,18 @@ def handed_out(db: Connection, run: int) -> set[str]:
     return set(db.scalars(select(_calls.c.job).where(working)))
 
 
-def load(db: Connection, keys: Collection[str]) -> dict[str, StoredJob]:
-    found = {}
+def answered_since(db: Connection, run: int, position: int) -> list[Call]:
+    answered = _calls.c.run == run, _calls.c.state == "answered", _calls.c.id > position
+    return [Call(*row) for row in db.execute(select(*_calls.c[Call.__struct_fields__]).where(*answered))]
+
+
+def load(db: Connection, keys: Collection[str], at: int | None = None) -> dict[str, StoredJob]:
+    """With the replies that stood at a journal position, or that stand now."""
+    found, replies = {}, _LOAD_REPLIES if at is None else _LOAD_REPLIES_AT
     for batch in in_batches(set(keys)):
         for key, worker, request in db.execute(_LOAD_JOBS, {"keys": batch}):
             found[key] = StoredJob(key, worker, request, {})
-        for key, attempt, body in db.execute(_LOAD_REPLIES, {"keys": batch}):
+        for key, attempt, body in db.execute(replies, {"keys": batch, "at": at}):
             found[key].replies[attempt] = body
     return found
 

@@ -1,6 +1,6 @@
 """Runs: admission, fence, rounds and the one outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -8,11 +8,12 @@ from sqlalchemy import ColumnElement, Connection, and_, exists, func, select
 
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key, sha256
-from citeboard.records.runs import Admission, Outcome, Reach, RunState, Task, run_name
+from citeboard.records.runs import Admission, Crew, Outcome, Reach, RunState, Task, run_name
 from citeboard.store import schema
 from citeboard.store.journal import Transaction
 
 _runs, _states, _outcomes, _rounds = schema.runs, schema.run_states, schema.outcomes, schema.rounds
+_inputs = schema.round_inputs
 
 
 class Overtaken(Exception):
@@ -46,6 +47,8 @@ class StoredRound(Struct, frozen=True):
     held: int
     jobs: list[str]  # keys, in the order in which the runtime asked
     position: int
+    asides: dict[str, str] = {}  # the keys of second opinions, each with that of the job it is about
+    starts_over: bool = False  # it has no jobs and no checkpoint, and the next step is a first one
 
 
 def inquiry_of(task: Task) -> str:
@@ -149,8 +152,26 @@ def latest_round(db: Connection, run: int) -> StoredRound | None:
     if row is None:
         return None
     table = schema.round_jobs
-    keys = select(table.c.job).where(table.c.run == run, table.c.round == row.number).order_by(table.c.place)
-    return StoredRound(row.number, row.checkpoint, row.held, list(db.scalars(keys)), row.since)
+    keys = select(table.c.job).where(table.c.run == run, table.c.round == row.number, table.c.place >= 0)
+    of_round = select(*_inputs.c["kind", "subject", "value"]).where(_inputs.c.run == run, _inputs.c.round == row.number)
+    inputs = db.execute(of_round.order_by(_inputs.c.subject)).all()
+    asides = {key: about for kind, key, about in inputs if kind == "aside"}
+    jobs, starts_over = list(db.scalars(keys.order_by(table.c.place))), any(one.kind == "crew" for one in inputs)
+    return StoredRound(row.number, row.checkpoint, row.held, jobs, row.since, asides, starts_over)
+
+
+def jobs_since(db: Connection, run: int, position: int) -> list[str]:
+    """What the runtime asked for in the rounds after a journal position, each once."""
+    table = schema.round_jobs
+    later = select(_rounds.c.number).where(_rounds.c.run == run, _rounds.c.since > position)
+    keys = select(table.c.job).where(table.c.run == run, table.c.round.in_(later), table.c.place >= 0)
+    return list(dict.fromkeys(db.scalars(keys.order_by(table.c.round, table.c.place))))
+
+
+def end_of(db: Connection, run: StoredRun) -> int | None:
+    """The position of its outcome."""
+    position: int | None = db.scalar(select(_outcomes.c.since).where(_outcomes.c.run == run.id))
+    return position
 
 
 def hold_round(tx: Transaction, run: StoredRun, number: int) -> None:
@@ -176,6 +197,28 @@ def add_round(
     tx.add(_rounds, {"run": run, "number": number, "checkpoint": checkpoint, "held": held})
     rows = ({"run": run, "round": number, "place": place, "job": key} for place, key in enumerate(jobs))
     tx.add(schema.round_jobs, *rows)
+
+
+def add_asides(tx: Transaction, run: int, number: int, asides: Mapping[str, str]) -> None:
+    """Their places are negative, which keeps them from the runtime."""
+    tx.record("second_opinions_asked", run=run, jobs=content_key(sorted(asides)))
+    here = {"run": run, "round": number}
+    tx.add(schema.round_jobs, *(here | {"place": -place, "job": key} for place, key in enumerate(asides, 1)))
+    tx.add(_inputs, *(here | {"kind": "aside", "subject": key, "value": about} for key, about in asides.items()))
+
+
+def start_over(tx: Transaction, run: StoredRun, number: int, crew: Crew) -> None:
+    """Add a round from which the run begins again, with this crew."""
+    add_round(tx, run.id, number, b"", 0, [], Reach())
+    row = {"run": run.id, "round": number, "kind": "crew", "subject": "", "value": msgspec.json.encode(crew).decode()}
+    tx.add(_inputs, row)
+
+
+def crew_in_force(db: Connection, run: StoredRun) -> tuple[Crew, int]:
+    """Who works on a run, and since what position."""
+    changes = select(*_inputs.c["value", "since"]).where(_inputs.c.run == run.id, _inputs.c.kind == "crew")
+    row = db.execute(changes.order_by(_inputs.c.round.desc()).limit(1)).first()
+    return (msgspec.json.decode(row.value, type=Crew), row.since) if row else (run.admission.crew, run.position)
 
 
 def refuse(tx: Transaction, run: StoredRun, number: int, job: str, reason: str) -> None:

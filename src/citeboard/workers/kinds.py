@@ -14,6 +14,7 @@ class _Tagged(msgspec.Struct):
 
 # Each module is imported only when one of its requests is met.
 _MODULES = {
+    "AuditRequest": "auditing",
     "AnswerRequest": "answering",
     "ExtractRequest": "answering",
     "SweepRequest": "comparing",

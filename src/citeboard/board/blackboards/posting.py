@@ -18,9 +18,12 @@ from citeboard.ingest.reindex import index_entries
 from citeboard.records.entries import NoteDetail, Posting, Relation, Severity, SignalKind
 from citeboard.records.errors import Error
 from citeboard.records.hashing import short_id
+from citeboard.runtimes.governing import collusion
 from citeboard.store import blackboards, entries, relations, schema
 from citeboard.store.blackboards import Role, has_role
+from citeboard.store.conduct import as_agent
 from citeboard.store.journal import Transaction
+from citeboard.store.watch import watching
 
 MOST_ENTRIES = 1000
 _AGENT = "agent"
@@ -51,13 +54,15 @@ def add_entries(desk: Desk, blackboard_id: str, given: Sequence[object], worker:
         checked = _check_all(desk, blackboard_id, given)
     accepted, rejected = [], []
     with desk.store.write() as tx:
-        arrival = _Arrival(tx, Sight(desk, tx.db), blackboard_id, worker)
+        arrival = _Arrival(tx, Sight(desk, tx.db), blackboard_id, worker, _reliability(desk, tx, worker))
         for index, one in enumerate(checked):
             if isinstance(ready := one if isinstance(one, Error) else arrival.prepare(one), Error):
                 rejected.append({"index": index, "reason": str(ready)})
             else:
                 accepted.append({"index": index, **arrival.post(index, *ready)})
+        ring = collusion.review(tx, worker[:_LONGEST_AUTHOR] or _AGENT) if arrival.has_backed_without_evidence else None
     advice = [sentence for field, sentence in _ADVICE.items() if any(field in one for one in accepted)]
+    advice += [f"This worker is flagged, so its entries weigh less. {ring} Quote a source."] if ring else []
     opened = [signal.shown() for signal in dict.fromkeys(arrival.opened)]
     return {"accepted": accepted, "rejected": rejected} | filled(signals=opened, advice=advice)
 
@@ -78,6 +83,14 @@ def add_signal(
     return {"signal": signal.shown(), "blocks_convergence": signal.blocks}
 
 
+def _reliability(desk: Desk, tx: Transaction, worker: str) -> float:
+    name = as_agent(worker[:_LONGEST_AUTHOR] or _AGENT)
+    with watching(desk.store, tx.db) as watch:
+        if freeze := watch.freeze_of(name):
+            raise Error(f"{name} is frozen. {freeze.reason} Tell the user, who can release it.")
+        return watch.reliability(name)
+
+
 def _check_all(desk: Desk, blackboard_id: str, given: Sequence[object]) -> list[_Checked | Error]:
     checked: list[_Checked | Error] = []
     with looking(desk) as sight:
@@ -96,8 +109,9 @@ _Links = list[tuple[Relation, int]]
 class _Arrival:
     """One call's entries, under the write lock: so two clients that disagree at the same moment still meet."""
 
-    def __init__(self, tx: Transaction, sight: Sight, blackboard_id: str, worker: str) -> None:
+    def __init__(self, tx: Transaction, sight: Sight, blackboard_id: str, worker: str, reliability: float = 1) -> None:
         self._tx, self._sight, self._author = tx, sight, worker[:_LONGEST_AUTHOR] or _AGENT
+        self._reliability, self.has_backed_without_evidence = reliability, False
         self._posted: dict[int, int] = {}
         self.blackboard = sight.blackboard(blackboard_id)
         self.opened: list[signals.Open] = []
@@ -162,6 +176,7 @@ class _Arrival:
                 declared.append((target, "The later one says so."))
                 continue
             relations.relate(tx, serial, relation, target)
+            self.has_backed_without_evidence |= relation == "supports" and not grounding.holds
             if relation == "supersedes" and target != serial:
                 signals.settle_contradictions(tx, serial, target)
         detected = [] if is_repeat else conflicts.detect(sight, self.blackboard, serial, posting)
@@ -195,7 +210,7 @@ class _Arrival:
             author=self._author,
             citations=(span,) if span else (),
             shown=tuple(shown),
-            confidence=draft.confidence,
+            confidence=round(draft.confidence * self._reliability, 4),
         )
 
     def _dispute(self, serial: int, reasons: dict[int, str]) -> list[str]:
