@@ -8,8 +8,10 @@ import ask from "./ask.js";
 import board from "./board.js";
 import documents from "./documents.js";
 import entry from "./entry.js";
+import laboratory from "./laboratory.js";
 import operations from "./operations.js";
 import review from "./review.js";
 import run from "./run.js";
+import workers from "./workers.js";
 
-export const VIEWS = [documents, ask, review, board, operations, run, entry, api];
+export const VIEWS = [documents, ask, review, board, operations, workers, laboratory, run, entry, api];
