@@ -1,5 +1,61 @@
 """The command that runs studies."""
 
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from citeboard.cli.common import Json, finish, watching
+from citeboard.cli.work import Estimate
+from citeboard.records.errors import Error
+
+if TYPE_CHECKING:
+    from citeboard.evaluation.studies.results import Forecast, Study
+
+_GATE_STATUS = {"passed": 0, "failed": 1, "unproven": 3}
+
+
+def study(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A study file, in TOML.")],
+    budget: Annotated[float | None, typer.Option(metavar="USD", help="The most that it may cost in all.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Accept the forecast, and call the models that it names.")] = False,
+    pin: Annotated[bool, typer.Option("--pin", help="Make this result the gate's baseline.")] = False,
+    concurrency: Annotated[int | None, typer.Option(metavar="N", help="How many calls at once in a trial [8].")] = None,
+    estimate: Estimate = False,
+    board: Annotated[str | None, typer.Option(metavar="PATH", help="Results go in PATH-studies [.citeboard].")] = None,
+    as_json: Json = False,
+) -> None:
+    """Compare runtimes, models and efforts on your own cases, or gate a release.
+
+    With a gate, the exit status is 0 if it passed, 1 if it failed and 3 if it is unproven.
+    """
+    import citeboard.cli.rendering.studies  # noqa: F401 (importing it registers what it draws)
+    from citeboard.evaluation.studies.running import Runner
+
+    with watching() as observer:
+        runner = Runner(file, board=board, budget=budget, concurrency=concurrency, observer=observer)
+        if estimate:
+            return finish(runner.forecast(), as_json)
+        result = runner.run(lambda forecast: _accept(forecast, yes), pin=pin)
+    finish(result, as_json)
+    raise typer.Exit(_status(result))
+
+
+def _accept(forecast: "Forecast", yes: bool) -> None:
+    from citeboard.cli.rendering import render
+
+    with redirect_stdout(sys.stderr):
+        render(forecast)
+    if not (yes or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
+        raise Error(f"Nothing was sent to {', '.join(forecast.recipients)}. To accept the forecast, add --yes.")
+
+
+def _status(result: "Study") -> int:
+    if result.report is None:  # it waits, which a gate must not take for a pass
+        return _GATE_STATUS["unproven"] if result.has_gate else 0
+    return _GATE_STATUS[result.report.gate.state] if result.report.gate else int(result.outcome == "incomplete")
+
+
+COMMANDS: list[Callable[..., None]] = [study]

@@ -1,0 +1,81 @@
+"""The folder of a study's results: its versions, its frozen reports, and where it stands."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from citeboard.evaluation.files import alone_in, read_object, write_object, writing
+from citeboard.evaluation.studies.results import Report, Standing, Studies, Study
+from citeboard.records.errors import Error
+from citeboard.store.journal import timestamp
+
+_STANDING, _PLAN = "study.json", "plan.json"
+
+
+def studies_folder(board: Path) -> Path:
+    """Beside the board and not in it: a study keeps copies of documents, which a purge of the board would not reach."""
+    return board.with_name(f"{board.name}-studies")
+
+
+def version_of(folder: Path, digest: str, plan: dict[str, object]) -> int:
+    """A plan that has been run before has its old number."""
+    number = 1
+    while (file := folder / f"v{number}" / _PLAN).exists():
+        if read_object(file).get("plan") == digest:
+            return number
+        number += 1
+    write_object(file, {"plan": digest, "fixed": timestamp(time.time()), **plan})
+    return number
+
+
+def freeze(folder: Path, report: Report) -> tuple[Report, list[Path]]:
+    """No report is ever rewritten. One that says something new, as after a retry, goes beside the earlier ones."""
+    from citeboard.evaluation.studies.sections import as_html
+
+    number, said = 1, report.model_dump(mode="json")
+    while (file := folder / f"v{report.version}" / f"report{f'-{number}' * (number > 1)}.json").exists():
+        if (earlier := read_object(file)) | {"frozen": report.frozen} == said:
+            report = Report.model_validate(earlier)
+            break
+        number += 1
+    if not (page := file.with_suffix(".html")).exists() or not file.exists():
+        with writing(page):
+            page.write_bytes(as_html(report).encode(errors="replace"))
+    if not file.exists():
+        write_object(file, said)
+    return report, [file, page]
+
+
+def note(folder: Path, standing: Standing) -> None:
+    write_object(folder / _STANDING, standing.model_dump(mode="json", include=set(Standing.model_fields)))
+
+
+def list_studies(board: Path) -> Studies:
+    found = filter(None, (_standing(file.parent) for file in studies_folder(board).glob(f"*/{_STANDING}")))
+    return Studies(studies=sorted(found, key=lambda one: one.updated, reverse=True))
+
+
+def find_study(board: Path, name: str) -> Study | None:
+    """With its latest report."""
+    standing = next((one for one in list_studies(board).studies if one.study == name), None)
+    if standing is None or not standing.files:
+        return standing and Study(**dict(standing))
+    file = studies_folder(board) / name / f"v{standing.version}" / Path(standing.files[0]).name
+    try:
+        report = Report.model_validate(read_object(file))
+    except ValidationError:
+        raise Error(f"{file} is not a report. Run the study again.") from None
+    return Study(**dict(standing), report=report, has_gate=report.gate is not None)
+
+
+def _standing(folder: Path) -> Standing | None:
+    try:
+        standing = Standing.model_validate(read_object(folder / _STANDING) | {"study": folder.name})
+    except (Error, ValidationError):
+        return None
+    if standing.outcome == "running":
+        with suppress(Error), alone_in(folder):  # the lock is free, so its command is gone
+            standing.outcome = "paused"
+    return standing

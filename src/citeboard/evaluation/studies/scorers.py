@@ -1,0 +1,141 @@
+"""The scorers that need no judge. They read an answer's first line, so that saying more never helps."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from fractions import Fraction
+from statistics import fmean
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from citeboard.evaluation.rubrics import Rubric
+from citeboard.evaluation.studies.design import Scorer
+from citeboard.records.errors import Error
+from citeboard.text.folding import fold
+from citeboard.text.quantities import Quantity, comparable, find_quantities, same_value
+
+_CITATIONS_COUNTED = 5
+_SHORTEST_RUN = 4  # words; fewer in a row are in any text
+_PLAIN_NUMBER = re.compile(r"[-+]?(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:e[-+]?\d{1,2})?")
+_LETTER = re.compile(
+    r"(?:(?:the )?(?:correct )?(?:answer|option|choice)(?: is)?:? )?\(?([a-z])(?:$|[).:,](?: |$)| [-(])"
+)
+
+_HEDGE = re.compile(r"\)?(?:,|,? or|,? and) \(?[a-z](?:$|[).,]| or | and )")
+
+
+class Evidence(NamedTuple):
+    quote: str
+    document: str = ""
+
+
+class Key(NamedTuple):
+    """What a case is scored by."""
+
+    scorers: tuple[Scorer, ...]
+    expected: tuple[str, ...] = ()  # any one of them is right
+    is_unanswerable: bool = False
+    choices: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    rubric: Rubric | None = None
+    tolerance: float = 0
+    overlap: float = 0
+    pass_mark: float = 1
+
+
+class Reply(NamedTuple):
+    """What is scored of an answer."""
+
+    state: str | None = None
+    line: str = ""
+    citations: tuple[Evidence, ...] = ()
+
+
+def check_key(key: Key, place: str) -> None:
+    """A case that nothing could pass is refused before anything is spent on it."""
+    for scorer in () if key.is_unanswerable else key.scorers:
+        name, given = {"citation": ("evidence", key.evidence), "rubric": ("rubric", key.rubric)}.get(
+            scorer, ("expected", key.expected)
+        )
+        if not given:
+            raise Error(f"{place} has no “{name}” for the {scorer} scorer. Give it, or expect not_found.")
+        for expected in key.expected:
+            if scorer == "numeric" and (len(found := _figures(expected)) != 1 or found[0].ambiguous):
+                raise Error(f"{place} expects “{expected}”, which is not one clear figure. Write it as 1234.5, say.")
+            if scorer == "choice" and not _chosen(expected, key.choices):
+                raise Error(f"{place} expects “{expected}”, which is none of its choices. Give the letter.")
+
+
+def passes(scorer: Scorer, key: Key, question: str, reply: Reply) -> bool:
+    has_declined = reply.state in ("not_found", "absent") or (key.is_unanswerable and reply.state == "unread")
+    if key.is_unanswerable or has_declined:
+        return key.is_unanswerable and has_declined
+    if scorer == "citation":
+        cited = reply.citations[:_CITATIONS_COUNTED]
+        return fmean(_share_cited(evidence, cited) for evidence in key.evidence) >= key.overlap
+    return any(_matches(scorer, key, expected, question, reply.line) for expected in key.expected)
+
+
+def folded(text: str) -> str:
+    """Signs and decimal marks stay: -5 is not 5, nor 1.5 15."""
+    return " ".join(fold(text).split()).lstrip("\"'* ").rstrip("\"'*.! ")
+
+
+def _matches(scorer: Scorer, key: Key, expected: str, question: str, line: str) -> bool:
+    if scorer == "numeric":
+        return _is_near(_figures(expected)[0], question, line, key.tolerance)
+    if scorer == "choice":
+        return _chosen(line, key.choices) == _chosen(expected, key.choices)
+    if scorer == "contains":
+        whole = rf"(?<!\w)(?!(?<=\d[.,])\d|(?<=\W-)\d){re.escape(folded(expected))}(?!\w|(?<=\d)[.,]\d)"
+        return re.search(whole, f" {folded(line)}") is not None
+    return folded(line) == folded(expected)
+
+
+def _chosen(text: str, choices: Sequence[str]) -> str:
+    letters = ascii_lowercase[: len(choices) or None]
+    if (plain := folded(text)) in choices and plain not in list(letters):
+        return letters[choices.index(plain)]
+    found = _LETTER.match(plain)
+    return found[1] if found and found[1] in letters and not _HEDGE.match(plain, found.end(1)) else ""
+
+
+def _figures(text: str) -> list[Quantity]:
+    if _PLAIN_NUMBER.fullmatch(plain := folded(text)):
+        return [Quantity(0, len(text), plain, "number", Fraction(plain))]
+    found = find_quantities(text)
+    return [_figures(one.text)[0] if one.kind == "date" and one.text.isdecimal() else one for one in found]
+
+
+def _is_near(expected: Quantity, question: str, line: str, tolerance: float) -> bool:
+    """The figure meant is the first of a fitting kind that does not merely repeat the question's."""
+
+    def fits(figure: Quantity) -> bool:
+        kinds = {figure.kind, expected.kind}
+        return comparable(figure, expected) or ("number" in kinds and kinds.isdisjoint(("date", "time")))
+
+    asked = {figure.value for figure in _figures(question)}
+    figures = sorted(
+        filter(fits, _figures(line)),
+        key=lambda figure: (figure.value in asked, figure.kind == "number" and expected.kind != "number"),
+    )
+    if not figures:
+        return False
+    given = figures[0]
+    if expected.kind in ("date", "time") or (given.unit and expected.unit and given.unit != expected.unit):
+        return same_value(given, expected) is True
+    return abs(given.value - expected.value) <= Fraction(str(tolerance)) * abs(expected.value)
+
+
+def _share_cited(evidence: Evidence, citations: Sequence[Evidence]) -> float:
+    wanted, covered = _words(evidence.quote), set[int]()
+    for citation in citations:
+        if not evidence.document or f"/{evidence.document.rpartition('/')[2]}/" in f"/{citation.document}/":
+            runs = SequenceMatcher(None, wanted, _words(citation.quote), autojunk=False).get_matching_blocks()
+            least = min(_SHORTEST_RUN, len(wanted))
+            covered.update(at for run in runs if run.size >= least for at in range(run.a, run.a + run.size))
+    return len(covered) / len(wanted)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))

@@ -1,0 +1,162 @@
+"""Does trials on their boards, and keeps what came of each. It is never given what they are scored by."""
+
+import threading
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from citeboard.board import Board
+from citeboard.board.wiring import RunOptions
+from citeboard.evaluation.assignment import Assignment, runs_of, spent
+from citeboard.evaluation.files import read_object, write_object, writing
+from citeboard.evaluation.layout import OUTPUT, Layout
+from citeboard.evaluation.studies.cases import Prompt
+from citeboard.evaluation.studies.plan import Slot
+from citeboard.evaluation.studies.scorers import Evidence, Reply
+from citeboard.evaluation.tasks import LabTask
+from citeboard.outputs import wording
+from citeboard.records.errors import Error
+from citeboard.records.observer import Observer
+from citeboard.records.results import Answer, Estimate, Run
+from citeboard.records.runs import NANO
+from citeboard.store import jobs, runs
+from citeboard.workers.requests import LOCAL
+
+_OWN_FAULTS = ("rounds", "stalled", "deadline", "unreadable", "cut_off")  # any other end is not the worker's doing
+_HEADINGS = ("title", "heading", "subheading")
+_RECORD = "trial.json"
+
+
+class Attempt(Struct):
+    """Only one that is `done` is kept. Any other is taken up by the next command."""
+
+    state: Literal["done", "waiting", "budget", "fault"]
+    reason: str | None = None  # for one that is done, why it has no answer
+    reply: Reply = Reply()
+    run: str | None = None
+    calls: int = 0
+    cost_usd: float = 0.0
+
+
+class Bench:
+    """Boards stay open until `close`, since the next case is likely to have the same documents."""
+
+    def __init__(self, folder: Path, observer: Observer) -> None:
+        self._folder, self._observer = folder, observer
+        self._boards: dict[str, Board] = {}
+        self._opening = threading.Lock()
+
+    def close(self) -> None:
+        while self._boards:
+            self._boards.popitem()[1].close()
+
+    def place(self, slot: Slot) -> Path:
+        return self._folder / "trials" / slot.key
+
+    def kept(self, slot: Slot) -> Attempt | None:
+        if not (file := self.place(slot) / _RECORD).is_file():
+            return None
+        try:
+            return msgspec.convert(read_object(file), Attempt)
+        except (Error, msgspec.ValidationError):  # its board still has the run
+            return None
+
+    def estimate(self, slot: Slot) -> Estimate:
+        prompt = slot.case.prompt
+        return self._board(slot).estimate(
+            "ask", prompt.question, deliverables=prompt.deliverables, **slot.setup.options
+        )
+
+    def spent(self, slot: Slot) -> int:
+        """On the trial's board, in all."""
+        if (board := self._boards.get(slot.board)) is None:
+            return 0
+        with board._store.read() as db:
+            return spent(db, None).cost
+
+    def pause(self) -> None:
+        for board in list(self._boards.values()):
+            with board._store.read() as db:
+                running = [run.name for run in runs.unfinished(db) if run.state == "running"]
+            for name in running:
+                with suppress(Error):
+                    board.pause(name)
+
+    def attempt(self, slot: Slot, limits: RunOptions) -> Attempt:
+        try:
+            board, task = self._board(slot), self._task(slot.case.prompt, slot.key)
+            found = self._work(board, task, slot, slot.setup.options | limits)
+        except Error as failure:
+            return Attempt("fault", str(failure))
+        with board._store.read() as db:
+            found.calls = sum(jobs.tally(db, run)[0] for run in runs_of(db, task))
+            found.cost_usd = spent(db, task).cost / NANO
+        if found.state == "done":
+            write_object(self.place(slot) / _RECORD, msgspec.to_builtins(found))
+        return found
+
+    def _work(self, board: Board, task: LabTask, slot: Slot, options: RunOptions) -> Attempt:
+        with board._store.read() as db:
+            last = max(runs_of(db, task), key=lambda run: run.id, default=None)
+        # To ask again would give a second chance to a run that an agent, or a killed command, had ended badly.
+        ended = board.show(last.name) if last and last.ended and last.reason in _OWN_FAULTS else None
+        if task.deliverables and not (ended and ended.outcome == "failed"):
+            assignment = Assignment(board, task, Layout(self.place(slot).parent, slot.key), shared=True)
+            is_local = slot.setup.crew.writer == LOCAL
+            done = (
+                assignment.by_code(options) if is_local else assignment.by_model(options, ended.run if ended else None)
+            )
+            return _attempt(done, has_answer=bool(done.files))
+        answer = ended if isinstance(ended, Answer) else board.ask(task.instructions, **options)
+        found = _attempt(answer, has_answer=answer.outcome == "completed" or answer.state not in (None, "unread"))
+        if found.state == "done" and not found.reason:
+            lines = [claim.text for claim in answer.claims if claim.style not in _HEADINGS]
+            cited = tuple(Evidence(one.quote, one.document) for one in answer.citations)
+            found.reply = Reply(answer.state, next(iter(lines), ""), cited)
+            self._write_for_judge(slot, answer)
+        return found
+
+    def _write_for_judge(self, slot: Slot, answer: Answer) -> None:
+        """Without the lines on how much was read, by which a judge could tell the arms apart."""
+        lines = [wording.statement(claim) for claim in answer.claims]
+        lines = lines if answer.state == "found" else [f"The answer is {answer.state}.".replace("_", " "), *lines]
+        with writing(output := self.place(slot) / OUTPUT):
+            output.mkdir(parents=True, exist_ok=True)
+            (output / "answer.txt").write_bytes("\n\n".join(lines).encode(errors="replace"))
+
+    def _task(self, prompt: Prompt, id: str) -> LabTask:
+        sources = prompt.corpus.copied_to(self._folder / "documents")
+        return LabTask(id, self._folder, id, prompt.question, "", prompt.deliverables, sources)
+
+    def _board(self, slot: Slot) -> Board:
+        with self._opening:
+            if slot.board not in self._boards:
+                paths = slot.case.prompt.corpus.copied_to(self._folder / "documents").paths
+                with ExitStack() as unless_ready:
+                    board = unless_ready.enter_context(Board(self._folder / slot.board, _observer=self._observer))
+                    board._wiring.views.models = slot.setup.models
+                    if paths:
+                        self._read(board, paths)
+                    unless_ready.pop_all()
+                self._boards[slot.board] = board
+            return self._boards[slot.board]
+
+    def _read(self, board: Board, paths: tuple[Path, ...]) -> None:
+        reports = board.add(paths).documents
+        unread = [one for one in reports if one.state in ("failed", "skipped")]
+        for one in unread:
+            self._observer.notice(f"{one.name} was not read. {one.reason}")
+        if len(unread) == len(reports):
+            raise Error("None of the case's documents could be read.")
+
+
+def _attempt(run: Run, *, has_answer: bool) -> Attempt:
+    if run.outcome == "waiting" or run.reason == "budget":
+        return Attempt("waiting" if run.outcome == "waiting" else "budget", run=run.run)
+    if run.outcome == "completed" or (run.outcome in ("incomplete", "failed") and run.reason in _OWN_FAULTS):
+        return Attempt("done", None if has_answer else f"It gave no answer ({run.reason or 'no file'}).", run=run.run)
+    reason = run.reason if run.outcome == "paused" else wording.outcome_line(run)
+    return Attempt("fault", reason, run=run.run)
