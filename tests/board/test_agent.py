@@ -46,6 +46,14 @@ def test_an_agent_that_insists_is_marked_unverified(board, waiting):
     assert (accepted, board.show(waiting.run).claims[0].verified) == ([False, False, True], False)
 
 
+def test_a_run_goes_on_without_a_job_whose_replies_cannot_be_read(board, waiting):
+    job = board.next_job().job
+    reasons = [board.submit_job(job.grant, "{}").reasons[-1] for _ in range(3)]
+    assert ["goes on without" in reason for reason in reasons] == [False, False, True]
+    assert not board.submit_job(job.grant, reply(job)).accepted
+    assert board.next_job().run.outcome == "failed"
+
+
 def test_a_repeated_or_altered_grant_changes_nothing(board, waiting):
     job = board.next_job().job
     for altered in (job.grant[:-1] + "x", "g1.é", "", "g" + "9" * 30):

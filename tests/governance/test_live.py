@@ -82,7 +82,7 @@ def test_an_only_worker_that_keeps_citing_the_wrong_passage_is_not_frozen(board,
         write(room, f"{number}.txt", f"The buyer shall take the goods.\n\nThe fee is ${1100 + number}.")
     miscited = {"topic": "Fee for Zenith Holdings", "passages": [1]}
     server.script(ScriptedSwarm(notes=lambda prompt: {"notes": [miscited | {"text": passages(prompt)[2]}]}))
-    assert board.ask(TASK, [room], model=READER).outcome == "completed"
+    assert board.ask(TASK, [room], model=READER).outcome == "incomplete"  # no note holds, so nothing counts as read
     worker = standing(board)[READER]
     assert (worker.state, worker.reliability, worker.sent_back, worker.uncited) == ("working", 1, 25, 50)
 

@@ -93,6 +93,7 @@ def test_a_purge_leaves_no_word_and_keeps_the_rest(agent, board, tmp_path):
     stored = b"".join(file.read_bytes() for file in (tmp_path / "board").iterdir()).lower()
     assert b"zorblax" not in stored and b"quuxname" not in stored
     assert list(agent.entries(entry_status="all")) == [kept["id"]] and agent.convergence()["converged"]
+    assert [one.label.partition("-")[0] for one in board.history().snapshots] == ["purged"]
     board.backup(tmp_path / "backup.db")
     agent.note("Added after the backup.")
     board.restore(tmp_path / "backup.db")

@@ -72,9 +72,7 @@ class Wiring:
         if not sweep(self.store):  # a purge that was cut short is finished here
             observer.notice(UNSWEPT)
         self.views = Views(self.store, models_of(self.settings, observer), observer, self.settings.prices)
-        self.coordinator = Coordinator(
-            self.store, self.views, observer, self.settings.prices, catch_up, self.settings.votes
-        )
+        self.coordinator = Coordinator(self.store, self.views, observer, self.settings.prices, catch_up)
 
     def terms(self, **options: Unpack[RunOptions]) -> Terms:
         if unknown := options.keys() - RunOptions.__annotations__.keys():
@@ -87,7 +85,7 @@ class Wiring:
         limits = budget, chosen.deadline, chosen.concurrency
         is_tier_open = is_provider(chosen.model) and not (chosen.effort or chosen.reader or chosen.writer)
         latitude = options.get("runtime") is not None, is_tier_open
-        return Terms(crew, *limits, chosen.runtime, chosen.effort, context, chosen.scan, *latitude)
+        return Terms(crew, *limits, chosen.runtime, chosen.effort, context, chosen.scan, chosen.votes, *latitude)
 
     def perform(self, task: Task, terms: Terms, refreshes: int | None = None) -> Run:
         """Do a task, or as much as is left of it, and give its result."""

@@ -1,5 +1,6 @@
 """Takes documents off the board at the user's word, and purges them if asked."""
 
+import re
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, exists, select
@@ -19,6 +20,8 @@ from citeboard.store.journal import Transaction
 from citeboard.store.purge import UNSWEPT, Erased, Purge, sweep
 from citeboard.store.roots import Withdrawals
 from citeboard.text.ordinary_words import COMMON_WORDS, FUNCTION_WORDS, ROLE_WORDS
+
+_ENDING = re.compile(r"\.[A-Za-z]{2,4}(?=/|$)")  # "pdf" gives no document away
 
 
 def withdraw(store: Store, name: str, purge: bool) -> Removed:
@@ -111,7 +114,7 @@ def _keep_off(tx: Transaction, doomed: Sequence[Filed], name: str, purge: bool) 
 
 def _words_only_of(db: Connection, doomed: Sequence[Filed]) -> set[str]:
     """Their terms that no document left on the board has."""
-    words = {term for document in doomed for term in terms(document.name)}
+    words = {term for document in doomed for term in terms(_ENDING.sub(" ", document.name))}
     for document in doomed:
         for version in documents.version_numbers(db, schema.versions.c.document == document.id):
             words.update(terms(documents.content(db, version).text))

@@ -130,7 +130,7 @@ class Presenter:
             case "read":
                 return "First read"
             case "judge":
-                return "Judge a deliverable"
+                return "Replay a run" if task.sample else "Judge a deliverable"
 
     def _load_task(self, inquiry: str) -> Task:
         stored = self.db.execute(select(schema.inquiries.c.task).where(schema.inquiries.c.id == inquiry)).scalar_one()

@@ -28,7 +28,7 @@ _PLAIN = {
     "call_lost": "The reply to a call was lost",
     "call_returned": "A reply was sent back",
 }
-_ROUTINE = ("leased", "call_answered")  # the log of calls has these
+_ROUTINE = ("leased", "call_answered", "labelled")  # the log of calls and the workers' page have these
 
 
 def notes_of(store: Store, run: int) -> Work:

@@ -68,6 +68,7 @@ class Admission(Struct, frozen=True):
     effort: Effort | None = None  # if the user did not choose, the runtime does
     context: int = 200_000  # tokens, of the worker that takes fewest
     scan: Literal["off", "warn", "block"] = "off"  # what to do about credentials and personal data on their way out
+    votes: int = 1  # how often a doubtful judgement is made
 
 
 class Reach(Struct, frozen=True, omit_defaults=True):

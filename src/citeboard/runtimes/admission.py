@@ -35,6 +35,7 @@ class Terms(Struct, frozen=True):
     effort: Effort | None
     context: int
     scan: Literal["off", "warn", "block"]
+    votes: int
     is_runtime_named: bool = False  # for this command, and not by a standing setting
     is_tier_open: bool = False  # only a provider was named, so the task may choose among its models
 
@@ -107,7 +108,9 @@ def _same_run(db: Connection, admission: Admission) -> StoredRun | None:
     if run is None or run.key != _key(db, admission):
         return None
     replaced_by_itself = select(schema.links.c.target).where(schema.links.c.kind == "supersedes")
-    ours = entries.of_run(run.id), schema.entries.c.serial.not_in(replaced_by_itself)
+    # What a frozen worker wrote was retracted when the run started over, and is no reason for another run.
+    since_restart = schema.entries.c.since > runs.crew_in_force(db, run)[1]
+    ours = entries.of_run(run.id), since_restart, schema.entries.c.serial.not_in(replaced_by_itself)
     if entries.count(db, *ours, ~entries.is_standing() | entries.is_stale()) or runs.was_undone(db, run.id):
         return None
     if run.state == "completed":

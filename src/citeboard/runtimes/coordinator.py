@@ -38,10 +38,9 @@ class Coordinator:
         observer: Observer,
         own_prices: Prices,
         after_posting: AfterPosting,
-        votes: int = 1,
     ) -> None:
         self._store, self._views, self._observer = store, views, observer
-        self._prices, self._after_posting, self._votes = own_prices, after_posting, votes
+        self._prices, self._after_posting = own_prices, after_posting
 
     def carry_on(self, run: StoredRun, concurrency: int) -> None:
         """Drive a run that was asked for, also if it had been paused."""
@@ -104,7 +103,7 @@ class Coordinator:
                 if round and (open_tickets := tickets.still_open(standings)):
                     return run, round, open_tickets
                 results = [one for one in standings if isinstance(one, Result)]
-                if not (round and opinions.ask_for(self._store, run, round, results, self._votes)):
+                if not (round and opinions.ask_for(self._store, run, round, results)):
                     self._step(run, round, results)
 
     def _label_missed(self, run: StoredRun, round: StoredRound) -> None:

@@ -10,6 +10,7 @@ from citeboard.records.observer import Observer
 from citeboard.records.results import OpenJob, Submitted
 from citeboard.runtimes.dispatch import hand_out
 from citeboard.runtimes.governing import labelling
+from citeboard.runtimes.step import UNREADABLE
 from citeboard.runtimes.tickets import Ticket
 from citeboard.store import jobs, runs, schema
 from citeboard.store.conduct import Label
@@ -70,6 +71,8 @@ def submit(store: Store, grant: str, reply: bytes) -> Submitted:
             return _refused(f"That job already has its reply, or is no longer needed. {_TAKE_ANOTHER}")
         if run.fence != call.fence:
             return _refused(f"Run {run.name} was paused, resumed or ended after this grant. {_TAKE_ANOTHER}")
+        if jobs.times_returned(tx.db, call) > _MOST_RETURNS and call.state == "returned":
+            return _refused(f"The run has gone on without that job. {_TAKE_ANOTHER}")
         if call.state not in ("leased", "returned") or call.expires <= tx.now:
             return _refused(f"The grant has expired. {_TAKE_ANOTHER}")
         if refusal := _frozen(store, tx, job.worker):
@@ -87,6 +90,10 @@ def submit(store: Store, grant: str, reply: bytes) -> Submitted:
             accepted = True
             jobs.settle(tx, call, "answered", receipt, parsed.model_dump_json().encode())
         round = runs.latest_round(tx.db, run.id)
+        is_given_up = parsed is None and repairs >= _MOST_RETURNS
+        if round and is_given_up and job.key in (*round.jobs, *round.asides):
+            runs.refuse(tx, run, round.number, job.key, UNREADABLE)
+            problems = [*problems, f"The run goes on without this job. {_TAKE_ANOTHER}"]
         if round and job.key in round.jobs:
             conduct = labelling.observe(
                 request, parsed, faulted=bool(problems), sent_back=not accepted, repairs=repairs

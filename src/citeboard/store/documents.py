@@ -218,4 +218,5 @@ def source_bytes(db: Connection, version: int | None) -> bytes | None:
     """The file that a version was read from, unless a purge took it."""
     versions, sources = schema.versions, schema.sources
     stored = select(sources.c.data).join(versions, versions.c.source == sources.c.hash)
-    return db.scalar(stored.where(versions.c.id == version))
+    data: bytes | None = db.scalar(stored.where(versions.c.id == version))
+    return data

@@ -117,9 +117,11 @@ class Purge:
                 doomed.add(serial)
         self._erase_entries(doomed)
         blackboards.scrub(self._db, repeats)
-        snapshots = {since for label, since in self._db.execute(select(schema.snapshots)) if repeats(label)}
-        self._delete(schema.snapshots.c.since, snapshots)
-        self._payloads |= snapshots
+        snapshots = schema.snapshots
+        for label, since in self._db.execute(select(snapshots)).all():
+            if repeats(label):  # the moment is kept
+                self._db.execute(update(snapshots).where(snapshots.c.since == since).values(label=f"purged-{since}"))
+                self._payloads.add(since)
 
     def _erase_jobs(self, keys: Collection[str]) -> None:
         for column in (schema.jobs.c.key, schema.replies.c.job, schema.job_exposures.c.job):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from citeboard.cli.rendering.page import Page, draw
-from citeboard.evaluation.results import Batch, BatchEstimate, CriterionResult, Scores, Tally, TaskRun
+from citeboard.evaluation.results import Batch, BatchEstimate, CriterionResult, Scores, Tally, TaskEstimate, TaskRun
 from citeboard.outputs import wording
 from citeboard.outputs.wording import counted
 
@@ -55,13 +55,11 @@ def _for_agent(steps: Sequence[str], then: str, page: Page) -> None:
 
 @draw.register
 def _estimate(estimate: BatchEstimate, page: Page) -> None:
-    rows = [
-        [name, f"{one.calls:,}", f"{one.reused:,}", f"{one.input_tokens:,}", _dollars(one.cost_usd), *rest]
-        for name, one, rest in [
-            *((one.task, one, [one.writer, ", ".join(one.deliverables)]) for one in estimate.tasks),
-            ("In all", estimate, []),
-        ]
-    ]
+    def figures(one: TaskEstimate | BatchEstimate) -> list[str]:
+        return [f"{one.calls:,}", f"{one.reused:,}", f"{one.input_tokens:,}", _dollars(one.cost_usd)]
+
+    rows = [[one.task, *figures(one), one.writer, ", ".join(one.deliverables)] for one in estimate.tasks]
+    rows.append(["In all", *figures(estimate)])
     page.grid(rows, ["Task", "Calls", "Reused", "Tokens in", "Likely cost", "Model", "Files"])
     for problem in estimate.problems:
         page.line((problem, "yellow"))
@@ -93,7 +91,9 @@ def _scores(scores: Scores, page: Page) -> None:
         ]
         page.grid([*rows, _row("All", scores.total)], headers)
         page.gap()
-        found = Counter(result.on_board for task in scores.tasks for result in task.criteria_results if result.on_board)
+        found = Counter[str](
+            result.on_board for task in scores.tasks for result in task.criteria_results if result.on_board
+        )
         if found:
             page.line(
                 f"Misses: {'; '.join(f'{found[key]} {words}' for key, words in _ON_BOARD.items() if found[key])}."

@@ -34,7 +34,7 @@ class Aside(NamedTuple):
     about: str  # the key of the job that it gives an opinion on
 
 
-def ask_for(store: Store, run: StoredRun, round: StoredRound, results: Sequence[Result], votes: int) -> bool:
+def ask_for(store: Store, run: StoredRun, round: StoredRound, results: Sequence[Result]) -> bool:
     """Add to a finished round the opinions that it calls for. Tells whether there are any."""
     if (
         round.asides
@@ -44,7 +44,7 @@ def ask_for(store: Store, run: StoredRun, round: StoredRound, results: Sequence[
         return False
     answered = {key: result for key, result in zip(round.jobs, results, strict=True) if result.reply}
     with store.read() as db:
-        asides = [*_audits(store, db, run, round, answered), *_votes(db, answered, votes)]
+        asides = [*_audits(store, db, run, round, answered), *_votes(db, answered, run.admission.votes)]
     if asides:
         with store.write() as tx:
             runs.hold_round(tx, run, round.number)
