@@ -23,7 +23,7 @@ def file(board, room, tmp_path):
 
 def rows(board):
     """Of every table but the caches and those that a restore adds to."""
-    apart = {"board", "files", "vectors", "withdrawals", "backups", "journal", "payloads"}
+    apart = {"board", "files", "vectors", "transit", "withdrawals", "backups", "journal", "payloads"}
     with board._store.read() as db:
         return {
             name: set(db.execute(select(table))) for name, table in schema.metadata.tables.items() if name not in apart

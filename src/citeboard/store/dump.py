@@ -24,7 +24,7 @@ from citeboard.store.written import Written
 FORM, VERSION = "citeboard-board", 1
 # Caches are made again. Withdrawals are hashes keyed with the board's secret, and mean nothing without it:
 # `withdrawn` and `kept_off` stand in for them.
-_LEFT_OUT = (schema.files, schema.vectors, schema.withdrawals)
+_LEFT_OUT = (schema.files, schema.vectors, schema.transit, schema.withdrawals)
 _OWN_COLUMNS = ("secret", "index_version", "unswept")  # of `board`: each copy of a board has its own
 _ROWS_AT_A_TIME = 500
 

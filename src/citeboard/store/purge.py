@@ -79,6 +79,7 @@ class Purge:
             if run.id not in whole:
                 self._scrub(run, PARTLY_PURGED if run.id in bereft else None)
         self._erase_documents()
+        self._db.execute(schema.transit.delete())
         self._delete(schema.payloads.c.position, self._payloads)
         position = tx.record("purged", erased=sorted(self._payloads), entries=sorted(self._entries))
         index.forget_dropped(self._db)

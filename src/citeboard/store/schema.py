@@ -355,4 +355,13 @@ rulings = Table(
     _required("at", Text),
 )
 snapshots = Table("snapshots", metadata, _key("label", Text), _required("since", Integer))
+# What the processes of a cluster hand to each other. No part of the history.
+transit = Table(
+    "transit",
+    metadata,
+    _key("shelf", Text),
+    _key("key", Text),
+    _required("expires", Float),
+    _required("data", LargeBinary),
+)
 backups = Table("backups", metadata, _key("since"), _required("path", FilePath))

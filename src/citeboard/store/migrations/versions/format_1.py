@@ -374,6 +374,14 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("hash"),
     )
     op.create_table(
+        "transit",
+        sa.Column("shelf", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("expires", sa.Float(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("shelf", "key"),
+    )
+    op.create_table(
         "vectors",
         sa.Column("document", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
