@@ -4,7 +4,12 @@ import shutil
 import pytest
 
 import citeboard
-from citeboard.store import database
+from citeboard.store import database, embedded
+from tests.support import postgres
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep each test's board on the Postgres of .ci/services")
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +29,7 @@ def isolated(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True, scope="session")
 def statements_compiled_once():
     """SQLAlchemy compiles statements anew for each engine, which takes a third of a short test's time."""
-    create_engine, engines = database.create_engine, []
+    create_engine, engines = embedded.create_engine, []
 
     def sharing(*arguments, **options):
         engine = create_engine(*arguments, **options)
@@ -33,7 +38,7 @@ def statements_compiled_once():
         return engine
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(database, "create_engine", sharing)
+        patch.setattr(embedded, "create_engine", sharing)
         yield
 
 
@@ -45,9 +50,16 @@ def empty_board(tmp_path_factory):
 
 
 @pytest.fixture
-def board(tmp_path, empty_board):
-    shutil.copytree(empty_board, tmp_path / "board")
-    with citeboard.open(tmp_path / "board") as opened:
+def board_location(request, tmp_path, empty_board):
+    """What `--board` would be given."""
+    if request.config.getoption("postgres"):
+        return postgres.fresh_board()
+    return shutil.copytree(empty_board, tmp_path / "board")
+
+
+@pytest.fixture
+def board(board_location):
+    with citeboard.open(board_location) as opened:
         yield opened
 
 

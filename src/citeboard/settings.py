@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
+from citeboard.store.location import Address, is_url, place_of
 
 FILE_NAME = "citeboard.toml"
 _ENVIRONMENT_PREFIX = "CITEBOARD_"
@@ -58,7 +59,7 @@ def load(**options: object) -> Settings:
         merged |= {key: (value, layer is layers[0]) for key, value in layer.items()}
     in_force = {key: value for key, (value, is_from_file) in merged.items() if is_from_file}
     if (reaching := _reaching_out(in_force)) and _mark(file, from_file) not in _trusted():
-        named = ", ".join(f"{key} = {value}" for key, value in reaching.items())
+        named = ", ".join(f"{key} = {value}" for key, value in _shown(reaching).items())
         raise Error(f"{file} could send your documents elsewhere ({named}). If you mean it to, run `citeboard trust`.")
     return Settings(**{key: value for key, (value, _) in merged.items()})
 
@@ -66,6 +67,8 @@ def load(**options: object) -> Settings:
 def write_template(board: str | None) -> Path:
     file = Path(FILE_NAME).absolute()
     template = Path(__file__).with_name("settings_template.toml").read_text(encoding="utf-8")
+    if board and isinstance(place := place_of(board), Address) and place.has_secret:
+        raise Error(f"A password does not belong in {FILE_NAME}. Give {place}, and put it in PGPASSWORD or ~/.pgpass.")
     if board:
         template = template.replace('# board = ".citeboard"', f"board = {json.dumps(board, ensure_ascii=False)}")
     try:
@@ -89,7 +92,7 @@ def trust() -> dict[str, str]:
         _trust_file().write_text(json.dumps(sorted({*_trusted(), _mark(file, from_file)})), encoding="utf-8")
     except OSError as failure:
         raise Error(f"{_trust_file()} cannot be written ({failure.strerror}). Use options instead.") from failure
-    return _reaching_out(from_file)
+    return _shown(_reaching_out(from_file))
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -113,6 +116,8 @@ def _checked(key: str, value: object, origin: str, *, strict: bool = False) -> o
     try:
         converted = msgspec.convert(value, kind, strict=strict)
     except msgspec.ValidationError as invalid:
+        if key == "board":  # it may hold a password
+            raise Error(f"{origin} is not text. Name a folder or a URL, in quotes.") from None
         if choices := [word for one in (kind, *get_args(kind)) if get_origin(one) is Literal for word in get_args(one)]:
             raise Error(f"{origin} cannot be {value!r}. Use one of {', '.join(choices)}.") from None
         raise Error(f"{origin} cannot be {value!r}: {str(invalid).replace('`', '').lower()}. Correct it.") from None
@@ -132,9 +137,14 @@ def _reaching_out(settings: dict[str, Any]) -> dict[str, str]:
     """The settings by which text could leave the machine, or this folder."""
     found = {key: str(settings[key]) for key in _NAMES_A_WORKER if settings.get(key, "local") != "local"}
     board = str(settings.get("board", ""))
-    if "://" in board or not Path(board).expanduser().resolve().is_relative_to(Path.cwd().resolve()):
+    if is_url(board) or not Path(board).expanduser().resolve().is_relative_to(Path.cwd().resolve()):
         found["board"] = board
     return found
+
+
+def _shown(settings: dict[str, str]) -> dict[str, str]:
+    board = settings.get("board", "")
+    return settings | {"board": str(place_of(board))} if is_url(board) else settings
 
 
 def _mark(file: Path, settings: dict[str, Any]) -> str:

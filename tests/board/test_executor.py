@@ -29,7 +29,7 @@ LONG = "The same documents come first in every prompt.\n" * 100
 @pytest.fixture(scope="module")
 def empty_board(tmp_path_factory):
     with closing(Store(tmp_path_factory.mktemp("empty"))) as store:
-        return store.file
+        return store.backend.file
 
 
 @pytest.fixture

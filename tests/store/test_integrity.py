@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 
 import citeboard
 from citeboard.store import schema
-from citeboard.store.database import Store
+from citeboard.store.embedded import Embedded
 from tests.support.model_server import MODEL, claiming
 from tests.support.rooms import LEASE, RENT, write
 
@@ -103,7 +103,7 @@ def test_the_index_is_rebuilt_for_another_analyser(board, used):
 
 @pytest.mark.parametrize(("limit", "cause"), [("max_page_count = 1", "is full"), ("query_only = ON", "read-only")])
 def test_a_full_or_read_only_board_says_so_and_loses_nothing(used, room, monkeypatch, limit, cause):
-    connect = Store._connect
+    connect = Embedded._connect
 
     def limited(store):
         connection = connect(store)
@@ -112,7 +112,7 @@ def test_a_full_or_read_only_board_says_so_and_loses_nothing(used, room, monkeyp
 
     big = write(room, "big.txt", "\n\n".join(f"Crate {number} is in bay {number}." for number in range(1500)))
     with monkeypatch.context() as patched:
-        patched.setattr(Store, "_connect", limited)
+        patched.setattr(Embedded, "_connect", limited)
         with citeboard.open(used) as board:
             with pytest.raises(citeboard.Error, match=cause):
                 board.add([big])

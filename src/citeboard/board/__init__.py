@@ -294,9 +294,9 @@ class Board:
         """Replace the board by a backup, once that has verified. What was here is kept as a safety copy."""
         from citeboard.store.backups import restore
 
-        restored = restore(self._store.folder, as_paths(file)[0], self._wiring.observer)
+        restored = restore(self._store.location, as_paths(file)[0], self._wiring.observer)
         self.close()
-        self._wiring = Wiring(self._store.folder, self._wiring.observer, create=False)
+        self._wiring = Wiring(self._store.location, self._wiring.observer, create=False)
         self._store = self._wiring.store
         return restored
 

@@ -51,7 +51,7 @@ def _whole(wiring: Wiring, file: Path) -> Saved:
     return saved
 
 
-def _kept_off(db: Connection, folder: Path) -> list[str]:
+def _kept_off(db: Connection, folder: Path | None) -> list[str]:
     """The hashes of the files in followed folders that were purged, or that the board wrote itself."""
     withdrawals, filed = Withdrawals(db), {document.path for document in documents.filed(db, removed=True)}
     found = set()

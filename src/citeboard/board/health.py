@@ -8,10 +8,11 @@ from pathlib import Path
 
 from citeboard import settings
 from citeboard.board import Board
-from citeboard.board.wiring import Location, board_settings, folder_of, models_of
+from citeboard.board.wiring import Location, board_place, board_settings, models_of
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import Health, HealthCheck
+from citeboard.store.database import has_board
 from citeboard.workers.crew import choose_crew, is_hosted
 
 _LITTLE_SPACE = 500_000_000
@@ -53,18 +54,23 @@ def _settings(path: Location | None, model: str | None) -> str:
 
 
 def _board(path: Location | None, observer: Observer) -> str:
-    folder = folder_of(board_settings(path))
-    if not folder.exists():
-        return f"None yet. `citeboard add` will start one at {folder}."
-    with Board(folder, _observer=observer) as board:
+    place = board_place(path)
+    if not (place.exists() if isinstance(place, Path) else has_board(place)):
+        return f"None yet. `citeboard add` will start one at {place}."
+    with Board(place, _observer=observer) as board:
         verification = board.verify()
     if not verification.ok:
         raise Error(f"{verification.problems[0]} Bring back a backup with `citeboard restore FILE`.")
+    if isinstance(place, Path):
+        _check_folder(place)
+    return f"{place} verifies: {verification.documents:,} documents, {verification.records:,} journal records."
+
+
+def _check_folder(folder: Path) -> None:
     if not os.access(folder, os.W_OK):
         raise Error(f"{folder} is read-only. Make it writable, or copy it and use the copy.")
     if (free := shutil.disk_usage(folder).free) < _LITTLE_SPACE:
         raise _Lacking(f"Only {free // 1_000_000} MB are free beside {folder}. Free some space.")
-    return f"{folder} verifies: {verification.documents:,} documents, {verification.records:,} journal records."
 
 
 def _ocr() -> str:

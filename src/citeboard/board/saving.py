@@ -16,6 +16,7 @@ from citeboard.records.errors import Error
 from citeboard.records.hashing import sha256
 from citeboard.records.results import Answer, Claim, Run, Saved
 from citeboard.store import documents, roots, schema
+from citeboard.store.location import DATABASE_FILE
 from citeboard.store.written import Written
 
 
@@ -109,7 +110,7 @@ def check_against(wiring: Wiring, file: Path, coming: Sequence[Path]) -> None:
 
 
 def _refuse_sources(wiring: Wiring, file: Path, target: Path, coming: Sequence[Path] = ()) -> None:
-    if target.parent == wiring.store.folder and target.name.startswith(wiring.store.file.name):
+    if target.parent == wiring.store.folder and target.name.startswith(DATABASE_FILE):
         raise Error(f"{file} is the board itself. Give the new file another name.")
     with wiring.store.read() as db:
         filed, followed = documents.filed(db, removed=True), roots.followed(db)

@@ -19,6 +19,7 @@ from citeboard.runtimes.coordinator import Coordinator
 from citeboard.runtimes.views import Views
 from citeboard.search import Models
 from citeboard.store.database import Store
+from citeboard.store.location import Place, place_of
 from citeboard.store.purge import UNSWEPT, sweep
 from citeboard.workers.crew import choose_crew, context_of, is_provider
 
@@ -47,15 +48,8 @@ def board_settings(path: Location | None) -> settings.Settings:
     return settings.load(board=None if path is None else os.fspath(path), model="local")
 
 
-def folder_of(chosen: settings.Settings) -> Path:
-    if "://" in chosen.board:
-        raise Error("This release keeps a board in a folder, not on a database server. Name a folder with --board.")
-    try:
-        folder = Path(chosen.board).expanduser().resolve()
-        folder.exists()
-    except (OSError, RuntimeError, ValueError) as failure:
-        raise Error(f"No board can be kept at {chosen.board} ({failure}). Name another folder.") from failure
-    return folder
+def board_place(path: Location | None) -> Place:
+    return place_of(board_settings(path).board)
 
 
 def models_of(chosen: settings.Settings, observer: Observer) -> Models:
@@ -67,7 +61,7 @@ class Wiring:
     def __init__(self, path: Location | None, observer: Observer, create: bool) -> None:
         self.settings = board_settings(path)
         self.observer = observer
-        self.store = Store(folder_of(self.settings), create=create)
+        self.store = Store(place_of(self.settings.board), create=create)
         keep_index_current(self.store, observer)
         if not sweep(self.store):  # a purge that was cut short is finished here
             observer.notice(UNSWEPT)

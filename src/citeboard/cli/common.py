@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +13,9 @@ if TYPE_CHECKING:
     from citeboard.records.observer import Observer
     from citeboard.records.results import Result
 
-BoardOption = Annotated[str | None, typer.Option("--board", metavar="PATH", help="The board's folder [.citeboard].")]
+BoardOption = Annotated[
+    str | None, typer.Option("--board", metavar="PATH", help="The board's folder or Postgres URL [.citeboard].")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Within = Annotated[
     list[str] | None, typer.Option("--in", metavar="DOCUMENT", help="Keep to this document or folder. Repeatable.")
@@ -51,12 +54,12 @@ def opened_or_empty(path: str | None) -> Iterator["Board"]:
     """Asking what there is, where there is no board, leaves none behind."""
     import tempfile
 
-    from citeboard.board.wiring import board_settings, folder_of
+    from citeboard.board.wiring import board_place
+    from citeboard.store.database import has_board
 
-    with (
-        tempfile.TemporaryDirectory() as empty,
-        opened(path if folder_of(board_settings(path)).exists() else empty) as board,
-    ):
+    place = board_place(path)
+    is_there = place.exists() if isinstance(place, Path) else has_board(place)
+    with tempfile.TemporaryDirectory() as empty, opened(path if is_there else empty) as board:
         yield board
 
 

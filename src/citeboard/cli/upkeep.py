@@ -22,12 +22,12 @@ def backup(file: str, board: BoardOption = None, as_json: Json = False) -> None:
 
 def restore(file: str, board: BoardOption = None, as_json: Json = False) -> None:
     """Replace the board by a backup or a JSON export, keeping a safety copy."""
-    from citeboard.board.wiring import board_settings, folder_of
+    from citeboard.board.wiring import board_place
     from citeboard.store import backups
 
     # The board is not opened first, as it may be the damaged one.
     with watching() as observer:
-        finish(backups.restore(folder_of(board_settings(board)), Path(file), observer), as_json)
+        finish(backups.restore(board_place(board), Path(file), observer), as_json)
 
 
 def doctor(

@@ -110,7 +110,7 @@ class Assignment:
         fields = {name: getattr(result, name) for name in Run.model_fields}
         kept_off = self._task.sources.kept_off
         notes = [f"Kept off the board, as they may hold the answers: {', '.join(kept_off[:10])}."] if kept_off else []
-        own = {"task": self._task.id, "synced": self._synced, "board": str(self._store.folder), "notes": notes}
+        own = {"task": self._task.id, "synced": self._synced, "board": str(self._store.location), "notes": notes}
         return TaskRun.model_validate(fields | own)
 
 

@@ -11,7 +11,7 @@ from typing import Unpack
 
 from citeboard import settings
 from citeboard.board import Board
-from citeboard.board.wiring import Location, RunOptions, board_settings, folder_of
+from citeboard.board.wiring import Location, RunOptions, board_place
 from citeboard.evaluation.assignment import Assignment, runs_of, spent
 from citeboard.evaluation.crews import check_crew, take_jobs
 from citeboard.evaluation.files import alone_in, resolved
@@ -26,8 +26,9 @@ from citeboard.records.observer import Observer
 from citeboard.records.results import Usage
 from citeboard.records.runs import NANO, Task
 from citeboard.runtimes.catalogue import runtime_for
-from citeboard.store.database import DATABASE_FILE
+from citeboard.store.database import has_board
 from citeboard.store.journal import timestamp
+from citeboard.store.location import Place
 from citeboard.workers.crew import choose_crew, is_hosted
 from citeboard.workers.requests import LOCAL
 
@@ -58,7 +59,7 @@ class Runner:
         **options: Unpack[RunOptions],
     ) -> None:
         self._listed, self._results, self._options = list_tasks(tasks), resolved(results), options
-        self._shared = None if board is None else folder_of(board_settings(board))
+        self._shared = None if board is None else board_place(board)
         self._settings = chosen = settings.load(board=str(self._shared or self._results), **options)
         self._crew = choose_crew(chosen.model, chosen.reader, chosen.writer, chosen.reviewer)
         runtime_for(Task("ask"), chosen.runtime)
@@ -105,7 +106,7 @@ class Runner:
         written = [
             self._results,
             *(self._results / listed.id for listed in self._listed),
-            *filter(None, [self._shared]),
+            *([self._shared] if isinstance(self._shared, Path) else []),
         ]
         shelf = Shelf(set(written))
         tasks = [task for listed in self._listed if (task := self._load(listed, shelf))]
@@ -178,7 +179,7 @@ class Runner:
     def _assignment(self, board: Board, task: LabTask) -> Assignment:
         return Assignment(board, task, Layout(self._results, task.id), shared=self._shared is not None)
 
-    def _board_of(self, task: LabTask) -> Path:
+    def _board_of(self, task: LabTask) -> Place:
         return self._shared or Layout(self._results, task.id).own_board
 
     def _open(self, task: LabTask) -> Board:
@@ -190,7 +191,7 @@ class Runner:
             with board._store.read() as db:
                 account = task.instructions if self._shared else task.id
                 self._purse.note(account, spent(db, task if self._shared else None).cost)
-        elif (self._board_of(task) / DATABASE_FILE).exists():
+        elif has_board(self._board_of(task)):
             with suppress(Error), self._open(task) as opened:  # the task will fail on it too, and say why
                 self._count_spending(task, opened)
 

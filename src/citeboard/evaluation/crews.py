@@ -1,11 +1,11 @@
 """What running and scoring both have to say about their workers."""
 
 import shlex
-from pathlib import Path
 
 from citeboard.records.errors import Error
 from citeboard.records.runs import Crew
 from citeboard.settings import Settings
+from citeboard.store.location import Place
 from citeboard.workers import prices
 from citeboard.workers.crew import is_hosted
 
@@ -20,5 +20,5 @@ def check_crew(crew: Crew, chosen: Settings) -> None:
             raise Error(f"{worker} has no known price, so a budget cannot be kept. {prices.how_to_price(worker)}")
 
 
-def take_jobs(board: Path | str, run: str = "") -> str:
+def take_jobs(board: Place | str, run: str = "") -> str:
     return f"citeboard jobs next --board {shlex.quote(str(board))}" + (f" --run {run}" if run else "")

@@ -19,6 +19,7 @@ from citeboard.records.runs import NANO
 from citeboard.store import entries, runs, schema
 from citeboard.store.documents import Filed
 from citeboard.store.jobs import Receipt
+from citeboard.store.location import Place
 
 CONFIG, METRICS, SCORES, OUTPUT = "config.json", "metrics.json", "scores.json", "output"
 _RECORD = "run.json"
@@ -54,7 +55,7 @@ class Layout:
     def keep(self, done: TaskRun, key: str, unspent: float) -> None:
         write_object(self.folder / _RECORD, Record(**dict(done), key=key, unspent_usd=unspent).model_dump(mode="json"))
 
-    def write_config(self, task: LabTask, model: str, started: str, board: Path) -> None:
+    def write_config(self, task: LabTask, model: str, started: str, board: Place) -> None:
         config = {"model": model, "task": task.id, "run_id": self._run_id, "started_at": started}
         where = "board" if board == self.own_board else str(board)
         places = {"task_dir": str(task.folder), "documents": list(map(str, task.sources.paths)), "board": where}

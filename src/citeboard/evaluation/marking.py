@@ -13,6 +13,7 @@ from citeboard.evaluation.results import CriterionResult, Grade, Judgement, Tall
 from citeboard.evaluation.rubrics import Rubric
 from citeboard.records.errors import Error
 from citeboard.store.journal import timestamp
+from citeboard.store.location import Place, is_url, place_of
 
 _MOST_MISSES, _NEARLY_ALL = 2, 0.95
 _WORST_FIRST: tuple[Grade, ...] = ("fail", "ungraded", "pass")
@@ -25,7 +26,7 @@ class Attempt(NamedTuple):
     task: str
     run_id: str
     task_dir: Path | None
-    board: Path | None
+    board: Place | None
     documents: frozenset[Path]  # the files and folders that it was given
 
     def was_given(self, file: Path) -> bool:
@@ -40,11 +41,11 @@ def attempts_in(results: Path) -> list[Attempt]:
     for folder in waiting:
         config = read_object(folder / CONFIG) if (folder / CONFIG).is_file() else {}
         if is_attempt := isinstance(task := config.get("task"), str):
-            places = (resolved(folder / str(config[key])) if config.get(key) else None for key in ("task_dir", "board"))
+            origin = resolved(folder / str(config["task_dir"])) if config.get("task_dir") else None
+            where = str(config.get("board") or "")
+            board = place_of(where if is_url(where) else str(folder / where)) if where else None
             given = frozenset(Path(str(one)) for one in config.get("documents") or ())
-            found.append(
-                Attempt(folder, str(task), str(config.get("run_id") or task), next(places), next(places), given)
-            )
+            found.append(Attempt(folder, str(task), str(config.get("run_id") or task), origin, board, given))
         inner = (path for path in sorted(folder.iterdir()) if path.is_dir() and not path.is_symlink())
         waiting += [path for path in inner if not (is_attempt and path.name in (OUTPUT, "swarm", "board"))]
     if not found:

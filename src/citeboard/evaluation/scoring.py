@@ -6,7 +6,7 @@ from typing import NamedTuple, Unpack
 
 from citeboard import settings
 from citeboard.board import Board
-from citeboard.board.wiring import Location, RunOptions, board_settings, folder_of
+from citeboard.board.wiring import Location, RunOptions, board_place
 from citeboard.evaluation import judging
 from citeboard.evaluation.assignment import spent
 from citeboard.evaluation.crews import check_crew, take_jobs
@@ -15,15 +15,16 @@ from citeboard.evaluation.judging import Sitting, Verdict
 from citeboard.evaluation.layout import OUTPUT, SCORES
 from citeboard.evaluation.leads import Leads
 from citeboard.evaluation.marking import Attempt, attempts_in, by_type, tally, task_score
-from citeboard.evaluation.results import BatchEstimate, Scores, TaskEstimate, TaskScore
-from citeboard.evaluation.rubrics import Rubric, load_rubric
+from citeboard.evaluation.results import BatchEstimate, CriterionResult, Scores, TaskEstimate, TaskScore
+from citeboard.evaluation.rubrics import Criterion, Rubric, load_rubric
 from citeboard.evaluation.tasks import folder_in
 from citeboard.outputs import wording
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.runs import NANO
 from citeboard.store import documents
-from citeboard.store.database import DATABASE_FILE
+from citeboard.store.database import has_board
+from citeboard.store.location import Place
 from citeboard.workers.crew import choose_crew, is_hosted
 from citeboard.workers.requests import LOCAL
 
@@ -52,7 +53,7 @@ class Scorer:
     ) -> None:
         self._results, self._options, self._observer = resolved(results), options, observer or Observer()
         self._attempts, self._tasks = attempts_in(self._results), None if tasks is None else resolved(tasks)
-        self._board = self._results / _BOARD if board is None else folder_of(board_settings(board))
+        self._board = self._results / _BOARD if board is None else board_place(board)
         if any(attempt.board == self._board for attempt in self._attempts):
             raise Error(f"{self._board} is a task's board, where no rubric may be. Leave --board out, or name another.")
         self._settings = chosen = settings.load(board=str(self._board), **options)
@@ -132,14 +133,23 @@ class Scorer:
         misses = [
             pair for pair in zip(rubric.criteria, score.criteria_results, strict=True) if pair[1].verdict == "fail"
         ]
-        if misses and attempt.board and (attempt.board / DATABASE_FILE).exists():
-            with Board(attempt.board, _observer=self._observer, _create=False) as board, board._store.read() as db:
+        if misses and attempt.board:
+            try:
+                self._find_leads(attempt, attempt.board, rubric, misses)
+            except Error as failure:  # such as a server's password, which results never hold
+                self._observer.notice(f"The board of {attempt.task} was not searched for what was missed. {failure}")
+        write_object(attempt.folder / SCORES, score.model_dump(mode="json"))
+        return score
+
+    def _find_leads(
+        self, attempt: Attempt, place: Place, rubric: Rubric, misses: list[tuple[Criterion, CriterionResult]]
+    ) -> None:
+        if has_board(place):
+            with Board(place, _observer=self._observer, _create=False) as board, board._store.read() as db:
                 own = [one.id for one in documents.filed(db, removed=True) if attempt.was_given(one.path)]
                 leads = Leads(db, set(own), rubric.criteria)
             for criterion, result in misses:
                 result.on_board, result.entries = leads.of(criterion)
-        write_object(attempt.folder / SCORES, score.model_dump(mode="json"))
-        return score
 
 
 def _cost(board: Board) -> float:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from citeboard.documents import limits
 from citeboard.documents.litter import is_litter
-from citeboard.store.database import DATABASE_FILE
+from citeboard.store.location import DATABASE_FILE
 from citeboard.store.roots import Root
 
 SETTINGS_FILE = "citeboard.toml"
@@ -40,7 +40,7 @@ def display_name(path: str) -> str:
     return unicodedata.normalize("NFC", os.fsencode(path).decode(errors="replace"))
 
 
-def look_at(roots: Iterable[Root], board: Path) -> Survey:
+def look_at(roots: Iterable[Root], board: Path | None) -> Survey:
     survey = Survey()
     # Outermost first, so that a file under two roots is named by the wider one.
     for root in sorted(roots, key=lambda root: len(root.path.parts)):
@@ -93,7 +93,7 @@ def _is_out_of_reach(folder: Path, root: Root) -> bool:
         return True
 
 
-def _walk(root: Root, board: Path, survey: Survey) -> None:
+def _walk(root: Root, board: Path | None, survey: Survey) -> None:
     if _is_out_of_reach(root.path, root):
         survey.missing.append(root.path)
         return

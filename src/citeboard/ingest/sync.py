@@ -32,7 +32,7 @@ def add(store: Store, paths: Sequence[Path], observer: Observer, local_only: boo
     with store.read() as db:
         followed = roots.followed(db)
     wanted = [_root_for(path, followed, local_only) for path in paths]
-    if any(root.path.is_relative_to(store.folder) and root.path != store.folder for root in wanted):
+    if any(store.encloses(root.path) and root.path != store.folder for root in wanted):
         raise Error(f"That is inside the board's own folder, {store.folder}. Keep documents outside it.")
     with store.write() as tx:
         withdrawals = Withdrawals(tx.db)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Text, cast, func, select, type_coerce
+from sqlalchemy import Connection, func, select
 
 from citeboard.outputs import shown, tracing, wording
 from citeboard.records.results import Answer, Findings, Item, Party, Run
@@ -20,12 +20,13 @@ from citeboard.records.workspace import (
     ShownTrace,
 )
 from citeboard.store import runs, schema
+from citeboard.store.columns import JsonField
 from citeboard.store.database import Store
 from citeboard.store.jobs import in_batches
 
 _SHOWN: dict[type[Run], type[ShownRun]] = {Answer: ShownAnswer, Findings: ShownFindings, Table: ShownTable}
-_DETAIL = type_coerce(cast(schema.entries.c.detail, Text), JSON)
-TOPIC = func.coalesce(_DETAIL["topic"].as_string(), _DETAIL["label"].as_string(), "")  # of a finding, or of a note
+_DETAIL = schema.entries.c.detail
+TOPIC = func.coalesce(JsonField(_DETAIL, "topic"), JsonField(_DETAIL, "label"), "")  # of a finding, or of a note
 
 
 def marks_of(items: Iterable[Item]) -> dict[str, list[str]]:

@@ -19,7 +19,7 @@ _MOST_PROBLEMS = 200
 
 def verify(store: Store, observer: Observer) -> Verification:
     with store.read() as db:
-        problems = [f"The database is damaged: {fault}" for fault in store.faults(db)]
+        problems = [f"The database is damaged: {fault}" for fault in store.backend.faults(db)]
         problems += journal.check_chain(db)
         for check in (_check_versions(db, observer), _check_entries(db), _check_replies(db), _check_decisions(db)):
             problems += check

@@ -1,189 +1,106 @@
 """Opens a board's database, and hands out its reads and writes."""
 
-import os
-import sqlite3
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, QueuePool, create_engine, inspect, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, select
 
 from citeboard.records.errors import Error
 from citeboard.store import schema
+from citeboard.store.backend import Backend, Damaged, Unreachable
+from citeboard.store.embedded import Embedded
 from citeboard.store.journal import Transaction
+from citeboard.store.location import DATABASE_FILE, Place
 
-DATABASE_FILE = "board.db"
-BUSY_SECONDS = 120
-
-_FAULTS = {
-    sqlite3.SQLITE_FULL: "The disk that holds {folder} is full. Nothing was lost: free some space and try again.",
-    sqlite3.SQLITE_IOERR: "The disk refused a read or write in {folder}; it may be full. Nothing that was saved is "
-    "lost: free some space or check the disk, and try again.",
-    sqlite3.SQLITE_READONLY: "The board at {folder} is read-only. Make it writable, or copy it and use the copy.",
-    sqlite3.SQLITE_CANTOPEN: "The board at {folder} cannot be opened. Check that you may read and write there.",
-    sqlite3.SQLITE_BUSY: "Another process has kept the board at {folder} locked. Let it finish, and try again.",
-    sqlite3.SQLITE_CORRUPT: "The board at {folder} is damaged. Bring back a backup with `citeboard restore FILE`.",
-    sqlite3.SQLITE_NOTADB: "{folder} holds a board.db that is damaged or is no board. Name another folder, or bring "
-    "back a backup with `citeboard restore FILE`.",
-}
-
-
-class Damaged(Error):
-    """The database file cannot be read as one."""
+__all__ = ["DATABASE_FILE", "Damaged", "Store", "Unreachable", "has_board"]
 
 
 class Store:
-    """One board. Any number of threads and processes may have it open."""
+    """One board. Any number of threads and processes may have it open; on Postgres, any number of machines."""
 
-    def __init__(self, folder: Path, *, create: bool = True, clock: Callable[[], float] = time.time) -> None:
-        self.folder = folder
-        self.file = folder / DATABASE_FILE
-        self.clock = clock
+    def __init__(self, location: Place, *, create: bool = True, clock: Callable[[], float] | None = None) -> None:
+        self.location = location
+        self.folder = location if isinstance(location, Path) else None
+        self.backend = backend_of(location, create)
+        self.clock = clock or self.backend.now
         try:
-            if not self.file.exists():
-                _prepare_folder(folder, create)
-        except OSError as failure:
-            raise Error(
-                f"No board can be kept at {folder}: {failure.strerror}. Name a folder of your own."
-            ) from failure
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
-        try:
-            self._bring_up_to_date()
+            self._bring_up_to_date(create)
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.backend.close()
 
-    @contextmanager
-    def read(self) -> Iterator[Connection]:
+    def read(self) -> AbstractContextManager[Connection]:
         """One consistent view, which writers do not disturb."""
-        with self._transaction("BEGIN") as db:
-            yield db
+        return self.backend.reading()
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """The one write path: the rows and their journal record land together, on disk, or not at all."""
-        with self._transaction("BEGIN IMMEDIATE") as db:
-            yield Transaction(db, self.clock())
+        with self.backend.writing() as (db, head):
+            yield Transaction(db, self.clock(), head)
 
     @contextmanager
     def write_cache(self) -> Iterator[Connection]:
         """For what can be computed again, and so is no part of the board's history."""
-        with self._transaction("BEGIN IMMEDIATE") as db:
+        with self.backend.writing() as (db, _):
             yield db
 
-    def faults(self, db: Connection) -> list[str]:
-        """What the database finds wrong with its own pages."""
-        return [fault for (fault,) in db.exec_driver_sql("PRAGMA quick_check(10)") if fault != "ok"]
+    def encloses(self, path: Path) -> bool:
+        """Whether a path is the board's own folder, or inside it."""
+        return self.folder is not None and path.is_relative_to(self.folder)
 
-    def compact(self) -> bool:
-        """Rewrite the file with live rows only, and empty the log. False if a reader still needs the log."""
-        with self._connection() as db:
-            db.exec_driver_sql("VACUUM")
-            blocked, _, _ = db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
-        return not blocked
-
-    def copy_to(self, file: Path) -> None:
-        """Write one consistent state to a new or empty file, while others go on writing."""
-        with self._connection() as db:
-            db.exec_driver_sql("VACUUM INTO ?", (file.absolute().as_uri(),))
-
-    def become(self, other: "Store") -> None:
-        """Take on another board's whole state, in one transaction."""
-        with self._explained(), closing(other._connect()) as source, closing(self._connect()) as target:
-            source.backup(target)
-
-    @contextmanager
-    def _connection(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.connect() as db:
-            yield db
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self._connection() as db:
-            db.exec_driver_sql(begin)
-            yield db
-            db.commit()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (DBAPIError, sqlite3.Error) as failure:
-            cause = failure.orig if isinstance(failure, DBAPIError) else failure
-            code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-            if code not in _FAULTS:
-                raise
-            kind = Damaged if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else Error
-            raise kind(_FAULTS[code].format(folder=self.folder)) from failure
-
-    def _connect(self) -> sqlite3.Connection:
-        # Reading through a write-ahead log takes a writable folder; without a log, the file alone is the board.
-        frozen = not os.access(self.folder, os.W_OK) and not Path(f"{self.file}-wal").exists()
-        address = self.file.absolute().as_uri() + ("?immutable=1" if frozen else "")
-        connection = sqlite3.connect(
-            address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        connection.execute("PRAGMA synchronous = FULL")
-        return connection
-
-    def _bring_up_to_date(self) -> None:
+    def _bring_up_to_date(self, create: bool) -> None:
         with self.read() as db:
             found = self._format(db)
         if found == schema.FORMAT:
             return
+        if not (found or create or self.folder):
+            raise Error(f"There is no board at {self.location}. Start one with `citeboard add PATH`, or name another.")
         from citeboard.store.migrations import upgrade
 
-        self._use_write_ahead_log()
-        with self._transaction("BEGIN IMMEDIATE") as db:
+        with self.backend.migrating() as db:
             if self._format(db) < schema.FORMAT:
                 upgrade(db)
 
     def _format(self, db: Connection) -> int:
-        tables = inspect(db).get_table_names()
+        tables = self.backend.tables(db)
         if not tables:
             return 0
         if "board" not in tables:
-            raise Error(f"{self.file} is some other database, not a board. Name another folder.")
+            raise Error(f"{self.location} holds some other database, not a board. Name another place with --board.")
         found: int = db.execute(select(schema.board.c.format)).scalar_one()
         if found > schema.FORMAT:
             raise Error(
-                f"The board at {self.folder} was written by a newer release (format {found}; this one reads up to "
+                f"The board at {self.location} was written by a newer release (format {found}; this one reads up to "
                 f"{schema.FORMAT}), and was left untouched. Upgrade Citeboard to open it."
             )
         if found == schema.FORMAT and (lacking := schema.metadata.tables.keys() - set(tables)):
             raise Damaged(
-                f"The board at {self.folder} has no table {min(lacking)}. Bring back a backup with `citeboard restore "
-                "FILE`, or add the documents to a new board."
+                f"The board at {self.location} has no table {min(lacking)}. Bring back a backup with `citeboard "
+                "restore FILE`, or add the documents to a new board."
             )
         return found
 
-    def _use_write_ahead_log(self) -> None:
-        # SQLite does not wait for this lock, and two processes may be creating the board at once.
-        patience = time.monotonic() + BUSY_SECONDS
-        with self._connection() as db:
-            while True:
-                try:
-                    db.exec_driver_sql("PRAGMA journal_mode = WAL")
-                    return
-                except DBAPIError as failure:
-                    busy = getattr(failure.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-                    if not busy or time.monotonic() > patience:
-                        raise
-                    time.sleep(0.02)
+
+def backend_of(location: Place, create: bool = False) -> Backend:
+    if isinstance(location, Path):
+        return Embedded(location, create)
+    try:
+        import psycopg  # noqa: F401
+    except ImportError:
+        raise Error("A board on Postgres needs the cluster extra: pip install 'citeboard[cluster]'.") from None
+    from citeboard.store.postgres.server import Server
+
+    return Server(location)
 
 
-def _prepare_folder(folder: Path, create: bool) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise Error(f"{folder} is a file, and a board is a folder. Name a folder with --board.")
-    if not create and not folder.exists():
-        raise Error(f"There is no board at {folder}. Start one with `citeboard add PATH`, or name one with --board.")
-    if not folder.exists():
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / ".gitignore").write_text("*\n")
-    # The board holds the documents themselves, so it is its owner's alone.
-    (folder / DATABASE_FILE).touch(mode=0o600)
+def has_board(location: Place) -> bool:
+    """Asking leaves none behind."""
+    if isinstance(location, Path):
+        return (location / DATABASE_FILE).exists()
+    with closing(backend_of(location)) as backend, backend.reading() as db:
+        return bool(backend.tables(db))

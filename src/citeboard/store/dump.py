@@ -17,6 +17,7 @@ from sqlalchemy.exc import StatementError
 from citeboard.records.errors import Error
 from citeboard.records.hashing import sha256
 from citeboard.store import documents, schema
+from citeboard.store.columns import FilePath
 from citeboard.store.database import Store
 from citeboard.store.roots import Withdrawals
 from citeboard.store.written import Written
@@ -147,7 +148,7 @@ def _written(value: object) -> object:
 
 
 def _stored(value: object, type: object) -> object:
-    if value is None or not isinstance(type, LargeBinary | schema.FilePath):
+    if value is None or not isinstance(type, LargeBinary | FilePath):
         return value
     match value:
         case str():
@@ -158,4 +159,4 @@ def _stored(value: object, type: object) -> object:
             data = base64.b64decode(encoded, validate=True)
         case _:
             raise ValueError("not bytes")
-    return Path(os.fsdecode(data)) if isinstance(type, schema.FilePath) else data
+    return Path(os.fsdecode(data)) if isinstance(type, FilePath) else data

@@ -5,10 +5,12 @@ Each term carries its inquiry, so that a small blackboard is searched without re
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from sqlalchemy import Connection
+
+from citeboard.store import full_text
 
 _INQUIRY_DIGITS = 8
 _MOST_TERMS = 12
@@ -24,17 +26,17 @@ def last(db: Connection) -> int:
 def add(db: Connection, entries: Iterable[tuple[int, str, Iterable[str]]]) -> None:
     """Each is a serial, an inquiry and terms."""
     if rows := [(serial, " ".join(_scoped(inquiry, terms))) for serial, inquiry, terms in entries]:
-        db.exec_driver_sql("INSERT INTO entry_terms (rowid, terms) VALUES (?, ?)", rows)
+        full_text.of(db).add_entries(db, rows)
 
 
 def clear(db: Connection) -> None:
     db.exec_driver_sql("DELETE FROM entry_terms")
 
 
-def erase(db: Connection, serials: Iterable[int]) -> None:
-    if rows := [(serial,) for serial in serials]:
-        db.exec_driver_sql("DELETE FROM entry_terms WHERE rowid = ?", rows)
-    db.exec_driver_sql("INSERT INTO entry_terms (entry_terms) VALUES ('rebuild')")  # or its segments keep the terms
+def erase(db: Connection, serials: Collection[int]) -> None:
+    if serials:
+        full_text.of(db).erase_entries(db, serials)
+    full_text.of(db).forget_dropped(db, "entry_terms")
 
 
 class Finder:
@@ -45,7 +47,7 @@ class Finder:
     """
 
     def __init__(self, db: Connection, inquiry: str) -> None:
-        self._db, self._inquiry = db, inquiry
+        self._db, self._inquiry, self._index = db, inquiry, full_text.of(db)
         self._holding = cache(self._latest_holding)
         self._terms: dict[int, list[str]] = {}
 
@@ -62,9 +64,7 @@ class Finder:
                 known[serial] += weights[term]
         candidates = {serial for _, serial in sorted(zip(known.values(), known, strict=True))[-_MOST_WEIGHED:]}
         candidates.update(self._holding_most([term for term, serials in holders.items() if len(serials) == _COMMON]))
-        query = "SELECT rowid, terms FROM entry_terms WHERE rowid IN (SELECT value FROM json_each(?))"
-        rows = self._db.exec_driver_sql(query, (str(list(candidates - self._terms.keys())),)).all()
-        self._terms |= {serial: held.split() for serial, held in rows}
+        self._terms |= self._index.entry_terms(self._db, candidates - self._terms.keys())
         whole, held = sum(weights.values()), self._terms
         scored = [
             (math.fsum(map(weights.__getitem__, weights.keys() & held[serial])) / whole, -len(held[serial]), serial)
@@ -85,9 +85,7 @@ class Finder:
         return found
 
     def _latest_holding(self, *terms: str) -> list[int]:
-        query = "SELECT rowid FROM entry_terms WHERE entry_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
-        rows = self._db.exec_driver_sql(query, (" AND ".join(f'"{term}"' for term in terms), _COMMON))
-        return [serial for (serial,) in rows.all()]
+        return self._index.entries_holding(self._db, terms, _COMMON)
 
 
 def _scoped(inquiry: str, terms: Iterable[str]) -> list[str]:

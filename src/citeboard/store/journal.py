@@ -10,8 +10,16 @@ from sqlalchemy import ColumnElement, Connection, Table, func, insert, select, u
 
 from citeboard.records.hashing import content_key, sha256
 from citeboard.store import schema
+from citeboard.store.backend import Head, on_postgres
 
 GENESIS = "0" * 64
+_ADD_LINK, _ADD_PAYLOAD, _MOVE_HEAD = insert(schema.journal), insert(schema.payloads), update(schema.board)
+_IN_ONE_TRIP = """WITH
+    link AS (INSERT INTO journal (position, kind, at, digest, hash)
+      VALUES (%(position)s, %(kind)s, %(at)s, %(digest)s, %(hash)s)),
+    payload AS (INSERT INTO payloads (position, salt, body, document, run)
+      VALUES (%(position)s, %(salt)s, %(body)s, %(document)s, %(run)s))
+    UPDATE board SET position = %(position)s, head = %(hash)s"""
 
 
 def timestamp(seconds: float) -> str:
@@ -25,13 +33,10 @@ def _link(previous: str, position: int, kind: str, at: str, digest: str) -> str:
 class Transaction:
     """Holds the board's write lock. `record` comes first; the rows written after it carry its position."""
 
-    def __init__(self, db: Connection, now: float) -> None:
+    def __init__(self, db: Connection, now: float, head: Head) -> None:
         self.db = db
         self.now = now
-        self._position: int
-        self._position, self._head = db.execute(
-            select(schema.board.c.position, schema.board.c.head).with_for_update()
-        ).one()
+        self._position, self._head = head
         self._recorded = False
 
     @property
@@ -48,14 +53,14 @@ class Transaction:
         body = msgspec.json.encode({"document": document, "run": run, **facts}, order="sorted")
         digest = sha256(salt + body)
         self._head = _link(self._head, self._position, kind, at, digest)
-        position = {"position": self._position}
-        self.db.execute(
-            insert(schema.journal), position | {"kind": kind, "at": at, "digest": digest, "hash": self._head}
-        )
-        self.db.execute(
-            insert(schema.payloads), position | {"salt": salt, "body": body, "document": document, "run": run}
-        )
-        self.db.execute(update(schema.board), position | {"head": self._head})
+        link = {"position": self._position, "kind": kind, "at": at, "digest": digest, "hash": self._head}
+        payload = {"position": self._position, "salt": salt, "body": body, "document": document, "run": run}
+        if on_postgres(self.db):
+            self.db.exec_driver_sql(_IN_ONE_TRIP, link | payload)
+        else:
+            self.db.execute(_ADD_LINK, link)
+            self.db.execute(_ADD_PAYLOAD, payload)
+            self.db.execute(_MOVE_HEAD, {"position": self._position, "head": self._head})
         return self._position
 
     @property

@@ -196,7 +196,7 @@ def sweep(store: Store) -> bool:
     if unswept is None:
         return True
     try:
-        if not store.compact():
+        if not store.backend.compact():
             return False
     except Error:
         return False

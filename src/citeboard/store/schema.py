@@ -4,8 +4,6 @@ A row with `since` and `until` is true from one journal position up to another, 
 Such rows are closed and added, never changed. Structured values are JSON, in binary columns.
 """
 
-import os
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
@@ -13,34 +11,20 @@ from sqlalchemy import (
     Boolean,
     Column,
     ColumnElement,
-    Dialect,
     Float,
     Index,
-    Integer,
     LargeBinary,
     MetaData,
     Table,
-    Text,
-    TypeDecorator,
     and_,
     or_,
 )
 
+from citeboard.store.columns import FilePath, Integer, Text, Vector
+
 FORMAT = 1  # one more with each migration
+UNIT_BITS = 24  # in the keyword index, a row's id is its version, then its unit
 metadata = MetaData()
-
-
-class FilePath(TypeDecorator[Path]):
-    """Kept as bytes, since a file's name need not be valid text."""
-
-    impl = LargeBinary
-    cache_ok = True
-
-    def process_bind_param(self, value: Path | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else os.fsencode(value)
-
-    def process_result_value(self, value: bytes | None, dialect: Dialect) -> Path | None:
-        return None if value is None else Path(os.fsdecode(bytes(value)))
 
 
 def _required(name: str, type: Any, *, index: bool = False) -> Column[Any]:
@@ -142,7 +126,7 @@ versions = Table(
 )
 contents = Table("contents", metadata, _key("version"), _required("body", LargeBinary))
 sources = Table("sources", metadata, _key("hash", Text), _required("data", LargeBinary))
-vectors = Table("vectors", metadata, _key("document"), _key("key", Text), _required("vector", LargeBinary))
+vectors = Table("vectors", metadata, _key("document"), _key("key", Text), _required("vector", Vector))
 
 inquiries = Table("inquiries", metadata, _key("id", Text), _required("since", Integer), _required("task", LargeBinary))
 runs = Table(

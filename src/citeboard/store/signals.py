@@ -22,7 +22,7 @@ class StoredSignal(Struct, frozen=True):
 
 def listed(db: Connection, *where: ColumnElement[bool], at: int | None = None) -> list[StoredSignal]:
     query = select(*_signals.c[StoredSignal.__struct_fields__]).where(schema.true_at(_signals, at), *where)
-    return [StoredSignal(*row) for row in db.execute(query.order_by(_signals.c.entry, _signals.c.id))]
+    return [StoredSignal(*row) for row in db.execute(query.order_by(_signals.c.entry.nulls_first(), _signals.c.id))]
 
 
 def add(tx: Transaction, signal: StoredSignal) -> None:

@@ -112,6 +112,6 @@ class Desk:
             raise Error(
                 f"{given} is outside the folders that this server may use ({roots}). Ask the user for a --root."
             )
-        if path.is_relative_to(self.store.folder):
+        if self.store.encloses(path):
             raise Error(f"{given} is inside the board's own folder. Name a path outside it.")
         return path

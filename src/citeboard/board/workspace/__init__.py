@@ -25,7 +25,7 @@ class Workspace:
         self.board = Board(path, _observer=self._bulletin.observer())
         self.wiring = self.board._wiring
         self.store = self.wiring.store
-        self.keepsake = Keepsake(self.store.folder)
+        self.keepsake = Keepsake(self.store.location)
         self.memo = Memo(self.store)
         self.watcher = Watcher(self.wiring)
         self._desks = Desks(self.wiring, self._bulletin)

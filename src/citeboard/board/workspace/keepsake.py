@@ -4,7 +4,6 @@ import os
 import secrets
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from platformdirs import user_config_path
 
 from citeboard.records.hashing import sha256
+from citeboard.store.location import Place
 
 
 class Kept(Struct, frozen=True):
@@ -23,8 +23,8 @@ class Kept(Struct, frozen=True):
 class Keepsake:
     """Kept with the user's settings, so that a board from someone else brings neither a token nor leave to spend."""
 
-    def __init__(self, board: Path) -> None:
-        self._file = user_config_path("citeboard") / "workspaces" / f"{sha256(os.fsencode(board))[:24]}.json"
+    def __init__(self, board: Place) -> None:
+        self._file = user_config_path("citeboard") / "workspaces" / f"{sha256(os.fsencode(str(board)))[:24]}.json"
         self._lock = threading.Lock()
         try:
             self.kept = msgspec.json.decode(self._file.read_bytes(), type=Kept)

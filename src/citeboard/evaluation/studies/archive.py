@@ -10,13 +10,14 @@ from citeboard.evaluation.files import alone_in, read_object, write_object, writ
 from citeboard.evaluation.studies.results import Report, Standing, Studies, Study
 from citeboard.records.errors import Error
 from citeboard.store.journal import timestamp
+from citeboard.store.location import Place
 
 _STANDING, _PLAN = "study.json", "plan.json"
 
 
-def studies_folder(board: Path) -> Path:
+def studies_folder(board: Place) -> Path:
     """Beside the board and not in it: a study keeps copies of documents, which a purge of the board would not reach."""
-    return board.with_name(f"{board.name}-studies")
+    return board.with_name(f"{board.name}-studies") if isinstance(board, Path) else Path.cwd() / ".citeboard-studies"
 
 
 def version_of(folder: Path, digest: str, plan: dict[str, object]) -> int:
@@ -52,12 +53,12 @@ def note(folder: Path, standing: Standing) -> None:
     write_object(folder / _STANDING, standing.model_dump(mode="json", include=set(Standing.model_fields)))
 
 
-def list_studies(board: Path) -> Studies:
+def list_studies(board: Place) -> Studies:
     found = filter(None, (_standing(file.parent) for file in studies_folder(board).glob(f"*/{_STANDING}")))
     return Studies(studies=sorted(found, key=lambda one: one.updated, reverse=True))
 
 
-def find_study(board: Path, name: str) -> Study | None:
+def find_study(board: Place, name: str) -> Study | None:
     """With its latest report."""
     standing = next((one for one in list_studies(board).studies if one.study == name), None)
     if standing is None or not standing.files:

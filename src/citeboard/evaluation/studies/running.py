@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from citeboard import settings
 from citeboard.board import Board
-from citeboard.board.wiring import Location, RunOptions, folder_of
+from citeboard.board.wiring import Location, RunOptions
 from citeboard.evaluation.batch import _Notices
 from citeboard.evaluation.crews import check_crew, take_jobs
 from citeboard.evaluation.files import alone_in, resolved, writing
@@ -24,8 +24,8 @@ from citeboard.outputs.wording import counted
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.runs import NANO
-from citeboard.store.database import DATABASE_FILE
 from citeboard.store.journal import timestamp
+from citeboard.store.location import DATABASE_FILE, place_of
 from citeboard.workers.crew import choose_crew, is_hosted
 
 _AT_ONCE = 4  # trials
@@ -46,7 +46,7 @@ class Runner:
         self._observer, path = observer or Observer(), resolved(file)
         board = None if board is None else str(board)
         self._settings = settings.load(board=board, model="local", budget=budget, concurrency=concurrency)
-        self._folder = archive.studies_folder(folder_of(self._settings)) / (path.stem.strip(". ") or "study")
+        self._folder = archive.studies_folder(place_of(self._settings.board)) / (path.stem.strip(". ") or "study")
         self._plan = Plan(path, self._folder.parent, self._settings, self._observer)
         self._slots, self._bench = list(self._plan.slots()), Bench(self._folder, _Notices(self._observer))
         self._purse = Purse(self._settings.budget)

@@ -40,7 +40,7 @@ def draw_graph(workspace: Open) -> Response:
 @router.get("/health")
 def check_health(workspace: Open) -> Health:
     """What `citeboard doctor` finds. It verifies the whole board, and calls no model."""
-    return examine(workspace.store.folder, None, False, workspace.wiring.observer)
+    return examine(workspace.store.location, None, False, workspace.wiring.observer)
 
 
 @router.get("/events", response_class=EventSourceResponse)

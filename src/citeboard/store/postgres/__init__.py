@@ -1,0 +1,1 @@
+"""A board on Postgres. Imported only when one is opened."""
