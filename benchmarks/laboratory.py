@@ -37,14 +37,12 @@ def _live_breaker() -> Iterator[Figure]:
     def share_frozen(replies: Any, within: int, seeds: int = 1000) -> float:
         return fmean(conduct.frozen_at(replies(Random(seed))[:within]) is not None for seed in range(seeds))
 
-    for name, bad in {"invents": conduct.INVENTED, "invents, and mends when told,": conduct.MENDED}.items():
-        exactly = share_frozen(lambda random, bad=bad: conduct.a_third(random, bad), 20)
-        yield Figure(f"frozen in 20 jobs: {name} in 7 of 21", exactly)
-        for jobs in (20, 60):
-            by_chance = share_frozen(lambda random, bad=bad: random.choices([bad, conduct.CLEAN], [1, 2], k=60), jobs)
-            yield Figure(f"frozen in {jobs} jobs: {name} with chance 1/3", by_chance)
+    yield Figure("frozen in 20 jobs: invents in 7 of 21", share_frozen(conduct.a_third, 20))
+    for jobs in (20, 60):
+        by_chance = share_frozen(lambda random: random.choices([conduct.INVENTED, conduct.CLEAN], [1, 2], k=60), jobs)
+        yield Figure(f"frozen in {jobs} jobs: invents with chance 1/3", by_chance)
     yield Figure("frozen in 500 jobs: honest", share_frozen(lambda random: conduct.honest(random, 500), 500))
-    for name, bad, rate in (("mends 10% of its claims", conduct.MENDED, 0.1), ("fails 2%", conduct.INVENTED, 0.02)):
+    for name, bad, rate in (("slips in 10%", conduct.SLIP, 0.1), ("invents in 2%", conduct.INVENTED, 0.02)):
         weights = [rate, 1 - rate]
         share = share_frozen(lambda r, b=bad, w=weights: r.choices([b, conduct.CLEAN], w, k=500), 500, 300)
         yield Figure(f"frozen in 500 jobs: honest, but {name}", share)
