@@ -134,10 +134,10 @@ def test_an_addition_is_reported_once(board, server, room, pair, term, kind):
     assert [one.kind for one in findings if any("exit charge" in cited.quote for cited in one.citations)] == [kind]
 
 
-def test_two_readings_that_disagree_are_for_review(board, server, pair):
+def test_an_omission_shows_the_clause_that_the_sweep_found_and_the_judge_ruled_out(board, server, pair):
     server.script(model({}, sightings={"$15,000": "exit charge of"}))
     finding = about(board.compare(*pair, model=MODEL), "$15,000")
-    assert (finding.kind, "exit charge" in finding.citations[1].quote) == ("review", True)
+    assert (finding.kind, "exit charge" in finding.citations[1].quote) == ("omitted", True)
 
 
 def test_two_versions_cost_no_call(board, server, room):

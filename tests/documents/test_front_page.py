@@ -53,3 +53,7 @@ def test_parties(paragraphs, parties):
     content = plain(*paragraphs)
     assert [(party.name, party.aliases) for party in content.parties] == parties
     assert all(words_of(content, party) == party.name for party in content.parties)
+
+
+def test_a_deadline_for_signing_is_not_the_documents_date():
+    assert plain("3 May 2021", "Dear Ana,", "This letter lapses unless signed by 30 June 2021.").date == "2021-05-03"

@@ -26,6 +26,7 @@ from citeboard.text.support import unsupported
         ("Acme's Chief Executive signed.", "the chief executive of Acme"),
         ("Termination needs notice. However, no one gave one of them. Demurrage applies.", "notice to end"),
         ("Section 6.2(a) covers HMB-25-0417.", "6.2 Credits\n(a) No. HMB-25-0417"),
+        ("Extension | 2.7", "2.7(a) · Requests for Extension"),
         ("An SSAE 18 audit is due.", "Attestation Engagements (SSAE) No. 18"),
         ("Terms: Fees And Charges.", "fees"),
         ("It must (1) pay and (2) deliver [3].", "pay and deliver"),

@@ -17,7 +17,7 @@ _WINDOW, _WHOLE_BASELINE = 100_000, 24_000
 _FOR_EACH_TERM, _WINDOW_DEFINITIONS, _LONGEST_SUPPORT = 3800, 4000, 900
 _TERMS_IN_A_JOB, _TERMS_IN_A_SWEEP = 20, 80
 _FOR_EACH_SOUGHT, _LEAST_WINDOW = 3000, 1000
-_SUGGESTED = 4
+_SUGGESTED, _MOST_NEEDED = 4, 20
 _CHARACTERS_PER_TOKEN = 2.25  # three, with a quarter of the context left for the reply
 
 
@@ -26,6 +26,7 @@ class Lead(Struct):
 
     passages: list[int]  # the draft's, by index, the likeliest first
     figures: str = ""
+    needed: int = _SUGGESTED  # so many are shown whatever their length
 
 
 class Sent(Struct):
@@ -110,7 +111,9 @@ class Briefs:
         ]
         frames = [passages for role, passages in leaned_on if role != "definition"]
         definitions = [passages for role, passages in leaned_on if role == "definition"]
-        return self._fitting([*own[:8], *frames, *beside, *own[8:], *definitions], _FOR_EACH_TERM, always=_SUGGESTED)
+        needed = min(max(lead.needed, _SUGGESTED), _MOST_NEEDED)
+        first = max(needed, 8)
+        return self._fitting([*own[:first], *frames, *beside, *own[first:], *definitions], _FOR_EACH_TERM, needed)
 
     def _fitting(self, wishes: Iterable[range], room: int, always: int = 0) -> list[int]:
         passages, chosen = self._draft.content.passages, dict[int, None]()

@@ -49,6 +49,7 @@ class _Standing(Struct):
     missing: bool = False
     undecided: bool = False  # the model saw only part of the draft, and that did not settle it
     sighted: list[int] = []  # the passages in which the sweep found it
+    ruled_out: bool = False  # it was called missing again, with all of those in view
 
 
 class _Checkpoint(Struct):
@@ -94,7 +95,7 @@ class Judging:
             if again := [at for at in sought if state.terms[at].sighted or self._is_doubted(state.terms[at])]:
                 for standing in (state.terms[number] for number in again):
                     standing.sighted = list(dict.fromkeys(standing.sighted + self._weighed(standing)))
-                    standing.lead = Lead(standing.sighted)
+                    standing.lead = Lead(standing.sighted, needed=len(standing.sighted))
                 return self._round("judging again", self._briefs().judging(again, again=True))
         return self._judged()
 
@@ -133,6 +134,8 @@ class Judging:
                 if standing.finding.kind == "changed" or verdict.verdict == "missing":
                     standing.finding = self._worded(standing.finding, verdict, sources, numbers, sent)
             standing.author, standing.missing = result.author, verdict.verdict == "missing"
+            in_view = set(self._passages(span for span in sent.spans if span.document == self._draft.id))
+            standing.ruled_out = self._state.stage == "judging again" and in_view.issuperset(standing.sighted)
             standing.undecided = verdict.verdict == "review" and not result.request.whole
 
     def _worded(
@@ -218,23 +221,24 @@ class Judging:
         return is_broken and any(overlap(span, cited) for span in added for cited in finding.citations[1:])
 
     def _settled(self, standing: _Standing, finding: Spotted) -> Spotted:
-        """A term is omitted only if all of the draft was read for it, and no reader saw it there."""
+        """A term is omitted only if all of the draft was read for it, and whatever turned up was ruled out."""
         if not standing.missing:
             return finding
-        if standing.sighted:
-            passages = (self._draft.content.passages[index] for index in standing.lead.passages[:3])
-            cited = (finding.citations[0], *(Span(self._draft.id, one.start, one.end) for one in passages))
+        passages = (self._draft.content.passages[index] for index in standing.sighted[:3])
+        cited = (finding.citations[0], *(Span(self._draft.id, one.start, one.end) for one in passages))
+        if standing.sighted and not standing.ruled_out:
             message = "One reading found no clause for this term, and another took these for it."
             return Spotted("review", finding.topic, message, finding.severity, cited)
         if not self._state.swept or self._draft.id in self._run.unread:
             why = "the draft was not swept for one" if self._effort == "quick" else "not all of the draft was read"
             return replace(without_wording(finding), message=f"No clause was found, but {why}. {finding.message}")
-        message = f"The whole draft was read, and no clause deals with this term. {finding.message}".strip()
+        nearest = " Those cited come nearest." if standing.sighted else ""
+        message = f"The whole draft was read, and no clause deals with this term.{nearest} {finding.message}".strip()
         return replace(
             finding,
             kind="omitted",
             message=message,
-            citations=finding.citations[:1],
+            citations=cited,
             sought=Sought((self._draft.id,), ""),
         )
 

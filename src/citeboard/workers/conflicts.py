@@ -8,6 +8,12 @@ from citeboard.workers.answering import Prevailing
 from citeboard.workers.requests import Reply, Request, render
 from citeboard.workers.sources import Sources, letter
 
+_ON_THE_WHOLE = (
+    "Go through the documents, setting each statement of fact against what the others say of the same thing: code "
+    "misses most conflicts that are reworded or have no figure."
+)
+_ON_CLAUSES = "Report any other conflict that these passages make plain."
+
 
 class Conflict(Reply):
     topic: str = Field(description="What the two sides disagree about, in a few words.")
@@ -67,10 +73,7 @@ class ConflictsRequest(Request[ConflictsReply], frozen=True):
             sources=self.sources.rendered(),
             rulings=rulings,
             suspects=self._suspects(),
-            task="Judge each suspect. Then go through the documents, setting each statement of fact against what the "
-            "others say of the same thing: code misses most conflicts that are reworded or have no figure."
-            if self.whole
-            else "Judge each suspect. Report any other conflict that these passages make plain.",
+            task="Judge each suspect. " * bool(self.suspects) + (_ON_THE_WHOLE if self.whole else _ON_CLAUSES),
         )
 
     def problems(self, reply: ConflictsReply) -> list[str]:

@@ -1,5 +1,6 @@
 """The wording that a model proposes to conform a draft, how code checks it, and how a finding keeps it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import count, takewhile
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from citeboard.workers.sources import Sources
 
 DRAFT = 0  # its place in `Sources.documents`: it comes first, so that jobs on the same text share a prefix
 WHOLE = "*"
+_HEADING = re.compile(r"\A(?:[A-Z][a-z-]+[ -]?){1,4}[.:] (?=[A-Z])")  # of a new clause
 _FACTS = ("strike", "insert", "after")
 
 
@@ -56,9 +58,9 @@ def edit_problems(sources: Sources, what: str, edits: Sequence[Edit], cited: Seq
         if (place := place_of(edit.old, before) if before else (0, 0)) is None:
             found.append(f"{what} strikes “{edit.old}”, which is not in passage {edit.passage} exactly once.")
             continue
-        after = before[: place[0]] + edit.new + before[place[1] :]
+        after = before[: place[0]] + edit.new + before[place[1] :] if before else _HEADING.sub("", edit.new)
         lacking = sources.unsupported(after, [number for number in cited if number not in ours])
-        strange = [one for one in lacking if after.count(one) > before.count(one) and not _is_drafts_name(sources, one)]
+        strange = [one for one in lacking if after.count(one) > before.count(one) and not _is_drafting(sources, one)]
         if strange:
             said = ", ".join(f"“{words}”" for words in strange)
             found.append(f"{what} would put {said} into the draft, which the baseline's cited passages do not hold.")
@@ -83,10 +85,6 @@ def _key(name: str, number: int) -> str:
     return name if number == 1 else f"{name}_{number}"
 
 
-def _is_drafts_name(sources: Sources, words: str) -> bool:
-    """New wording uses the draft's own defined terms and clause numbers, but none of its figures."""
-    from citeboard.text.quantities import find_quantities
-
-    last = words.split()[-1]
-    holders = [at for at, one in enumerate(sources.passages, 1) if last in one.text or last in one.context]
-    return not find_quantities(words) and not sources.unsupported(words, holders[:50])
+def _is_drafting(sources: Sources, words: str) -> bool:
+    """New wording may use the documents' own names and clause numbers, as in "Province of" a cited place."""
+    return all(map(sources.has_name, words.split(" of ")))

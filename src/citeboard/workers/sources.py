@@ -12,6 +12,7 @@ from citeboard.documents.places import cautions, heading_path, reading
 from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.documents import Document, Span
 from citeboard.search import terms
+from citeboard.workers.allowances import spells_out, without_own_words
 from citeboard.workers.requests import FILE_LINE
 
 _MARKS = {Kind.COMMENT: "reviewer's comment", Kind.QUOTED: "earlier message", Kind.NOTE: "note"}
@@ -67,7 +68,23 @@ class Sources(Struct, frozen=True):
         ]
         scales = [scale for one in cited for scale in (one.scale, "", "")]
         held = dict.fromkeys(zip(texts, scales, strict=True))
-        return unsupported(statement, [text for text, _ in held], scales=[scale for _, scale in held])
+        lacking = unsupported(
+            without_own_words(statement), [text for text, _ in held], scales=[scale for _, scale in held]
+        )
+        return [words for words in lacking if not self._abbreviates(words, cited)]
+
+    def has_name(self, words: str) -> bool:
+        """Whether any passage holds this name or clause number. Never true of a figure."""
+        from citeboard.text.quantities import find_quantities
+
+        last = words.split()[-1]
+        holders = [at for at, one in enumerate(self.passages, 1) if last in one.text or last in one.context]
+        return bool(holders) and not find_quantities(words) and not self.unsupported(words, holders[:50])
+
+    def _abbreviates(self, words: str, cited: Sequence[Source]) -> bool:
+        """The documents use this abbreviation, and the cited text has it in full."""
+        is_spelt_out = any(spells_out(one.text, words) for one in cited)
+        return is_spelt_out and any(words.removesuffix("s") in one.text for one in self.passages)
 
     def problems(self, what: str, statement: str, numbers: Sequence[int]) -> list[str]:
         """Why a statement may not stand on these passages. `what` names it: "Claim 2"."""

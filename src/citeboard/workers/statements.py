@@ -14,18 +14,8 @@ from citeboard.workers.sources import Sources
 
 _QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
 _SHORTEST_QUOTATION = 4  # words; fewer may only be a term in inverted commas
-_ABOUT_THE_EVIDENCE = re.compile(
-    r"(?<=\bthe )two\b|\bone(?=[.,;:]| (?:of|is|was|has|that|which|in|on|for|and|or)\b)|"
-    r"\b(?:one|two|three|four|five) (?=(?:different |other )?"
-    r"(?:document|source|spelling|version|figure|value|clause|passage|statement|point|way)s?\b)",
-    re.IGNORECASE,
-)
 _PROPOSES = re.compile(r"\b(?:insert|add|substitute|to read|to say|replace\b.{0,300} (?:with|by)):? *$", re.IGNORECASE)
-# Their capital only opens a sentence, though they may stand next to a name.
-_ADVICE = re.compile(
-    r"\b(?:Add|Amend|Ask|Chase|Clarify|Confirm|Conform|Correct|Delete|Escalate|Identify|Insert|Keep|Kept|Left|Obtain"
-    r"|Reinstate|Remove|Reopen|Replace|Request|Require|Restore|Revise|Seek|Strike|Substitute|Tell|Verify|Withdraw)\b"
-)
+_OPENING = 30  # characters, by which a writer finds a line among many
 _BLANK = re.compile(r"\[[^\]\d]{1,60}\]")  # for the user to fill in
 _MARKDOWN = re.compile(r"\*\*|^#+ |`")
 
@@ -43,6 +33,7 @@ class Checked(NamedTuple):
             return [f"{what}: {fault}" for fault in self.faults]
         said = ", ".join(f"“{words}”" for words in self.unsupported)
         advice = "Cite its source, write it as a {{calculation}}, or take it out."
+        what += f" ({self.text[:_OPENING].rstrip()}…)"
         return [f"{what} says {said}, which passages {list(self.passages)} do not hold. {advice}"] if said else []
 
 
@@ -55,9 +46,10 @@ def check(sources: Sources, text: str, numbers: Iterable[int], *, given: Sequenc
     cited = list(dict.fromkeys(numbers))
     passages = tuple(filter(sources.has, cited))
     sums = work_out(tidy(text))
-    rest = _ADVICE.sub(lambda verb: verb[0].lower(), _ABOUT_THE_EVIDENCE.sub("", _BLANK.sub("", sums.rest)))
-    lacking = sources.unsupported(rest, passages)
+    lacking = sources.unsupported(_BLANK.sub("", sums.rest), passages)
     lacking = [words for words in lacking if not _is_plain_word(words, sources, passages)]
+    if not cited:  # advice may name anyone who was shown; it never counts as verified
+        lacking = [words for words in lacking if not sources.has_name(words)]
     if given:
         lacking = not_in(lacking, given)
     if task:

@@ -36,6 +36,7 @@ _DATING = re.compile(
 _OTHER_INSTRUMENT = re.compile(
     r"\b(?:that certain|whereas|to the|under the|pursuant to|(?:amend|varie)s the)\b", re.IGNORECASE
 )
+_DEADLINE = re.compile(r"\b(?:by|before|until|later than)\s+$", re.IGNORECASE)
 _DATED = re.compile(r"dated?:?(?:\s+as\s+of)?\s*", re.IGNORECASE)
 
 
@@ -96,6 +97,8 @@ def find_date(content: Content, front: list[Passage]) -> str:
                 continue
             if _DATED.fullmatch(before):
                 return day
+            if _DEADLINE.search(before[-20:]):
+                continue
             dating = _DATING.search(before[-90:])
             is_field = len(before) < 40 and len(words) - quantity.end < 40
             if dating and dating[1] and (not is_field or dating.start() < 3 or _GENRE.search(before)):

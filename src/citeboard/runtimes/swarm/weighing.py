@@ -49,13 +49,14 @@ def take_in(desk: Desk, errand: Errand, result: Result, questions: Sequence[Ques
         links += [Link("supports", one.id) for one in desk.findings(visible.intersection(found.supports))]
         _post(desk, finding, [*links, *(Link("contradicts", one.id) for one in opposed)], ledger)
         state.findings.append(finding)
-        news.append(finding)
+        is_mend = not being_mended.isdisjoint(found.replaces)
+        news += [] if is_mend else [finding]
         for other in opposed:
             text = (
                 f"F{other.number} and F{finding.number} disagree. Correct the wrong one, or replace both by a conflict."
             )
             desk.open(text, "critical", kind="contradiction_resolution", spans=[*other.spans, *finding.spans])
-        if finding.unsupported and being_mended.isdisjoint(found.replaces):
+        if finding.unsupported and not is_mend:
             text = (
                 f"F{finding.number} failed its check. Replace it by one that cites the right passages, or withdraw it."
             )

@@ -10,6 +10,7 @@ from citeboard.text.quantities.units import units_named_in
 from citeboard.text.support.source import Source, Span, counted_thing
 
 _WORD_BEFORE = re.compile(r"\b([A-Z]\w*)[ ]\Z")
+_CLAUSE = re.compile(r"\d{1,2}\.\d{1,2}")
 _YEAR_SPAN = re.compile(r"\b(19|20)(\d\d)[/-](?:\1)?(\d\d)\b(?![/-]\d)")
 _ROUGHEST = Fraction(1, 10)  # "about" forgives rounding, but never by more than this share of the figure
 
@@ -33,6 +34,9 @@ def _spellings(quantity: Quantity) -> list[Quantity]:
 
 def _holds_as_label(source: Source, claim: str, stated: Quantity) -> bool:
     """What reads as a number in "SSAE 18" is a label in "(SSAE) No. 18". The word before it ties the two."""
+    is_bare = _CLAUSE.fullmatch(stated.text) and not counted_thing(claim, stated).endswith("s")
+    if is_bare and re.search(rf"(?<![\d.]){re.escape(stated.text)}\([a-z]", source.labels):
+        return True  # "2.7" for the clause that holds "2.7(a)"
     before = _WORD_BEFORE.search(claim, max(0, stated.start - 30), stated.start)
     if not before or not stated.text.replace(".", "").isdigit() or counted_thing(claim, stated).endswith("s"):
         return False

@@ -1,0 +1,30 @@
+import pytest
+
+from citeboard.workers.sources import Source, Sources
+from citeboard.workers.statements import check
+
+TEXTS = [
+    "A serious adverse event was reported by Acme Trials on 3 May 2024.",
+    "Each SAE goes to the Data Monitoring Committee.",
+    "Goods are sold CIF.",
+    "The invoice is FOB.",
+]
+SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",))
+
+
+@pytest.mark.parametrize(
+    ("line", "cited", "lacking"),
+    [
+        ("Rank 2: an event was reported.", [1], ()),
+        ("3. An event was reported.", [1], ()),
+        ("The SAE was reported.", [1], ()),
+        ("Tell the Data Monitoring Committee.", [], ()),
+        ("Expect Acme Trials to object.", [1], ()),
+        ("There were 2 events.", [1], ("2",)),
+        ("The invoice is CIF.", [4], ("CIF",)),
+        ("Tell Zenith Holdings Ltd.", [], ("Zenith Holdings Ltd",)),
+        ("Act by 3 May 2024.", [], ("3 May 2024",)),
+    ],
+)
+def test_a_writers_own_words_pass_and_facts_still_need_their_passage(line, cited, lacking):
+    assert check(SOURCES, line, cited).unsupported == lacking
