@@ -12,11 +12,14 @@ if TYPE_CHECKING:
 __all__ = ["Board", "Error", "match_names", "open"]
 
 
-def open(path: "str | os.PathLike[str] | None" = None) -> "Board":
-    """Open the board in a folder, or start one there. The default is the `board` setting, or `.citeboard`."""
+def open(path: "str | os.PathLike[str] | None" = None, *, temporal: str | None = None) -> "Board":
+    """Open the board in a folder, or start one there. The default is the `board` setting, or `.citeboard`.
+
+    With `temporal`, a server's HOST:PORT, its workers read the files and do the runs.
+    """
     from citeboard.board import Board
 
-    return Board(path)
+    return Board(path, temporal=temporal)
 
 
 def match_names(a: str, b: str) -> float:

@@ -4,6 +4,7 @@ import difflib
 import json
 import math
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -20,10 +21,12 @@ _ENVIRONMENT_PREFIX = "CITEBOARD_"
 _NAMES_A_WORKER = ("model", "reader", "writer", "reviewer")
 _MOST = {"concurrency": 256, "votes": 9}
 _LEAST_CONTEXT = 2000
+_TEMPORAL = re.compile(r"off|([\w.-]+|\[[\da-fA-F:.]+\]):\d{1,5}")
 
 
 class Settings(Struct, frozen=True):
     board: str = ".citeboard"
+    temporal: str = "off"  # or a server's address
     model: str = "local"
     reader: str | None = None
     writer: str | None = None
@@ -128,6 +131,8 @@ def _checked(key: str, value: object, origin: str, *, strict: bool = False) -> o
         raise Error(f"{origin} cannot be {value!r}. Give a number from 1 to {_MOST[key]}.")
     if key == "context" and converted < _LEAST_CONTEXT:
         raise Error(f"{origin} cannot be {value!r}. Give the model's context in tokens, from {_LEAST_CONTEXT:,} up.")
+    if key == "temporal" and not _TEMPORAL.fullmatch(converted):
+        raise Error(f"{origin} is not an address. Give HOST:PORT, such as localhost:7233, or off.")
     if isinstance(converted, str) and not converted.strip():
         raise Error(f"{origin} is empty. Give it a value, or leave it out.")
     return converted
@@ -136,6 +141,8 @@ def _checked(key: str, value: object, origin: str, *, strict: bool = False) -> o
 def _reaching_out(settings: dict[str, Any]) -> dict[str, str]:
     """The settings by which text could leave the machine, or this folder."""
     found = {key: str(settings[key]) for key in _NAMES_A_WORKER if settings.get(key, "local") != "local"}
+    if settings.get("temporal", "off") != "off":
+        found["temporal"] = str(settings["temporal"])
     board = str(settings.get("board", ""))
     if is_url(board) or not Path(board).expanduser().resolve().is_relative_to(Path.cwd().resolve()):
         found["board"] = board

@@ -29,8 +29,15 @@ class Board:
     Each method returns a pydantic model whose `model_dump(mode="json")` is its command's `--json`.
     """
 
-    def __init__(self, path: Location | None = None, *, _observer: Observer | None = None, _create: bool = True):
-        self._wiring = Wiring(path, _observer or Observer(), _create)
+    def __init__(
+        self,
+        path: Location | None = None,
+        *,
+        temporal: str | None = None,
+        _observer: Observer | None = None,
+        _create: bool = True,
+    ):
+        self._wiring = Wiring(path, _observer or Observer(), _create, temporal)
         self._store = self._wiring.store
 
     def __enter__(self) -> Self:
@@ -46,7 +53,7 @@ class Board:
 
     def add(self, paths: Paths, *, local_only: bool | None = None) -> results.Added:
         """Read files and folders, and follow them from now on. Adding a folder again syncs it."""
-        return sync.add(self._store, as_paths(paths), self._wiring.observer, local_only)
+        return sync.add(self._store, as_paths(paths), self._wiring.observer, local_only, self._wiring.read_files)
 
     def remove(self, document: Location, *, purge: bool = False) -> results.Removed:
         """Take a document off the board. With `purge`, also erase it and all that was derived from it."""
@@ -174,7 +181,7 @@ class Board:
 
     def resume(self, run: str) -> results.Run:
         id = control.resume(self._store, run)
-        self._wiring.coordinator.drive(id, self._wiring.settings.concurrency)
+        self._wiring.drive(id, self._wiring.settings.concurrency)
         return shown.result_of(self._store, id)
 
     def steer(self, run: str, directive: str) -> results.Run:
@@ -296,7 +303,7 @@ class Board:
 
         restored = restore(self._store.location, as_paths(file)[0], self._wiring.observer)
         self.close()
-        self._wiring = Wiring(self._store.location, self._wiring.observer, create=False)
+        self._wiring = Wiring(self._store.location, self._wiring.observer, False, self._wiring.settings.temporal)
         self._store = self._wiring.store
         return restored
 
@@ -310,7 +317,7 @@ class Board:
     def _sync_if_possible(self) -> list[str]:
         """A board that cannot be written can still be read. Gives the folders that are out of reach."""
         try:
-            return synced(self._wiring).missing
+            return synced(self._wiring, here=True).missing
         except Error as failure:
             self._wiring.observer.notice(f"Changes to the files are not shown. {failure}")
             return []

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from citeboard import settings
 from citeboard.board.wiring import Wiring
 from citeboard.governance.estimates import mean
 from citeboard.governance.incoherence import illusion, incoherence
@@ -16,11 +15,11 @@ from citeboard.store import runs
 
 
 def replay(wiring: Wiring, name: str, times: int, budget: float | None) -> Replay:
-    most = settings.load(board=wiring.settings.board, model="local", budget=budget).budget
+    most = wiring.settings_with(model="local", budget=budget).budget
     run = replaying.admit(
         wiring.store, name, times, None if most is None else round(most * NANO), wiring.settings.prices
     )
-    wiring.coordinator.carry_on(run, wiring.settings.concurrency)
+    wiring.carry_on(run, wiring.settings.concurrency)
     with wiring.store.read() as db:
         original, jobs = run_name(replaying.original_of(db, run)), replaying.replayed(db, runs.get(db, run.id))
     decisions = list(_decisions(jobs))

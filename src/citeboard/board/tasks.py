@@ -112,12 +112,13 @@ class Tasks:
 
     def _catch_up(self, paths: Sequence[Path]) -> None:
         store, observer = self._wiring.store, self._wiring.observer
-        reports = sync.add(store, paths, observer).documents if paths else []
+        reports = sync.add(store, paths, observer, read=self._wiring.read_files).documents if paths else []
         self.synced = [report for report in reports + synced(self._wiring).documents if report.state != "unchanged"]
 
 
-def synced(wiring: Wiring) -> Added:
-    added = sync.sync(wiring.store, wiring.observer)
+def synced(wiring: Wiring, *, here: bool = False) -> Added:
+    """With `here`, changed files are read in this process, so that a look at the board waits for no worker."""
+    added = sync.sync(wiring.store, wiring.observer, None if here else wiring.read_files)
     for folder in added.missing:
         wiring.observer.notice(f"{folder} is out of reach. Its documents stay on the board as they were last read.")
     return added

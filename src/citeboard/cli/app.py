@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from citeboard.cli import (
+    cluster,
     documents,
     export,
     laboratory,
@@ -40,6 +41,7 @@ _COMMANDS: list[Callable[..., None]] = [
     *tasks.COMMANDS,
     *serve.COMMANDS,
     *mcp.COMMANDS,
+    *cluster.COMMANDS,
     *export.COMMANDS,
     documents.add,
     documents.search,

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 BoardOption = Annotated[
     str | None, typer.Option("--board", metavar="PATH", help="The board's folder or Postgres URL [.citeboard].")
 ]
+Temporal = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="The Temporal server whose workers do the work [off].")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Within = Annotated[
     list[str] | None, typer.Option("--in", metavar="DOCUMENT", help="Keep to this document or folder. Repeatable.")
@@ -42,10 +45,10 @@ def watching() -> Iterator["Observer"]:
 
 
 @contextmanager
-def opened(path: str | None, *, create: bool = False) -> Iterator["Board"]:
+def opened(path: str | None, *, create: bool = False, temporal: str | None = None) -> Iterator["Board"]:
     from citeboard.board import Board
 
-    with watching() as observer, Board(path, _observer=observer, _create=create) as board:
+    with watching() as observer, Board(path, temporal=temporal, _observer=observer, _create=create) as board:
         yield board
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json, Within, finish, opened
+from citeboard.cli.common import BoardOption, Json, Temporal, Within, finish, opened
 
 
 def add(
@@ -14,10 +14,11 @@ def add(
         bool | None, typer.Option(help="Never show these to a hosted model or an agent; or allow it again.")
     ] = None,
     board: BoardOption = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Read files and folders. Adding a folder again syncs it."""
-    with opened(board, create=True) as open_board:
+    with opened(board, create=True, temporal=temporal) as open_board:
         finish(open_board.add(paths, local_only=local_only), as_json)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json, finish, opened, opened_or_empty
+from citeboard.cli.common import BoardOption, Json, Temporal, finish, opened, opened_or_empty
 from citeboard.cli.saving import Files, Out, Redline, Template
 from citeboard.records.errors import Error
 
@@ -49,9 +49,9 @@ def pause(run: RunName, board: BoardOption = None, as_json: Json = False) -> Non
         finish(open_board.pause(run), as_json, only_reports=True)
 
 
-def resume(run: RunName, board: BoardOption = None, as_json: Json = False) -> None:
+def resume(run: RunName, board: BoardOption = None, temporal: Temporal = None, as_json: Json = False) -> None:
     """Go on with a run."""
-    with opened(board) as open_board:
+    with opened(board, temporal=temporal) as open_board:
         finish(open_board.resume(run), as_json)
 
 

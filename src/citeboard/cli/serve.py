@@ -7,29 +7,29 @@ from typing import Annotated
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json
+from citeboard.cli.common import BoardOption, Json, Temporal
 
 Port = Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="0 takes any [the last one, or 8737].")]
 NewToken = Annotated[bool, typer.Option("--new-token", help="Make earlier addresses of this board useless.")]
 
 
-def serve(port: Port = None, new_token: NewToken = False, board: BoardOption = None, as_json: Json = False) -> None:
+def serve(
+    port: Port = None,
+    new_token: NewToken = False,
+    board: BoardOption = None,
+    temporal: Temporal = None,
+    as_json: Json = False,
+) -> None:
     """Open the board in a browser: the work on the left, its source on the right."""
     import gc
     import json
-    import logging
 
     from citeboard.board.workspace import Workspace
-    from citeboard.cli.terminal import plain
+    from citeboard.cli.terminal import log_plainly
     from citeboard.web.server import Server
 
-    class Plain(logging.Formatter):
-        def format(self, record: logging.LogRecord) -> str:
-            return plain(super().format(record))
-
-    (notices := logging.StreamHandler()).setFormatter(Plain())
-    logging.getLogger("citeboard").addHandler(notices)
-    with closing(Workspace(board)) as workspace:
+    log_plainly()
+    with closing(Workspace(board, temporal)) as workspace:
         if new_token:
             workspace.keepsake.renew_token()
         server = Server(workspace, port)

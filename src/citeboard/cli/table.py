@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json, Within
+from citeboard.cli.common import BoardOption, Json, Temporal, Within
 from citeboard.cli.options import with_run_options
 from citeboard.cli.saving import Files, Out, Template
 from citeboard.cli.work import Estimate, Paths, perform
@@ -38,8 +38,17 @@ def table(
     options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Put the same questions to every document."""
     named = options | {"columns": columns or (), "paths": paths or (), "documents": within or (), "sets": sets or ()}
-    perform("table", named | {"sample": sample, "where": where or ()}, Files(out, template), estimate, board, as_json)
+    perform(
+        "table",
+        named | {"sample": sample, "where": where or ()},
+        Files(out, template),
+        estimate,
+        board,
+        temporal,
+        as_json,
+    )

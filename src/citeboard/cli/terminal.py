@@ -1,5 +1,6 @@
 """Progress and notices on standard error, and text made safe for a terminal."""
 
+import logging
 import re
 import sys
 from typing import TYPE_CHECKING
@@ -16,6 +17,18 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 def plain(text: str) -> str:
     """A document's text must not steer the terminal. Lengths are kept."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def log_plainly(form: str = "%(message)s", level: int = logging.WARNING) -> None:
+    """For servers, whose notices go to the log."""
+
+    class Plain(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return plain(super().format(record))
+
+    (handler := logging.StreamHandler()).setFormatter(Plain(form))
+    logging.getLogger("citeboard").addHandler(handler)
+    logging.getLogger("citeboard").setLevel(level)
 
 
 class TerminalObserver(Observer):

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json, Within, finish, opened
+from citeboard.cli.common import BoardOption, Json, Temporal, Within, finish, opened
 from citeboard.cli.options import with_run_options
 from citeboard.cli.saving import Files, Out, Redline, Template
 
@@ -23,11 +23,12 @@ def ask(
     options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Answer a question or do a task, with the exact words behind each claim."""
     named = options | {"question": question, "paths": paths or (), "documents": within or ()}
-    perform("ask", named, Files(out, template), estimate, board, as_json)
+    perform("ask", named, Files(out, template), estimate, board, temporal, as_json)
 
 
 @with_run_options
@@ -40,11 +41,12 @@ def check(
     options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Find what disagrees, does not add up or is missing."""
     named = options | {"paths": paths or (), "documents": within or ()}
-    perform("check", named, Files(out, template), estimate, board, as_json)
+    perform("check", named, Files(out, template), estimate, board, temporal, as_json)
 
 
 @with_run_options
@@ -58,16 +60,17 @@ def compare(
     options: dict[str, Any],
     estimate: Estimate = False,
     board: BoardOption = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Set a draft against its baseline, term by term."""
     named = options | {"baseline": baseline, "draft": draft}
-    perform("compare", named, Files(out, template, redline), estimate, board, as_json)
+    perform("compare", named, Files(out, template, redline), estimate, board, temporal, as_json)
 
 
-def refresh(board: BoardOption = None, as_json: Json = False) -> None:
+def refresh(board: BoardOption = None, temporal: Temporal = None, as_json: Json = False) -> None:
     """Redo what has gone stale, with the workers that first did it."""
-    with opened(board) as open_board:
+    with opened(board, temporal=temporal) as open_board:
         finish(open_board.refresh(), as_json)
 
 
@@ -77,11 +80,12 @@ def perform(
     files: Files,
     estimate: bool,
     board: str | None,
+    temporal: str | None,
     as_json: bool,
 ) -> None:
     files.check()
-    create = command == "compare" or bool(named["paths"]) or (command == "ask" and _has_a_model(board, named))
-    with opened(board, create=create) as open_board:
+    create = command == "compare" or bool(named["paths"]) or (command == "ask" and _has_a_model(board, temporal, named))
+    with opened(board, create=create, temporal=temporal) as open_board:
         files.check_against(open_board, named)
         if estimate:
             finish(open_board.estimate(command, **named), as_json)
@@ -91,9 +95,11 @@ def perform(
             finish(result, as_json)
 
 
-def _has_a_model(board: str | None, named: dict[str, Any]) -> bool:
+def _has_a_model(board: str | None, temporal: str | None, named: dict[str, Any]) -> bool:
     """A model can answer with no documents, so it needs a board even if no path is named."""
     from citeboard import settings
 
-    chosen = settings.load(board=board, **{role: named[role] for role in ("model", "reader", "writer", "reviewer")})
+    chosen = settings.load(
+        board=board, temporal=temporal, **{role: named[role] for role in ("model", "reader", "writer", "reviewer")}
+    )
     return not named["documents"] and (chosen.writer or chosen.model) != "local"

@@ -1,10 +1,13 @@
 """What comes of reading one file."""
 
-from typing import Literal
+from collections.abc import Generator, Iterable
+from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from citeboard.records.content import Content
+
+K = TypeVar("K")
 
 
 class Parsed(Struct):
@@ -15,3 +18,9 @@ class Parsed(Struct):
     content: Content | None  # None if it was not read
     state: Literal["read", "failed", "skipped"] = "read"
     reason: str = ""
+
+
+class ReadFiles(Protocol):
+    """Reads each (key, name, data), and gives the results in the same order."""
+
+    def __call__(self, files: Iterable[tuple[K, str, bytes]]) -> Generator[tuple[K, list[Parsed]], None, None]: ...

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from citeboard.documents.parsed import Parsed
+from citeboard.documents.parsed import Parsed, ReadFiles
 from citeboard.documents.reading import PARSER_VERSION
 from citeboard.ingest import filing, moves
 from citeboard.ingest.disputes import cross_check
@@ -27,7 +27,13 @@ from citeboard.store.roots import Look, Root, Withdrawals
 _WITHDRAWN = "You removed it from the board, or Citeboard wrote it. Add the file by its own name to have it read."
 
 
-def add(store: Store, paths: Sequence[Path], observer: Observer, local_only: bool | None = None) -> Added:
+def add(
+    store: Store,
+    paths: Sequence[Path],
+    observer: Observer,
+    local_only: bool | None = None,
+    read: ReadFiles | None = None,
+) -> Added:
     """Follow these folders and files from now on, and read what is new in them or failed last time."""
     with store.read() as db:
         followed = roots.followed(db)
@@ -44,14 +50,14 @@ def add(store: Store, paths: Sequence[Path], observer: Observer, local_only: boo
                 roots.follow(tx, root)
             if local_only is not None:
                 roots.mark(tx, root.path, local_only)
-    return _Sync(store, observer, wanted, retry=True, reread=lifted).run()
+    return _Sync(store, observer, wanted, read, retry=True, reread=lifted).run()
 
 
-def sync(store: Store, observer: Observer) -> Added:
+def sync(store: Store, observer: Observer, read: ReadFiles | None = None) -> Added:
     """Catch up with every folder and file that the board follows. Only what changed is reported."""
     with store.read() as db:
         followed = roots.followed(db)
-    return _Sync(store, observer, followed, retry=False).run()
+    return _Sync(store, observer, followed, read, retry=False).run()
 
 
 def _root_for(given: Path, followed: Sequence[Root], local_only: bool | None) -> Root:
@@ -88,9 +94,17 @@ class _Sync:
     """One pass. With `retry`, files that were not wholly read are tried again, and unchanged ones are reported."""
 
     def __init__(
-        self, store: Store, observer: Observer, scope: Sequence[Root], *, retry: bool, reread: Collection[Path] = ()
+        self,
+        store: Store,
+        observer: Observer,
+        scope: Sequence[Root],
+        read: ReadFiles | None,
+        *,
+        retry: bool,
+        reread: Collection[Path] = (),
     ) -> None:
         self._store, self._observer, self._scope, self._retry, self._reread = store, observer, scope, retry, reread
+        self._read_elsewhere = read
         self._survey = look_at(scope, store.folder)
         self._reports: dict[int | Path, DocumentReport] = {}
         self._known: dict[Path, list[Filed]] = defaultdict(list)
@@ -214,7 +228,7 @@ class _Sync:
         from citeboard.documents.pool import read_files
 
         self._observer.progress("Reading", 0, len(files))
-        with closing(read_files(self._opened(files))) as results:
+        with closing((self._read_elsewhere or read_files)(self._opened(files))) as results:
             for done, ((seen, data), members) in enumerate(results, 1):
                 self._note(filing.file_parsed(self._store, seen, data, members))
                 self._observer.progress("Reading", done, len(files))

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from citeboard.documents.litter import is_litter
+from citeboard.documents.parsed import ReadFiles
 from citeboard.documents.pool import read_files
 from citeboard.ingest import filing
 from citeboard.ingest.disputes import cross_check
@@ -22,7 +23,13 @@ from citeboard.store.uploads import UPLOADS, is_uploaded
 _LONGEST_NAME = 1000
 
 
-def upload(store: Store, files: Sequence[tuple[str, bytes]], observer: Observer, local_only: bool) -> Added:
+def upload(
+    store: Store,
+    files: Sequence[tuple[str, bytes]],
+    observer: Observer,
+    local_only: bool,
+    read: ReadFiles | None = None,
+) -> Added:
     """Each file comes with its name or, if a folder was given, its path from that folder's name on.
 
     One with the path or the name of an earlier upload is a new version of that.
@@ -39,7 +46,7 @@ def upload(store: Store, files: Sequence[tuple[str, bytes]], observer: Observer,
             tx.record("followed", folder=False, local_only=local_only)
     reports = []
     observer.progress("Reading", 0, len(arrivals))
-    with closing(read_files(((seen, data), seen.name, data) for seen, data in arrivals)) as results:
+    with closing((read or read_files)(((seen, data), seen.name, data) for seen, data in arrivals)) as results:
         for done, ((seen, data), members) in enumerate(results, 1):
             reports += [filing.report(*outcome) for outcome in filing.file_parsed(store, seen, data, members)]
             observer.progress("Reading", done, len(arrivals))

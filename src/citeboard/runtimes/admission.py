@@ -1,6 +1,7 @@
 """Decides whether a task needs a new run, and on what terms."""
 
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,10 +19,16 @@ from citeboard.workers.crew import is_agent, is_hosted
 from citeboard.workers.prices import Prices
 from citeboard.workers.requests import LOCAL
 
-if TYPE_CHECKING:
-    from citeboard.workers.hosted import HostedModel
-
+Destinations = Callable[[str], str]  # where a hosted model is; raises `Error` if it cannot be called
 EMPTY_BOARD = "The board has no documents. Name a folder or a file, or run `citeboard add PATH`."
+
+
+class Setup(NamedTuple):
+    """What an admission depends on in the process that does the work."""
+
+    retrieval: str
+    prices: Prices
+    destination_of: Destinations
 
 
 class Terms(Struct, frozen=True):
@@ -47,14 +54,27 @@ class Terms(Struct, frozen=True):
 _ADMITTED = [name for name in Terms.__struct_fields__ if name in Admission.__struct_fields__]
 
 
-def draw_up(store: Store, task: Task, terms: Terms, retrieval: str, refreshes: int | None = None) -> Admission:
+def from_here(worker: str) -> str:
+    from citeboard.workers.hosted import HostedModel  # takes a second to import
+
+    return HostedModel(worker).destination
+
+
+def draw_up(
+    store: Store,
+    task: Task,
+    terms: Terms,
+    retrieval: str,
+    refreshes: int | None = None,
+    destination_of: Destinations = from_here,
+) -> Admission:
     with store.read() as db:
         confined, has_documents = documents.filed(db, schema.documents.c.local_only), documents.any_ever(db)
     terms = _for_question(task, terms, has_documents) if task.command == "ask" else replace(terms, runtime=DEFAULT)
     withheld: set[int] = set()
     for worker in terms.crew.workers if confined else ():
         if is_agent(worker) or is_hosted(worker):
-            destination = outbound.AGENT if is_agent(worker) else _hosted(worker).destination
+            destination = outbound.AGENT if is_agent(worker) else destination_of(worker)
             withheld.update(outbound.withheld(confined, destination))
     return Admission(
         task=task,
@@ -82,12 +102,14 @@ def _for_question(task: Task, terms: Terms, has_documents: bool) -> Terms:
     return terms
 
 
-def admit(store: Store, admission: Admission, own_prices: Prices) -> StoredRun:
+def admit(
+    store: Store, admission: Admission, own_prices: Prices, destination_of: Destinations = from_here
+) -> StoredRun:
     """The run that has done or is doing this very work, or else a new one."""
     with store.read() as db:
         same = _same_run(db, admission)
     if same is None or not same.ended:
-        _check_workers(admission, own_prices)
+        _check_workers(admission, own_prices, destination_of)
     if same is not None:
         return same
     with store.write() as tx:
@@ -129,14 +151,8 @@ def _key(db: Connection, admission: Admission) -> str:
     return content_key(settings, seen, verdicts, decisions.rulings(db))
 
 
-def _check_workers(admission: Admission, own_prices: Prices) -> None:
+def _check_workers(admission: Admission, own_prices: Prices, destination_of: Destinations) -> None:
     for worker in filter(is_hosted, admission.crew.workers):
-        _hosted(worker)
+        destination_of(worker)
         if admission.budget is not None and prices.cost(worker, own_prices, 1, 1) is None:
             raise Error(f"{worker} has no known price, so a budget cannot be kept. {prices.how_to_price(worker)}")
-
-
-def _hosted(worker: str) -> "HostedModel":
-    from citeboard.workers.hosted import HostedModel  # takes a second to import
-
-    return HostedModel(worker)

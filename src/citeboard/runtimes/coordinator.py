@@ -17,7 +17,7 @@ from citeboard.runtimes.step import UNREADABLE, Result, Round
 from citeboard.runtimes.tickets import Ticket
 from citeboard.runtimes.views import Views
 from citeboard.store import jobs, runs
-from citeboard.store.database import Store
+from citeboard.store.database import Store, Unreachable
 from citeboard.store.journal import Transaction
 from citeboard.store.runs import Overtaken, StoredRound, StoredRun
 from citeboard.store.watch import watching
@@ -26,6 +26,13 @@ from citeboard.workers.prices import Prices
 from citeboard.workers.requests import LOCAL
 
 AfterPosting = Callable[[Transaction, int], None]  # given the position as of which the run saw the board
+
+
+def answer_locally(store: Store, run: StoredRun, open_tickets: Sequence[Ticket]) -> None:
+    replies = {ticket.key: ticket.request.locally().model_dump_json().encode() for ticket in open_tickets}
+    with store.write() as tx:
+        runs.hold_fence(tx, run.id, run.fence)
+        jobs.keep_replies(tx, run.id, replies)
 
 
 class Coordinator:
@@ -44,18 +51,21 @@ class Coordinator:
 
     def carry_on(self, run: StoredRun, concurrency: int) -> None:
         """Drive a run that was asked for, also if it had been paused."""
+        self.lift_pause(run)
+        self.drive(run.id, concurrency)
+
+    def lift_pause(self, run: StoredRun) -> None:
         if run.state == "paused":
             with suppress(Overtaken):
-                self._set_state(run, "running")
-        self.drive(run.id, concurrency)
+                self.set_state(run, "running")
 
     def drive(self, id: int, concurrency: int) -> None:
         """Take a run as far as this process can."""
-        while waiting := self._advance_to_open_jobs(id):
+        while waiting := self.advance(id):
             run, round, open_tickets = waiting
             with suppress(Overtaken):
                 if is_agent(open_tickets[0].worker):
-                    self._set_state(run, "waiting")
+                    self.set_state(run, "waiting")
                     return
                 self._do(run, round, open_tickets, concurrency)
 
@@ -75,10 +85,10 @@ class Coordinator:
         return last[0].id if last else None, None
 
     def _job_of(self, id: int) -> OpenJob | None:
-        while waiting := self._advance_to_open_jobs(id):
+        while waiting := self.advance(id):
             run, round, open_tickets = waiting
             with suppress(Overtaken):
-                self._set_state(run, "waiting")
+                self.set_state(run, "waiting")
                 if job := grants.grant_one(self._store, run, round, open_tickets, self._observer):
                     return job
                 with self._store.read() as db:
@@ -86,7 +96,8 @@ class Coordinator:
                         return None
         return None
 
-    def _advance_to_open_jobs(self, id: int) -> tuple[StoredRun, StoredRound, list[Ticket]] | None:
+    def advance(self, id: int, most: int | None = None) -> tuple[StoredRun, StoredRound, list[Ticket]] | None:
+        """Take steps until jobs are open, and give those, or `most` of them. None if the run is over or paused."""
         while True:
             with suppress(Overtaken):
                 with self._store.read() as db:
@@ -99,9 +110,9 @@ class Coordinator:
                 if crews.review(self._store, run, round, self._observer):
                     continue
                 with self._store.read() as db:
-                    standings = tickets.of_round(db, run, round) if round else []
+                    standings = tickets.of_round(db, run, round, most) if round else []
                 if round and (open_tickets := tickets.still_open(standings)):
-                    return run, round, open_tickets
+                    return run, round, open_tickets[:most]
                 results = [one for one in standings if isinstance(one, Result)]
                 if not (round and opinions.ask_for(self._store, run, round, results)):
                     self._step(run, round, results)
@@ -137,6 +148,8 @@ class Coordinator:
             view.horizon, view.directives = round.position, directives
         try:
             step = runtime.advance(view)
+        except Unreachable:
+            raise  # it is no fault of the run's, which goes on when the board is back
         except BaseException as failure:
             self._pause(run, str(failure) if isinstance(failure, Error) else "It was interrupted.")
             raise
@@ -159,10 +172,7 @@ class Coordinator:
 
     def _do(self, run: StoredRun, round: StoredRound, open_tickets: Sequence[Ticket], concurrency: int) -> None:
         if open_tickets[0].worker == LOCAL:
-            replies = {ticket.key: ticket.request.locally().model_dump_json().encode() for ticket in open_tickets}
-            with self._store.write() as tx:
-                runs.hold_fence(tx, run.id, run.fence)
-                jobs.keep_replies(tx, run.id, replies)
+            answer_locally(self._store, run, open_tickets)
             return
         from citeboard.runtimes.executor import HostedExecutor
         from citeboard.workers.hosted import Fault
@@ -179,9 +189,9 @@ class Coordinator:
 
     def _pause(self, run: StoredRun, reason: str) -> None:
         with suppress(Overtaken, Error):
-            self._set_state(run, "paused", reason)
+            self.set_state(run, "paused", reason)
 
-    def _set_state(self, run: StoredRun, state: RunState, reason: str = "") -> None:
+    def set_state(self, run: StoredRun, state: RunState, reason: str = "") -> None:
         if run.state != state:
             with self._store.write() as tx:
                 runs.set_state(tx, run, state, reason)

@@ -1,6 +1,8 @@
 """The executor's way to the store. It has a thread of its own, so that waiting for the disk holds up no call."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -27,6 +29,8 @@ T = TypeVar("T")
 
 
 class Ledger:
+    patience = math.inf  # how many seconds a lease waits for money that other calls hold
+
     def __init__(self, store: Store, run: StoredRun, round: StoredRound, notice: Callable[[str], None]) -> None:
         self._store, self._run, self._round, self._notice = store, run, round, notice
         self._thread = ThreadPoolExecutor(1)
@@ -49,7 +53,9 @@ class Ledger:
         with suppress(Error):
             self._write_labels()
 
-    async def lease(self, model: HostedModel, ticket: Ticket, prompt: str, reservation: int | None) -> Call | None:
+    async def lease(
+        self, model: HostedModel, ticket: Ticket, prompt: str, reservation: int | None, holder: str
+    ) -> Call | None:
         """As `hand_out`, but waits while calls in flight hold the money."""
 
         def take() -> Call | None:
@@ -61,7 +67,7 @@ class Ledger:
                 self._round,
                 ticket,
                 prompt,
-                holder=jobs.this_process(),
+                holder=holder,
                 destination=model.destination,
                 seconds=model.seconds + _GRACE_SECONDS,
                 notice=self._notice,
@@ -71,11 +77,15 @@ class Ledger:
                 self._open.add(call)
             return call
 
+        until = time.monotonic() + self.patience
         async with self._line:
             while True:
                 self._settled.clear()
-                with suppress(jobs.Reserved):
+                try:
                     return await self._on_thread(take)
+                except jobs.Reserved:
+                    if time.monotonic() > until:
+                        raise
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._settled.wait(), 1 if self._open else POLL_SECONDS)
 

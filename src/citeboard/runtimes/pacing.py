@@ -12,7 +12,7 @@ from citeboard.workers.hosted import Fault
 
 _TRIES = 5  # for each key
 _FIRST_WAIT = 0.5
-_LONGEST_WAIT = 90.0
+LONGEST_WAIT = 90.0
 _LEAST_CREEP = 0.1
 
 
@@ -93,7 +93,7 @@ class Pace:
             wait = self._ease_off([key] if throttled else list(self._ready_at), wait, tries.started)
         else:
             tries.wait = wait
-        return fault.passing and each < _TRIES and wait <= _LONGEST_WAIT
+        return fault.passing and each < _TRIES and wait <= LONGEST_WAIT
 
     async def sit_out(self, tries: Tries) -> None:
         wait, tries.wait = tries.wait, 0
@@ -120,7 +120,7 @@ class Pace:
 
     def _drop(self, key: Key, fault: Fault) -> bool:
         others = [at for other, at in self._ready_at.items() if other != key]
-        if not others or min(others) - time.monotonic() > _LONGEST_WAIT:
+        if not others or min(others) - time.monotonic() > LONGEST_WAIT:
             return False
         if self._ready_at.pop(key, None) is not None:
             self._experience.dropped.add(key)

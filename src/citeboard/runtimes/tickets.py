@@ -81,14 +81,14 @@ def best_of(job: StoredJob) -> Result:
     return result
 
 
-def of_round(db: Connection, run: StoredRun, round: StoredRound) -> list[Result | Ticket]:
+def of_round(db: Connection, run: StoredRun, round: StoredRound, most: int | None = None) -> list[Result | Ticket]:
     """One for each of the round's jobs and then its asides, in order, whatever the order in which replies came.
 
-    While some jobs have no reply at all, only their tickets: the others' replies are not yet needed.
+    While some jobs have no reply at all, only the tickets of `most` of those: the others' replies are not yet needed.
     """
     refused, wanted = runs.refusals(db, run.id, round.number), [*round.jobs, *round.asides]
     answered = jobs.answered_among(db, wanted)
-    wanted = [key for key in wanted if key not in answered and key not in refused] or wanted
+    wanted = [key for key in wanted if key not in answered and key not in refused][:most] or wanted
     known = {}
     for key, job in jobs.load(db, wanted).items():
         kept = _kept.pop(_fingerprint(job), None) if job.replies else None

@@ -16,6 +16,7 @@ from citeboard.store.runs import StoredRun
 
 _jobs, _calls, _replies = schema.jobs, schema.calls, schema.replies
 T = TypeVar("T")
+_IN_ACTIVITY = "activity/"
 
 # A "returned" call is an agent's whose reply was sent back: it may try again, and so may another.
 CallState = Literal["leased", "returned", "answered", "cut_off", "failed", "lost"]
@@ -117,6 +118,11 @@ def answered_since(db: Connection, run: int, position: int) -> list[Call]:
     return [Call(*row) for row in db.execute(select(*_calls.c[Call.__struct_fields__]).where(*answered))]
 
 
+def last_answer(db: Connection) -> int:
+    """The position at which a call was last answered."""
+    return db.scalar(select(func.max(schema.journal.c.position)).where(schema.journal.c.kind == "call_answered")) or 0
+
+
 def load(db: Connection, keys: Collection[str], at: int | None = None) -> dict[str, StoredJob]:
     """With the replies that stood at a journal position, or that stand now."""
     found, replies = {}, _LOAD_REPLIES if at is None else _LOAD_REPLIES_AT
@@ -144,6 +150,31 @@ def revoke(tx: Transaction, key: str, reason: str) -> None:
 
 def this_process() -> str:
     return f"{platform.node()}:{os.getpid()}"
+
+
+def in_activity(activity: str, attempt: int) -> str:
+    """The holder that is one attempt at a Temporal activity. Temporal tells that it is gone by starting the next."""
+    return f"{_IN_ACTIVITY}{activity}#{attempt}"
+
+
+def take_over(tx: Transaction, run: int, holder: str) -> None:
+    """Give up on the calls of earlier attempts at this holder's activity."""
+    activity, _, attempt = holder.rpartition("#")
+    for call in _leased(tx.db, run):
+        other, _, earlier = call.holder.rpartition("#")
+        if other == activity and int(earlier) < int(attempt):
+            settle(tx, call, "lost", None)
+
+
+def abandon(tx: Transaction, run: int, position: int) -> None:
+    """Give up on the calls that activities began up to a journal position, since their workflow is no more."""
+    for call in _leased(tx.db, run):
+        if call.holder.startswith(_IN_ACTIVITY) and call.id <= position:
+            settle(tx, call, "lost", None)
+
+
+def _leased(db: Connection, run: int) -> list[Call]:
+    return [Call(*row) for row in db.execute(_LEASED_OF_RUN, {"run": run})]
 
 
 def lease(
@@ -233,7 +264,7 @@ def _is_live(tx: Transaction, call: Call) -> bool:
 def _has_died(holder: str) -> bool:
     node, _, pid = holder.rpartition(":")
     # Elsewhere there is no harmless way to ask, so the lease has to expire.
-    if node != platform.node() or os.name != "posix":
+    if holder.startswith(_IN_ACTIVITY) or node != platform.node() or os.name != "posix":
         return False
     try:
         os.kill(int(pid), 0)

@@ -81,6 +81,10 @@ def listed(db: Connection, *where: ColumnElement[bool], last: int | None = None)
     ]
 
 
+def numbered(run: int) -> ColumnElement[bool]:
+    return _runs.c.id == run
+
+
 def get(db: Connection, run: int) -> StoredRun:
     for found in listed(db, _runs.c.id == run):
         return found

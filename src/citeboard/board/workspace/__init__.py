@@ -20,9 +20,9 @@ from citeboard.store import journal
 class Workspace:
     """Any thread may use it."""
 
-    def __init__(self, path: Location | None) -> None:
+    def __init__(self, path: Location | None, temporal: str | None = None) -> None:
         self._bulletin = Bulletin()
-        self.board = Board(path, _observer=self._bulletin.observer())
+        self.board = Board(path, temporal=temporal, _observer=self._bulletin.observer())
         self.wiring = self.board._wiring
         self.store = self.wiring.store
         self.keepsake = Keepsake(self.store.location)
@@ -60,7 +60,7 @@ class Workspace:
         from citeboard.ingest.uploads import upload
 
         with self._desks.taken() as desk:
-            return upload(self.store, files, desk.observer, local_only)
+            return upload(self.store, files, desk.observer, local_only, desk.read_files)
 
     def search(self, query: str, limit: int) -> Hits:
         with self._desks.taken() as desk:

@@ -79,6 +79,6 @@ class Desks:
 
     def _another(self) -> tuple[Wiring, Reporter]:
         reporter = self._bulletin.observer()
-        desk = Wiring(self._wiring.store.location, reporter, create=False)
+        desk = Wiring(self._wiring.store.location, reporter, False, self._wiring.settings.temporal)
         desk.views.models = self._wiring.views.models
         return desk, reporter

@@ -2,14 +2,13 @@
 
 from importlib.resources import files
 
-from citeboard import settings
 from citeboard.board.tasks import Tasks, synced
 from citeboard.board.wiring import Wiring
 from citeboard.records.errors import Error
 from citeboard.records.runs import Task
 from citeboard.records.workspace import Choices, Order, WorkerChoice
 from citeboard.runtimes import catalogue
-from citeboard.runtimes.admission import Terms
+from citeboard.runtimes.admission import Terms, from_here
 from citeboard.store import documents
 from citeboard.workers import outbound
 from citeboard.workers.crew import choose_crew, is_agent
@@ -41,13 +40,14 @@ def drawn_up(wiring: Wiring, order: Order) -> tuple[Task, Terms]:
 
 def choices(wiring: Wiring) -> Choices:
     try:
-        chosen = settings.load(board=wiring.settings.board)
+        chosen = wiring.settings_with()
     except Error as failure:  # a settings file that is not trusted
         wiring.observer.notice(str(failure))
         chosen = wiring.settings
     roles = {chosen.model: (chosen.reader, chosen.writer, chosen.reviewer)}
+    models = dict.fromkeys([*_USUAL_WORKERS, chosen.model])
     return Choices(
-        workers=[_worker(model, *roles.get(model, ())) for model in dict.fromkeys([*_USUAL_WORKERS, chosen.model])],
+        workers=[_worker(wiring, model, *roles.get(model, ())) for model in models],
         runtimes=list(catalogue.NAMES),
         sets=_column_sets(),
         model=chosen.model,
@@ -57,22 +57,23 @@ def choices(wiring: Wiring) -> Choices:
     )
 
 
-def _worker(model: str, *roles: str | None) -> WorkerChoice:
+def _worker(wiring: Wiring, model: str, *roles: str | None) -> WorkerChoice:
     """Looks for keys, and calls nothing."""
     try:
-        places = sorted({_destination(worker) for worker in choose_crew(model, *roles).workers - {LOCAL}})
+        places = _destinations(wiring, choose_crew(model, *roles).workers - {LOCAL})
     except Error as failure:
         return WorkerChoice(model=model, ready=False, sends_to=[], leaves_machine=True, problem=str(failure))
     leaves = any(map(outbound.leaves_machine, places))
     return WorkerChoice(model=model, ready=True, sends_to=places, leaves_machine=leaves, problem=None)
 
 
-def _destination(worker: str) -> str:
-    if is_agent(worker):
-        return outbound.AGENT
-    from citeboard.workers.hosted import HostedModel
-
-    return HostedModel(worker).destination
+def _destinations(wiring: Wiring, workers: set[str]) -> list[str]:
+    if all(map(is_agent, workers)):
+        return [outbound.AGENT] if workers else []
+    if not wiring.cluster:
+        return sorted(set(map(from_here, workers)))
+    wiring.cluster.require_worker()
+    return sorted(set(map(wiring.setup(workers).destination_of, workers)))
 
 
 def _column_sets() -> list[str]:

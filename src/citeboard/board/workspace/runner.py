@@ -17,7 +17,7 @@ from citeboard.records.errors import Error
 from citeboard.records.results import Estimate, Run
 from citeboard.records.runs import NANO, Task
 from citeboard.records.workspace import Order
-from citeboard.runtimes import admission, control
+from citeboard.runtimes import control
 from citeboard.runtimes.admission import Terms
 from citeboard.runtimes.refresh import stale_tasks
 from citeboard.store import runs
@@ -60,8 +60,9 @@ class Runner:
         return [self._set_going(run).run for run in left if run.key in self._keepsake.kept.driving]
 
     def _admit(self, task: Task, terms: Terms, refreshes: int | None) -> Run:
-        drawn = admission.draw_up(self._store, task, terms, self._wiring.views.models.name, refreshes)
-        run = admission.admit(self._store, drawn, self._wiring.settings.prices)
+        if self._wiring.cluster:  # a browser cannot be kept waiting for a worker to start
+            self._wiring.cluster.require_worker()
+        run = self._wiring.admit(task, terms, refreshes)
         return self.resume(run) if run.state == "paused" else self._set_going(run)
 
     def _set_going(self, run: StoredRun) -> Run:
@@ -76,7 +77,7 @@ class Runner:
         with self._turns[run.id], self._desks.taken(run.name) as desk:
             self._keepsake.note_run(run.key, driving=True)
             try:
-                desk.coordinator.drive(run.id, desk.settings.concurrency)
+                desk.drive(run.id, desk.settings.concurrency)
             except Error as failure:
                 self._pause(run.id, str(failure))
             except Exception:

@@ -34,7 +34,7 @@ def read_files(
 
     Input is drawn only as needed, in the caller's thread. Closing the generator ends every process.
     """
-    pool = _Pool(processes or min(_usable_cores(), _MOST_PROCESSES))
+    pool = Pool(processes)
     ahead: deque[tuple[K, int, Future[list[Parsed]]]] = deque()
     bytes_ahead = 0
     try:
@@ -60,11 +60,11 @@ class _Job(NamedTuple):
     result: Future[list[Parsed]]
 
 
-class _Pool:
+class Pool:
     """A thread tends each process. They are daemons, so that a generator left open cannot hold up Python's exit."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int | None = None) -> None:
+        self.size = size or min(_usable_cores(), _MOST_PROCESSES)
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._idle = threading.Semaphore(0)
         self._threads: list[threading.Thread] = []

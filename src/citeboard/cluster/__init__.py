@@ -1,0 +1,1 @@
+"""The door for Temporal: workflows, their activities, and the worker that serves them."""

@@ -1,0 +1,15 @@
+"""The promises that every runtime keeps, kept on Temporal. Those about crashes are in `test_failures.py`."""
+
+import pytest
+
+from tests.runtimes import test_conformance as promises
+
+pytestmark = pytest.mark.cluster
+
+test_invention_and_repeats = promises.test_an_invented_figure_is_marked_and_the_work_is_done_once
+test_the_fence = promises.test_a_reply_from_before_a_pause_or_a_cancellation_is_void
+test_resume_and_refresh = promises.test_a_run_keeps_its_runtime_through_resume_and_refresh
+test_local_only = promises.test_a_local_only_document_reaches_no_worker
+test_the_budget = promises.test_spend_stays_within_the_budget_and_buys_the_best_text_so_far
+test_deadline_and_unreadable_replies = promises.test_a_deadline_ends_it_and_replies_that_cannot_be_read_fail_it
+test_a_small_context = promises.test_no_prompt_outgrows_a_small_context
