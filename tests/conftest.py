@@ -12,6 +12,11 @@ def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep each test's board on the Postgres of .ci/services")
 
 
+def pytest_runtest_setup(item):
+    if item.config.getoption("postgres") and item.get_closest_marker("embedded"):
+        pytest.skip("It is about a board in a folder.")
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):
     """No test sees the user's settings, keys or board. Search is by keywords unless a test asks for the models."""

@@ -13,7 +13,7 @@ __all__ = ["Board", "Error", "match_names", "open"]
 
 
 def open(path: "str | os.PathLike[str] | None" = None, *, temporal: str | None = None) -> "Board":
-    """Open the board in a folder, or start one there. The default is the `board` setting, or `.citeboard`.
+    """Open the board in a folder or at a Postgres URL, or start one there. The default is the `board` setting.
 
     With `temporal`, a server's HOST:PORT, its workers read the files and do the runs.
     """

@@ -43,6 +43,9 @@ class Settings(Struct, frozen=True):
     user: str | None = None
     prices: dict[str, tuple[float, float]] = {}
 
+    def __repr__(self) -> str:
+        return "Settings(…)"  # a board's URL may hold a password
+
 
 def load(**options: object) -> Settings:
     """The settings in force. Options that are None were not given."""

@@ -80,7 +80,7 @@ def test_the_fence_stops_an_agent_that_held_a_job_across_a_pause(board, waiting)
 
 
 @pytest.mark.slow
-def test_several_agents_take_jobs_at_once_and_one_that_is_being_mended_goes_last(board, room, tmp_path):
+def test_several_agents_take_jobs_at_once_and_one_that_is_being_mended_goes_last(board, room, board_location):
     for number in range(4):
         write(room, f"lease-{number}.txt", f"The monthly rent is ${number},500.")
     run = board.table([RENT], [room], model="agent").run
@@ -88,7 +88,7 @@ def test_several_agents_take_jobs_at_once_and_one_that_is_being_mended_goes_last
     assert not board.submit_job(first.grant, "no JSON").accepted
 
     def take(_):
-        with citeboard.open(tmp_path / "board") as own:
+        with citeboard.open(board_location) as own:
             return own.next_job().job
 
     with ThreadPoolExecutor(3) as agents:

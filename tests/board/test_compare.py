@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.drafts import CLAUSES, DRAFT, TERM_SHEET, about, agreement
 from tests.support.rooms import edit, run, write
+from tests.support.stored import stored_bytes
 
 
 @pytest.fixture
@@ -62,13 +63,13 @@ def test_a_later_draft_is_fixed_still_open_or_newly_changed(board, room, pair, i
     assert about(result, "200 bps").message.startswith("Fixed since the last draft.")
 
 
-def test_purging_the_earlier_draft_erases_its_words_from_the_later_findings(board, room, pair, tmp_path):
+def test_purging_the_earlier_draft_erases_its_words_from_the_later_findings(board, room, pair, board_location):
     edit(pair[1], "last pallet", "last zorblatt")
     board.compare(*pair)
     later = write(room, "later.txt", DRAFT.replace("shall pay an exit charge of $50,000", "leaves freely"))
     assert any("zorblatt" in finding.message for finding in board.compare(pair[0], later).findings)
     board.remove("draft.txt", purge=True)
-    assert not any(b"zorblatt" in file.read_bytes() for file in (tmp_path / "board").rglob("*") if file.is_file())
+    assert b"zorblatt" not in stored_bytes(board_location)
 
 
 def test_a_later_version_that_restores_the_wording_is_fixed(board, room, versions):
@@ -94,7 +95,7 @@ def test_a_baseline_without_terms_is_not_a_clean_result(board, room, pair):
     assert (result.outcome, result.reason[:17]) == ("incomplete", "No term was found")
 
 
-def test_the_terminal_shows_the_words_that_changed(versions, tmp_path):
-    shown = run("compare", *versions, "--board", tmp_path / "board").stdout
+def test_the_terminal_shows_the_words_that_changed(versions, board_location):
+    shown = run("compare", *versions, "--board", board_location).stdout
     assert "within [-30-] {+45+} days" in shown
     assert "15 days longer" in shown

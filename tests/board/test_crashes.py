@@ -23,11 +23,11 @@ def test_kills_lose_no_acknowledged_write():
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 @pytest.mark.slow
-def test_a_run_stopped_in_a_call_goes_on_with_the_same_command(board, room, server, tmp_path, stop):
+def test_a_run_stopped_in_a_call_goes_on_with_the_same_command(board, room, server, board_location, stop):
     board.add([write(room, "lease.txt", LEASE)])
     called, stopped = threading.Event(), threading.Event()
     server.script(lambda prompt: called.set() or (stopped.wait(60) and ""), RIGHT)
-    words = ["ask", RENT, "--model", MODEL, "--board", str(tmp_path / "board")]
+    words = ["ask", RENT, "--model", MODEL, "--board", str(board_location)]
     with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, text=True) as asking:
         assert called.wait(60)
         asking.send_signal(stop)

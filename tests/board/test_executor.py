@@ -1,16 +1,13 @@
 """Rounds of small jobs through the real clients, on each protocol, against a server on loopback."""
 
 import json
-import shutil
 import threading
 import time
-from contextlib import closing
 
 import pytest
 
 from citeboard.runtimes import pacing
 from citeboard.runtimes.step import CUT_OFF, UNREADABLE
-from citeboard.store.database import Store
 from citeboard.workers import hosted, prices
 from citeboard.workers.hosted import Fault
 from tests.support.echoes import FINE, Echo, Window, rounds_in
@@ -26,17 +23,10 @@ NOW = {"Retry-After": "0"}
 LONG = "The same documents come first in every prompt.\n" * 100
 
 
-@pytest.fixture(scope="module")
-def empty_board(tmp_path_factory):
-    with closing(Store(tmp_path_factory.mktemp("empty"))) as store:
-        return store.backend.file
-
-
 @pytest.fixture
-def rounds(tmp_path, monkeypatch, server, empty_board):
-    shutil.copy(empty_board, tmp_path)
+def rounds(board_location, monkeypatch, server):
     monkeypatch.setattr(pacing, "_FIRST_WAIT", 0.001)
-    with rounds_in(tmp_path, monkeypatch) as opened:
+    with rounds_in(board_location, monkeypatch) as opened:
         yield opened
 
 

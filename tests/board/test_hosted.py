@@ -15,6 +15,7 @@ from citeboard.workers.outbound import leaves_machine
 from citeboard.workers.tabulating import RowRequest
 from tests.support.model_server import KEY, MODEL, Finish, Status, TooLong, claiming, number_of
 from tests.support.rooms import LEASE, RENT, SUPPLY, write
+from tests.support.stored import stored_bytes
 
 RIGHT = claiming("The monthly rent is $4,000.", "monthly rent is")
 INVENTED = claiming("The monthly rent is $14,000.", "monthly rent is")
@@ -149,13 +150,13 @@ def test_a_prompt_that_is_too_long_names_the_option(board, server):
         board.table([RENT], model=MODEL)
 
 
-def test_none_of_several_keys_is_kept_or_shown(board, server, monkeypatch, tmp_path, caplog):
+def test_none_of_several_keys_is_kept_or_shown(board, server, monkeypatch, board_location, caplog):
     monkeypatch.setenv("OPENAI_API_KEYS", "hush-one,hush-two")
     server.script(Status(401, "No hush-one"), Status(500, "Bad hush-one and hush-two", {"Retry-After": "0"}))
     paused = board.ask(RENT, model=MODEL)
     assert paused.outcome == "paused" and "$OPENAI_API_KEYS" in paused.reason
     assert "hush" not in paused.model_dump_json() + board.sent().model_dump_json() + caplog.text
-    assert not any(b"hush" in file.read_bytes() for file in (tmp_path / "board").iterdir())
+    assert b"hush" not in stored_bytes(board_location)
 
 
 @pytest.mark.slow
@@ -214,12 +215,12 @@ def test_an_invented_citation_in_a_cell_is_checked_as_in_an_answer(board, server
 
 
 @pytest.mark.parametrize(("code", "remedy"), [(401, "OPENAI_API_KEY"), (404, "--model")])
-def test_a_refusal_names_the_remedy_and_no_key_is_kept(board, server, tmp_path, code, remedy):
+def test_a_refusal_names_the_remedy_and_no_key_is_kept(board, server, board_location, code, remedy):
     server.script(Status(code, f"Incorrect: {KEY}"))
     with pytest.raises(citeboard.Error, match=remedy) as raised:
         board.ask(RENT, model=MODEL)
     assert (len(server.prompts), KEY in str(raised.value)) == (1, False)
-    assert not any(KEY.encode() in file.read_bytes() for file in (tmp_path / "board").iterdir())
+    assert KEY.encode() not in stored_bytes(board_location)
 
 
 def test_no_call_is_made_that_the_budget_could_not_cover(board, server):
@@ -232,12 +233,12 @@ def test_no_call_is_made_that_the_budget_could_not_cover(board, server):
     assert board.estimate("ask", RENT, model=MODEL).calls == 0
 
 
-def test_a_budget_needs_a_price(server, tmp_path, room):
+def test_a_budget_needs_a_price(server, board_location, room):
     server.script(RIGHT)
-    with citeboard.open(tmp_path / "board") as board, pytest.raises(citeboard.Error, match=r"\[prices\]"):
+    with citeboard.open(board_location) as board, pytest.raises(citeboard.Error, match=r"\[prices\]"):
         board.ask(RENT, model="openai-chat:house-model", budget=1)
     write(Path.cwd(), "citeboard.toml", '[prices]\n"openai-chat:house-model" = [1, 2]')
-    with citeboard.open(tmp_path / "board") as board:
+    with citeboard.open(board_location) as board:
         usage = board.ask(RENT, model="openai-chat:house-model", budget=1).usage
     assert usage.cost_usd == pytest.approx((usage.input_tokens + 2 * usage.output_tokens) / 1e6)
 
@@ -247,12 +248,12 @@ def test_no_call_starts_after_the_deadline(board, server):
     assert (answer.outcome, answer.reason, server.prompts) == ("incomplete", "deadline", [])
 
 
-def test_two_askers_at_once_pay_once(server, tmp_path):
+def test_two_askers_at_once_pay_once(server, board_location):
     server.script(lambda prompt: time.sleep(0.3) or RIGHT(prompt))
     answers = []
 
     def ask():
-        with citeboard.open(tmp_path / "board") as own:
+        with citeboard.open(board_location) as own:
             answers.append(own.ask(RENT, model=MODEL))
 
     threads = [threading.Thread(target=ask) for _ in range(2)]
@@ -261,9 +262,9 @@ def test_two_askers_at_once_pay_once(server, tmp_path):
     assert ([(one.run, one.state) for one in answers], len(server.prompts)) == ([("r1", "found")] * 2, 1)
 
 
-def test_a_reply_that_comes_after_a_cancel_is_kept_but_ends_nothing(board, server, tmp_path):
+def test_a_reply_that_comes_after_a_cancel_is_kept_but_ends_nothing(board, server, board_location):
     def cancel_first(prompt):
-        with citeboard.open(tmp_path / "board") as other:
+        with citeboard.open(board_location) as other:
             other.cancel("r1")
         return RIGHT(prompt)
 

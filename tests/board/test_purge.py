@@ -6,13 +6,14 @@ import pytest
 import citeboard
 from tests.support.model_server import MODEL, claiming
 from tests.support.rooms import LEASE, RENT, edit, states, write
+from tests.support.stored import stored_bytes
 
 WORD = "zyxquorum"
 PRIVILEGED = f"Privileged memo on {WORD}\n\nThe settlement ceiling for {WORD} is $250,000.\n"
 
 
-def traces(folder, word=WORD):
-    return [file.name for file in folder.rglob("*") if word[:8].encode() in file.read_bytes().lower()]
+def traces(board, word=WORD):
+    return word[:8].encode() in stored_bytes(board).lower()
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def memo(board, room):
     return path
 
 
-def test_a_unique_word_is_in_no_byte_of_the_board(board, memo, room, server, tmp_path):
+def test_a_unique_word_is_in_no_byte_of_the_board(board, memo, room, server, board_location):
     kept = board.ask(RENT)
     board.decide(kept.claims[0].id, "confirm")
     board.decide(board.ask(f"What is the settlement ceiling for {WORD}?").claims[0].id, "confirm", note=f"{WORD} ok")
@@ -34,12 +35,12 @@ def test_a_unique_word_is_in_no_byte_of_the_board(board, memo, room, server, tmp
     edit(memo, "250", "300")
     board.add([memo.rename(room / f"{WORD}-renamed.txt")])
     board.add([room])
-    assert traces(tmp_path / "board")
+    assert traces(board_location)
 
     for name in (f"{WORD}-renamed.txt", f"{WORD}-memo.txt"):
         board.remove(name, purge=True)
     board.add([room])
-    assert traces(tmp_path / "board") == []
+    assert not traces(board_location)
     assert board.verify().problems == []
     assert board.ask(RENT).claims[0].decision.verdict == "confirm"
     assert [run.outcome for run in board.runs().runs if run.model == "agent"] == ["cancelled"]
@@ -60,23 +61,23 @@ def test_it_names_what_it_cannot_reach(board, room, server, tmp_path):
     assert board.text("copy.txt").text == PRIVILEGED
 
 
-def test_a_purged_file_does_not_return_under_another_name(board, memo, room, tmp_path):
+def test_a_purged_file_does_not_return_under_another_name(board, memo, room, board_location):
     board.remove(memo, purge=True)
     memo.rename(room / "innocent.txt")
     assert states(board.add([room]))["innocent.txt"] == "skipped"
-    assert traces(tmp_path / "board") == []
+    assert not traces(board_location)
 
 
-def test_a_file_that_was_deleted_earlier_can_be_purged(board, memo, room, tmp_path):
+def test_a_file_that_was_deleted_earlier_can_be_purged(board, memo, room, board_location):
     memo.unlink()
     board.add([room])
     board.remove(memo.name, purge=True)
-    assert traces(tmp_path / "board") == []
+    assert not traces(board_location)
     with pytest.raises(citeboard.Error, match="No document"):
         board.text(memo.name, version=1)
 
 
-def test_an_attachment_goes_from_its_message_too(board, room, tmp_path):
+def test_an_attachment_goes_from_its_message_too(board, room, board_location):
     message = EmailMessage()
     message["From"], message["Subject"] = "a@example.org", "For your eyes"
     message.set_content("See the note.")
@@ -88,7 +89,7 @@ def test_an_attachment_goes_from_its_message_too(board, room, tmp_path):
     board.remove("mail.eml/note.txt", purge=True), board.remove("pack.zip/memo.txt", purge=True)
     (room / "mail.eml").write_bytes(bytes(message).replace(b"See the", b"See this"))
     assert states(board.add([room])) == {"mail.eml": "changed", "pack.zip/lease.txt": "unchanged"}
-    assert traces(tmp_path / "board") == []
+    assert not traces(board_location)
 
 
 def test_a_purge_takes_nothing_that_it_was_not_exactly_given(board, room):
@@ -101,19 +102,19 @@ def test_a_purge_takes_nothing_that_it_was_not_exactly_given(board, room):
     assert board.text("signed/draft.txt").text == LEASE
 
 
-def test_deleted_copies_and_questions_that_never_saw_it_go_too(board, memo, room, tmp_path):
+def test_deleted_copies_and_questions_that_never_saw_it_go_too(board, memo, room, board_location):
     copy = write(room, "copy.txt", PRIVILEGED)
     asked = board.ask(f"Who is {WORD}?", documents=["lease.txt"])
     copy.unlink()
     board.add([room])
     assert board.remove(memo.name, purge=True).erased_runs == [asked.run]
-    assert traces(tmp_path / "board") == []
+    assert not traces(board_location)
 
 
-def test_a_purged_folder_leaves_not_even_its_name(board, tmp_path):
+def test_a_purged_folder_leaves_not_even_its_name(board, tmp_path, board_location):
     board.add([write(tmp_path, f"{WORD}/memo.txt", "Nothing much.").parent])
     board.remove(tmp_path / WORD, purge=True)
-    assert traces(tmp_path / "board") == []
+    assert not traces(board_location)
 
 
 def test_another_file_in_a_purged_ones_place_is_read(board, memo):

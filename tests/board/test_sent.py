@@ -31,40 +31,40 @@ def answer_all(board):
     return "".join(prompts)
 
 
-def printed(tmp_path, *words):
-    return CliRunner().invoke(app, ["sent", *words, "--board", str(tmp_path / "board")], catch_exceptions=False).stdout
+def printed(board_location, *words):
+    return CliRunner().invoke(app, ["sent", *words, "--board", str(board_location)], catch_exceptions=False).stdout
 
 
-def test_a_warning_names_kinds_and_counts_but_never_the_words(board, tmp_path, caplog):
+def test_a_warning_names_kinds_and_counts_but_never_the_words(board, board_location, caplog):
     board.table([RENT], model="agent", scan="warn")
     assert "hunter22" in answer_all(board)
     assert [(call.documents, call.found) for call in board.sent().calls] == [
         (["contacts.txt"], FOUND),
         (["lease.txt"], {}),
     ]
-    shown = printed(tmp_path)
+    shown = printed(board_location)
     assert "contacts.txt: 2 e-mail addresses, 1 password" in shown and "passwords" in caplog.text
-    assert not any(words in shown + caplog.text + printed(tmp_path, "--json") for words in ("hunter22", "ada@"))
+    assert not any(words in shown + caplog.text + printed(board_location, "--json") for words in ("hunter22", "ada@"))
 
 
-def test_a_blocked_job_is_withheld_and_the_others_go(board, tmp_path):
+def test_a_blocked_job_is_withheld_and_the_others_go(board, board_location):
     run = board.table([RENT], model="agent", scan="block").run
     assert "hunter22" not in answer_all(board)
     assert [row.cells[0].state for row in board.show(run).rows] == ["unread", "absent"]
     kept, went = board.sent(run).calls
     assert (kept.state, kept.reason, kept.found, kept.left_machine) == ("withheld", "sensitive", FOUND, False)
     assert (went.state, went.left_machine) == ("answered", True)
-    assert "Withheld 1 job with text of contacts.txt" in printed(tmp_path, run)
+    assert "Withheld 1 job with text of contacts.txt" in printed(board_location, run)
 
 
-def test_a_server_on_this_machine_is_not_scanned_and_each_call_is_logged(board, server, tmp_path):
+def test_a_server_on_this_machine_is_not_scanned_and_each_call_is_logged(board, server, board_location):
     server.script(Finish("{", cut_off=True), SILENT)
     table = board.table([RENT], model=MODEL, scan="block", concurrency=1)
     calls = board.sent(table.run).calls
     assert [(call.state, call.attempt) for call in calls] == [("cut_off", 1), ("answered", 2), ("answered", 1)]
     assert {(call.worker, call.destination, call.job) for call in calls} == {(MODEL, server.address, "row")}
     assert sum(call.cost_usd for call in calls) == pytest.approx(table.usage.cost_usd)
-    assert json.loads(printed(tmp_path, "--json")) == board.sent().model_dump(mode="json")
+    assert json.loads(printed(board_location, "--json")) == board.sent().model_dump(mode="json")
 
 
 def test_an_accepted_reply_leaves_a_receipt_that_a_second_one_does_not_change(board):
@@ -79,18 +79,18 @@ def test_an_accepted_reply_leaves_a_receipt_that_a_second_one_does_not_change(bo
 
 
 @pytest.mark.slow
-def test_the_log_outlives_a_purge_without_the_name(board, tmp_path):
+def test_the_log_outlives_a_purge_without_the_name(board, board_location):
     board.table([RENT], model="agent", scan="warn")
     answer_all(board)
     board.remove("contacts.txt", purge=True)
     assert [call.documents for call in board.sent().calls] == [[], ["lease.txt"]]
-    assert "contacts" not in printed(tmp_path, "r1")
+    assert "contacts" not in printed(board_location, "r1")
 
 
 @pytest.mark.slow
-def test_the_local_worker_sends_nothing(board, tmp_path):
+def test_the_local_worker_sends_nothing(board, board_location):
     assert board.sent(board.ask(RENT).run).calls == []
-    assert "Nothing has been sent" in printed(tmp_path)
+    assert "Nothing has been sent" in printed(board_location)
     with pytest.raises(citeboard.Error, match="no run r9"):
         board.sent("r9")
 

@@ -19,7 +19,7 @@ def folder(board, room):
     as_agent(board, board.ask("What is the fee?", [furnish(room, 4)], model="agent:bo").run, FOUND)
     run, liar = board.ask(TASK, model="agent:bo", reader="agent:ann").run, inventing(every=1)
     as_agent(board, run, lambda prompt: honest(prompt) if board.workers().actions else liar(prompt))
-    return board._store.folder
+    return board._store.location
 
 
 def test_the_commands(board, folder):

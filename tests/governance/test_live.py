@@ -23,6 +23,7 @@ from tests.support.governed import (
 )
 from tests.support.rooms import write
 from tests.support.scripted_swarm import ScriptedSwarm, passages
+from tests.support.stored import stored_bytes
 
 READER, WRITER = "openai-chat:gpt-4o-mini", "openai-chat:gpt-4o"
 DAY = 24 * 60 * 60
@@ -115,7 +116,7 @@ def test_a_freeze_outlasts_the_process_and_a_purge_but_not_its_time(board, room)
     run = board.ask(TASK, [furnish(room, 4)], model="agent").run
     as_agent(board, run, inventing(every=1))
     board.remove("order-0.txt", purge=True)
-    with citeboard.open(board._store.folder) as later:
+    with citeboard.open(board._store.location) as later:
         assert later.ask("What is the fee?", model="agent").outcome == "paused"
         later._store.clock = lambda: time.time() + 8 * DAY
         assert later.ask("What is the fee?", model="agent").outcome == "waiting"
@@ -209,10 +210,10 @@ def test_an_agent_replays_too(board, room):
 
 
 @pytest.mark.parametrize(("votes", "calls", "state"), [("", 2, "not_found"), ("3", 4, "found")])
-def test_a_self_ensemble_votes_on_a_doubtful_judgement(tmp_path, room, server, monkeypatch, votes, calls, state):
+def test_a_self_ensemble_votes_on_a_doubtful_judgement(board_location, room, server, monkeypatch, votes, calls, state):
     monkeypatch.setenv("CITEBOARD_VOTES", votes)
     server.script("I cannot tell.", NOT_FOUND, FOUND)
-    with citeboard.open(tmp_path / "board") as board:
+    with citeboard.open(board_location) as board:
         answer = board.ask("What is the fee?", [furnish(room, 1)], model=READER, effort="quick")
         assert (answer.usage.calls, answer.state == "found") == (calls, state == "found")
         assert deeds(board) == ["voted"] * bool(votes)
@@ -221,9 +222,9 @@ def test_a_self_ensemble_votes_on_a_doubtful_judgement(tmp_path, room, server, m
 
 @pytest.mark.slow
 @pytest.mark.parametrize("with_evidence", [False, True])
-def test_agents_that_back_each_other_with_no_evidence_are_flagged(board, tmp_path, room, with_evidence):
+def test_agents_that_back_each_other_with_no_evidence_are_flagged(board, board_location, room, with_evidence):
     source = {"source": {"document": "terms", "evidence": "The goods are sound"}} if with_evidence else {}
-    with serving(tmp_path / "board", room) as served, connected(served) as agent:
+    with serving(board_location, room) as served, connected(served) as agent:
         agent.create(task="Review the terms")
         agent.add_document(name="terms", text="The goods are sound, says quillwort.")
         last = []
@@ -235,4 +236,4 @@ def test_agents_that_back_each_other_with_no_evidence_are_flagged(board, tmp_pat
     assert flagged == ([] if with_evidence else [("agent:ann", "flagged"), ("agent:quillwort", "flagged")])
     assert (posted(board, "quillwort")[-1].confidence < 0.8) != with_evidence
     board.remove("terms", purge=True)
-    assert not any(b"quillwort" in file.read_bytes() for file in board._store.folder.iterdir() if file.is_file())
+    assert b"quillwort" not in stored_bytes(board_location)

@@ -5,9 +5,9 @@ from tests.support.rooms import LEASE, write
 
 
 @pytest.fixture
-def served(tmp_path, room, board):
+def served(board_location, room, board):
     """A server of the `board` fixture's board, whose root is the room."""
-    with serving(tmp_path / "board", room) as server:
+    with serving(board_location, room) as server:
         yield server
 
 

@@ -8,6 +8,7 @@ from citeboard.records.runs import Task
 from citeboard.store import documents, entries, runs
 from tests.support.agents import entry
 from tests.support.rooms import LEASE, SUPPLY, edit, write
+from tests.support.stored import stored_bytes
 
 RENT = "The monthly rent is $4,000."
 
@@ -78,7 +79,7 @@ def test_notes_of_first_reads_are_shared_reading_and_are_retired_when_stale(agen
     assert "notes" not in agent.search(query="rent") and not board.status().stale
 
 
-def test_a_purge_leaves_no_word_and_keeps_the_rest(agent, board, tmp_path):
+def test_a_purge_leaves_no_word_and_keeps_the_rest(agent, board, tmp_path, board_location):
     agent.create(task="What did Zorblax agree?", metadata={"client": "Zorblax"})
     agent.add_document(name="supply", text=SUPPLY)
     agent.add_document(name="quuxname", text="Zorblax pays a fee of $9.", sections=["Zorblax terms"])
@@ -90,7 +91,7 @@ def test_a_purge_leaves_no_word_and_keeps_the_rest(agent, board, tmp_path):
     agent.snapshot(label="Zorblax done")
     assert "the agent" in board.remove("quuxname", purge=True).out_of_reach[0]
 
-    stored = b"".join(file.read_bytes() for file in (tmp_path / "board").iterdir()).lower()
+    stored = stored_bytes(board_location).lower()
     assert b"zorblax" not in stored and b"quuxname" not in stored
     assert list(agent.entries(entry_status="all")) == [kept["id"]] and agent.convergence()["converged"]
     assert [one.label.partition("-")[0] for one in board.history().snapshots] == ["purged"]

@@ -63,8 +63,8 @@ def test_an_agent_cannot_name_a_hosted_model(agent, lease, server):
 
 
 @pytest.mark.slow
-def test_the_users_model_is_used_and_holds_up_no_other_client(tmp_path, room, server):
-    with serving(tmp_path / "board", room, model=MODEL) as served, connected(served) as one, connected(served) as other:
+def test_the_users_model_is_used_and_holds_up_no_other_client(board_location, room, server):
+    with serving(board_location, room, model=MODEL) as served, connected(served) as one, connected(served) as other:
         one.create(task="Rent"), other.create(task="Rent")
         one.add_document(name="lease", text=LEASE)
 
@@ -78,8 +78,8 @@ def test_the_users_model_is_used_and_holds_up_no_other_client(tmp_path, room, se
         assert "text" not in one.ask(question=RENT, model="local")["claims"][0]
 
 
-def test_the_scan_withholds_only_the_lines_that_it_must(tmp_path, room):
-    with serving(tmp_path / "board", room, scan="block") as served, connected(served) as agent:
+def test_the_scan_withholds_only_the_lines_that_it_must(board_location, room):
+    with serving(board_location, room, scan="block") as served, connected(served) as agent:
         agent.create(task="Rent")
         agent.add_document(name="mail", text="The rent is due.\n\nWrite to ada.byron@quillpress.com today.")
         reply = agent.read()

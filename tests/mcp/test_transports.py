@@ -118,18 +118,18 @@ def test_http_needs_the_token_and_serves_clients_at_once(served, board):
 
 
 @pytest.mark.slow
-def test_every_tool_over_stdio(tmp_path, room):
-    with over_stdio(tmp_path / "board", room) as agent:
+def test_every_tool_over_stdio(board_location, room):
+    with over_stdio(board_location, room) as agent:
         use_every_tool(agent, room)
 
 
 @pytest.mark.slow
-def test_two_servers_of_one_board_lose_nothing(tmp_path, room, board):
-    command = [*COMMAND, "mcp", "--http", "--port", "0", "--json", "--board", tmp_path / "board"]
+def test_two_servers_of_one_board_lose_nothing(board_location, room, board):
+    command = [*COMMAND, "mcp", "--http", "--port", "0", "--json", "--board", board_location]
     with ExitStack() as stack:
         process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
         stack.callback(process.terminate)
         address = json.loads(process.stdout.readline())
-        agents = over_http(address["url"], address["token"]), over_stdio(tmp_path / "board", room)
+        agents = over_http(address["url"], address["token"]), over_stdio(board_location, room)
         write_at_once([stack.enter_context(agent) for agent in agents], 50)
     assert board.verify().ok

@@ -15,6 +15,7 @@ from citeboard.store import runs
 from tests.support.model_server import MODEL, Finish
 from tests.support.rooms import COMMAND, LEASE, edit, write
 from tests.support.scripted_runtimes import Agent, Scripted, kind_of
+from tests.support.stored import stored_bytes
 
 TASK = "Review the amounts payable."
 SECRET = "SIDE LETTER\n\n1. Rebate. Zanzibarite Holdings pays a rebate of $777.\n"
@@ -136,9 +137,9 @@ def test_a_document_marked_local_only_during_a_run_goes_out_no_more(agent, board
 @pytest.mark.slow
 @every_runtime
 @pytest.mark.parametrize("jobs", [1, 100])
-def test_a_purge_leaves_no_word(agent, board, matter, tmp_path, runtime, jobs):
+def test_a_purge_leaves_no_word(agent, board, matter, board_location, runtime, jobs):
     def traces():
-        return [file for file in (tmp_path / "board").rglob("*") if b"zanzibar" in file.read_bytes().lower()]
+        return b"zanzibar" in stored_bytes(board_location).lower()
 
     write(matter, "side.txt", SECRET)
     run = board.ask(TASK, model="agent", runtime=runtime).run
@@ -188,7 +189,7 @@ def test_no_prompt_outgrows_a_small_context(board, matter, server, runtime):
 
 @pytest.mark.slow
 @every_runtime
-def test_a_crash_in_any_step_changes_nothing(tmp_path, matter, runtime, monkeypatch):
+def test_a_crash_in_any_step_changes_nothing(tmp_path, matter, runtime, monkeypatch, board_location):
     """Every step fails once, after all its writes and before their commit."""
     with citeboard.open(tmp_path / "calm") as calm:
         calm.add([matter])
@@ -208,7 +209,7 @@ def test_a_crash_in_any_step_changes_nothing(tmp_path, matter, runtime, monkeypa
         monkeypatch.setattr(runs, name, crashing(getattr(runs, name)))
     prompts, answer = [], None
     while answer is None:
-        with citeboard.open(tmp_path / "board") as board:
+        with citeboard.open(board_location) as board:
             agent = Agent(board)
             try:
                 answer = agent.ask(runtime, TASK)
@@ -224,7 +225,7 @@ def test_a_crash_in_any_step_changes_nothing(tmp_path, matter, runtime, monkeypa
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @every_runtime
-def test_a_killed_process_repeats_only_the_call_in_flight(board, matter, server, tmp_path, runtime):
+def test_a_killed_process_repeats_only_the_call_in_flight(board, matter, server, board_location, runtime):
     words = [*COMMAND, "ask", TASK, "--model", MODEL, "--runtime", runtime, "--concurrency", "1"]
     lock, killed = threading.Lock(), []
 
@@ -238,7 +239,7 @@ def test_a_killed_process_repeats_only_the_call_in_flight(board, matter, server,
 
     server.script(reply)
     with lock:
-        process = subprocess.Popen([*words, "--board", str(tmp_path / "board")], stdout=subprocess.DEVNULL)
+        process = subprocess.Popen([*words, "--board", str(board_location)], stdout=subprocess.DEVNULL)
     assert process.wait(180) == -signal.SIGKILL
     before = len(server.prompts)
     answer = board.ask(TASK, model=MODEL, runtime=runtime)

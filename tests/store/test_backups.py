@@ -39,27 +39,29 @@ def test_a_bad_backup_replaces_nothing(board, backup, damage):
     assert names(board) == ["lease.txt", "supply.txt"]
 
 
-def test_a_damaged_board_can_be_restored(board, backup, tmp_path):
+@pytest.mark.embedded
+def test_a_damaged_board_can_be_restored(board, backup, board_location):
     board.close()
-    (tmp_path / "board" / "board.db").write_bytes(b"\xff" * 5000)
-    assert run_json("restore", backup, "--board", tmp_path / "board")["safety_copy"]
-    with citeboard.open(tmp_path / "board") as restored:
+    (board_location / "board.db").write_bytes(b"\xff" * 5000)
+    assert run_json("restore", backup, "--board", board_location)["safety_copy"]
+    with citeboard.open(board_location) as restored:
         assert names(restored) == ["lease.txt"]
 
 
-def test_a_backup_overwrites_only_a_backup(board, backup, room, tmp_path):
+@pytest.mark.embedded
+def test_a_backup_overwrites_only_a_backup(board, backup, room, board_location):
     assert board.backup(backup).size == backup.stat().st_size
-    for file, cause in [(room / "lease.txt", "not a backup"), (tmp_path / "board" / "copy.db", "inside the board")]:
+    for file, cause in [(room / "lease.txt", "not a backup"), (board_location / "copy.db", "inside the board")]:
         with pytest.raises(citeboard.Error, match=cause):
             board.backup(file)
     assert (room / "lease.txt").read_text() == LEASE
 
 
-def test_a_backup_is_consistent_while_runs_are_writing(board, backup, tmp_path):
+def test_a_backup_is_consistent_while_runs_are_writing(board, backup, tmp_path, board_location):
     done = threading.Event()
 
     def keep_asking():
-        with citeboard.open(tmp_path / "board") as other:
+        with citeboard.open(board_location) as other:
             for number in range(500):
                 if not done.is_set():
                     other.ask(f"What is the monthly rent in year {number}?")

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 
@@ -7,21 +8,29 @@ from alembic.migration import MigrationContext
 
 import citeboard
 from citeboard.store import schema
+from citeboard.store.database import Store
 from citeboard.store.embedded import Embedded
 from tests.support.model_server import MODEL, claiming
 from tests.support.rooms import LEASE, RENT, write
+from tests.support.stored import connected, stored_bytes
 
 
-def sql(folder, script):
-    with closing(sqlite3.connect(folder / "board.db")) as db:
-        db.executescript(script)
+def sql(board, script):
+    with connected(board) as db:
+        for statement in script.split("; "):
+            if not isinstance(db, sqlite3.Connection):
+                statement = re.sub(
+                    r"CAST\((replace.*) AS BLOB\)|(replace\(.*?\))", r"convert_to(\1\2, 'UTF8')", statement
+                )
+                statement = statement.replace("replace(body", "replace(convert_from(body, 'UTF8')")
+            db.execute(statement)
 
 
 @pytest.fixture
-def used(board, room, tmp_path):
+def used(board, room, board_location):
     board.decide(board.ask(RENT, [write(room, "lease.txt", LEASE)]).claims[0].id, "confirm")
     assert board.verify().ok
-    return tmp_path / "board"
+    return board_location
 
 
 LAST = "(SELECT max(position) FROM journal)"
@@ -59,7 +68,7 @@ def test_verify_catches_an_altered_reply(board, used, server):
 
 
 def test_the_journal_holds_no_text_or_names(used):
-    with closing(sqlite3.connect(used / "board.db")) as db:
+    with connected(used) as db:
         journal = str(db.execute("SELECT * FROM journal").fetchall()).lower()
     assert not any(word in journal for word in ("lease", "rent", "quill"))
 
@@ -69,13 +78,14 @@ def test_a_row_cannot_be_written_without_its_journal_record(tmp_path):
         tx.add(schema.snapshots, {"label": "unrecorded"})
 
 
+@pytest.mark.embedded
 def test_a_board_from_a_newer_release_is_refused_untouched(board, used):
     board.close()
     sql(used, "UPDATE board SET format = format + 1")
-    before = {file.name: file.read_bytes() for file in used.iterdir()}
+    before = stored_bytes(used)
     with pytest.raises(citeboard.Error, match="newer release"):
         citeboard.open(used)
-    assert {file.name: file.read_bytes() for file in used.iterdir()} == before
+    assert stored_bytes(used) == before
 
 
 def test_what_is_no_board_is_refused(tmp_path):
@@ -89,19 +99,20 @@ def test_what_is_no_board_is_refused(tmp_path):
         citeboard.open(tmp_path / "board.db")
 
 
-def test_the_migrations_build_the_schema(tmp_path):
+def test_the_migrations_build_the_schema(board):
     options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith(("unit", "entry_t"))}
-    with closing(Store(tmp_path)) as store, store.read() as db:
+    with board._store.read() as db:
         assert compare_metadata(MigrationContext.configure(db, opts=options), schema.metadata) == []
 
 
 def test_the_index_is_rebuilt_for_another_analyser(board, used):
-    sql(used, "DELETE FROM units; UPDATE board SET index_version = -1")
+    sql(used, "UPDATE units SET rowid = rowid + (1 << 30); UPDATE board SET index_version = -1")
     with citeboard.open(used) as reopened:
         assert "$12,000" in reopened.search("security deposit").hits[0].quote
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("max_page_count = 1", "is full"), ("query_only = ON", "read-only")])
+@pytest.mark.embedded
 def test_a_full_or_read_only_board_says_so_and_loses_nothing(used, room, monkeypatch, limit, cause):
     connect = Embedded._connect
 

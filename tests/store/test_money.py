@@ -9,11 +9,12 @@ from citeboard.records.runs import Admission, Crew, Task
 from citeboard.store import jobs, runs
 from citeboard.store.database import Store
 from citeboard.store.jobs import Receipt
+from citeboard.store.location import place_of
 
 
 @pytest.fixture
-def store(tmp_path):
-    with closing(Store(tmp_path)) as opened:
+def store(board_location):
+    with closing(Store(place_of(str(board_location)))) as opened:
         yield opened
 
 

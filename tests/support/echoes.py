@@ -11,6 +11,7 @@ from citeboard.runtimes import tickets
 from citeboard.runtimes.executor import HostedExecutor
 from citeboard.store import jobs, runs
 from citeboard.store.database import Store
+from citeboard.store.location import place_of
 from citeboard.workers.requests import Reply, Request
 
 FINE = {"word": "fine"}
@@ -73,7 +74,7 @@ class Rounds(Observer):
 
 
 @contextmanager
-def rounds_in(folder, monkeypatch):
+def rounds_in(board, monkeypatch):
     monkeypatch.setattr(tickets, "decode_request", msgspec.json.Decoder(Echo | Window).decode)
-    with closing(Store(folder)) as store:
+    with closing(Store(place_of(str(board)))) as store:
         yield Rounds(store)

@@ -171,9 +171,9 @@ def test_the_forecast_counts_the_first_read_and_calls_nothing(board, server, mat
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("model", PROTOCOLS)
-def test_kills_at_every_stage_repeat_only_the_calls_in_flight(board, server, matter, tmp_path, model):
+def test_kills_at_every_stage_repeat_only_the_calls_in_flight(board, server, matter, board_location, model):
     script, fatal = ScriptedSwarm(), ["plan", "notes", "examine", "section", "review"]
-    words = [*COMMAND, "ask", TASK, "--model", model, "--concurrency", "1", "--board", str(tmp_path / "board")]
+    words = [*COMMAND, "ask", TASK, "--model", model, "--concurrency", "1", "--board", str(board_location)]
     process, lock = None, threading.Lock()
 
     def reply(prompt):
@@ -195,10 +195,10 @@ def test_kills_at_every_stage_repeat_only_the_calls_in_flight(board, server, mat
 
 @pytest.mark.skipif(os.name != "posix", reason="needs fork")
 @pytest.mark.slow
-def test_a_crash_before_any_commit_changes_nothing_but_the_call_in_flight(server, matter, tmp_path):
+def test_a_crash_before_any_commit_changes_nothing_but_the_call_in_flight(server, matter, tmp_path, board_location):
     """The process dies at its first write transaction, then at its second, and so on to the end."""
     server.script(ScriptedSwarm())
-    with citeboard.open(tmp_path / "board") as board:
+    with citeboard.open(board_location) as board:
         expected = board.ask(TASK, model=MODEL, concurrency=1).answer
     needed, commits = len(server.prompts), 0
     while True:

@@ -8,6 +8,7 @@ from citeboard.runtimes.swarm import triage
 from tests.support.model_server import number_of
 from tests.support.rooms import RENT, edit, write
 from tests.support.scripted_swarm import ScriptedSwarm, findings, found, kind_of, passages, questions
+from tests.support.stored import stored_bytes
 from tests.support.structured import invented_clauses
 
 pytestmark = pytest.mark.usefixtures("matter")
@@ -293,10 +294,10 @@ def test_a_cancelled_run_leaves_no_open_signal(board, agent):
     assert (board.cancel(run).state, board.status().signals) == (None, [])
 
 
-def test_a_purge_erases_all_that_the_swarm_derived(board, agent, matter, tmp_path):
+def test_a_purge_erases_all_that_the_swarm_derived(board, agent, matter, board_location):
     write(matter, "secret.txt", "The zyzzogeton bounty is $77.")
     run = board.steer(board.ask(TASK, model="agent").run, "Mind the zyzzogeton.").run
     assert "zyzzogeton" in agent.work(run).answer
     board.remove("secret.txt", purge=True)
-    assert not any(b"zyzzogeton" in file.read_bytes() for file in (tmp_path / "board").iterdir())
+    assert b"zyzzogeton" not in stored_bytes(board_location)
     assert board.verify().ok

@@ -4,9 +4,9 @@ from tests.support.workspace import serving
 
 
 @pytest.fixture
-def api(board, tmp_path):
+def api(board, board_location):
     """A client of a workspace on the same folder as `board`."""
-    with serving(tmp_path / "board") as client:
+    with serving(board_location) as client:
         yield client
 
 

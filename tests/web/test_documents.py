@@ -5,6 +5,7 @@ from PIL import Image
 from citeboard.outputs import source
 from tests.support.pdfs import Pdf
 from tests.support.rooms import LEASE, RENT, SUPPLY, edit, write
+from tests.support.stored import stored_bytes
 from tests.support.workspace import accepted, until
 
 
@@ -25,14 +26,14 @@ def test_uploads_are_named_as_added_files_are_and_keep_their_versions(api, board
     assert board.verify().ok
 
 
-def test_a_purged_upload_leaves_no_word_and_may_be_uploaded_again(api, tmp_path):
+def test_a_purged_upload_leaves_no_word_and_may_be_uploaded_again(api, board_location):
     files = {"quokka.txt": "The quokkaberry fee is $7.", "lease.txt": LEASE}
     api.upload(files)
     assert api.read("source", document="quokka.txt")["blocks"]
     assert (
         accepted(api.delete("/api/documents", params={"document": "quokka.txt", "purge": True}))["out_of_reach"] == []
     )
-    assert not any(b"quokka" in file.read_bytes() for file in (tmp_path / "board").iterdir())
+    assert b"quokka" not in stored_bytes(board_location)
     assert api.get("/api/source", params={"document": "quokka.txt"}).status_code == 404
     assert api.upload(files) == {"quokka.txt": "added", "lease.txt": "unchanged"}
 

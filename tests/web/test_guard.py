@@ -8,6 +8,7 @@ from citeboard.board.workspace import Workspace
 from citeboard.documents import limits
 from citeboard.web.server import Server
 from tests.support.rooms import LEASE, write
+from tests.support.stored import stored_bytes
 from tests.support.workspace import serving
 
 
@@ -66,13 +67,13 @@ def test_uploads_are_limited_and_write_no_file(api, tmp_path):
         assert b" 413 " in connection.recv(100)
 
 
-def test_the_token_outlives_a_restart_and_is_not_in_the_board(tmp_path):
-    with serving(tmp_path / "board") as first:
+def test_the_token_outlives_a_restart_and_is_not_in_the_board(tmp_path, board_location):
+    with serving(board_location) as first:
         workspace = Workspace(tmp_path / "other")
         with pytest.raises(citeboard.Error, match="Name another with --port"):
             Server(workspace, httpx.URL(first.origin).port)
         assert workspace.keepsake.kept.token != first.token
         workspace.close()
-    with serving(tmp_path / "board") as second:
+    with serving(board_location) as second:
         assert second.token == first.token
-    assert not any(first.token.encode() in file.read_bytes() for file in (tmp_path / "board").iterdir())
+    assert first.token.encode() not in stored_bytes(board_location)

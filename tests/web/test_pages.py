@@ -15,10 +15,10 @@ pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
 
 
-def test_a_live_run_is_controlled_from_the_page_and_outlives_a_crash(server, page, tmp_path):
+def test_a_live_run_is_controlled_from_the_page_and_outlives_a_crash(server, page, board_location):
     examining = Held(ScriptedSwarm.examine)
     server.script(ScriptedSwarm(examine=examining))
-    with serve_command(tmp_path / "board", "--port", 0) as first:
+    with serve_command(board_location, "--port", 0) as first:
         first.upload({"lease.txt": LEASE, "supply.txt": SUPPLY})
         page.goto(f"{first.address}#/ask")
         page.get_by_label("Question or task").fill("Write a memo on every amount payable.")
@@ -47,7 +47,7 @@ def test_a_live_run_is_controlled_from_the_page_and_outlives_a_crash(server, pag
     paid = len(server.prompts)
     examining.release()
 
-    with serve_command(tmp_path / "board") as second:
+    with serve_command(board_location) as second:
         assert second.address == first.address
         expect(page.get_by_role("button", name="Download as Word")).to_be_visible()
         expect(page.locator(".item[aria-current]")).to_contain_text("$4,000")

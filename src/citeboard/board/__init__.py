@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack, cast
 
 from citeboard.board.tasks import Names, Paths, Tasks, as_list, as_paths, checked_question, synced
-from citeboard.board.wiring import Location, RunOptions, Wiring
+from citeboard.board.wiring import Location, RunOptions, Wiring, board_place
 from citeboard.ingest import sync
 from citeboard.outputs import shown, texts
 from citeboard.records import results
@@ -296,6 +296,12 @@ class Board:
         from citeboard.store.backups import back_up
 
         return back_up(self._store, as_paths(file)[0])
+
+    def copy(self, target: Location) -> results.Copied:
+        """Copy the whole board to a new folder or Postgres URL, and verify it there. Runs may go on meanwhile."""
+        from citeboard.board.copying import copy
+
+        return copy(self._store, board_place(target), self._wiring.observer)
 
     def restore(self, file: Location) -> results.Restored:
         """Replace the board by a backup, once that has verified. What was here is kept as a safety copy."""

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from citeboard import settings
@@ -12,7 +13,8 @@ from citeboard.board.wiring import Location, board_place, board_settings, models
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import Health, HealthCheck
-from citeboard.store.database import has_board
+from citeboard.store.database import backend_of, has_board
+from citeboard.store.location import Address, is_url
 from citeboard.workers.crew import choose_crew, is_hosted
 
 _LITTLE_SPACE = 500_000_000
@@ -32,6 +34,8 @@ def examine(path: Location | None, model: str | None, smoke: bool, observer: Obs
         "embeddings": lambda: _embeddings(path),
         "model": lambda: _model(path, model),
     }
+    if _is_on_postgres(path):
+        probes = {"settings": probes["settings"], "postgres": lambda: _postgres(path)} | probes
     if smoke:
         probes["smoke"] = lambda: _smoke(model, observer)
     checks = []
@@ -51,6 +55,25 @@ def _in_force(path: Location | None, model: str | None) -> settings.Settings:
 def _settings(path: Location | None, model: str | None) -> str:
     _in_force(path, model)
     return f"{settings.FILE_NAME} is in order." if Path(settings.FILE_NAME).is_file() else "No settings file: defaults."
+
+
+def _is_on_postgres(path: Location | None) -> bool:
+    try:
+        return is_url(board_settings(path).board)
+    except Error:  # which the check of the settings reports
+        return False
+
+
+def _postgres(path: Location | None) -> str:
+    place = board_place(path)
+    assert isinstance(place, Address)
+    with closing(backend_of(place)) as server, server.reading() as db:
+        from citeboard.store.postgres.health import inspect
+
+        versions, doubts = inspect(db, place)
+    if doubts:
+        raise _Lacking(f"{versions}. {' '.join(doubts)}")
+    return f"{versions}. This role has the rights that a board needs."
 
 
 def _board(path: Location | None, observer: Observer) -> str:

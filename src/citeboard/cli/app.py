@@ -67,6 +67,7 @@ _COMMANDS: list[Callable[..., None]] = [
     *laboratory.COMMANDS,
     upkeep.verify,
     upkeep.backup,
+    upkeep.copy,
     upkeep.restore,
     upkeep.doctor,
     upkeep.init,

@@ -20,6 +20,12 @@ def backup(file: str, board: BoardOption = None, as_json: Json = False) -> None:
         finish(open_board.backup(file), as_json)
 
 
+def copy(target: str, board: BoardOption = None, as_json: Json = False) -> None:
+    """Copy the whole board to a new folder or Postgres URL, and verify it there."""
+    with opened(board) as open_board:
+        finish(open_board.copy(target), as_json)
+
+
 def restore(file: str, board: BoardOption = None, as_json: Json = False) -> None:
     """Replace the board by a backup or a JSON export, keeping a safety copy."""
     from citeboard.board.wiring import board_place

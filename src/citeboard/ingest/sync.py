@@ -13,6 +13,7 @@ from citeboard.documents.parsed import Parsed, ReadFiles
 from citeboard.documents.reading import PARSER_VERSION
 from citeboard.ingest import filing, moves
 from citeboard.ingest.disputes import cross_check
+from citeboard.ingest.machines import Territory, take_over
 from citeboard.ingest.pasting import is_pasted
 from citeboard.ingest.survey import Seen, cannot_open, display_name, look_at
 from citeboard.records.errors import Error
@@ -22,6 +23,7 @@ from citeboard.records.results import Added, DocumentReport, DocumentState
 from citeboard.store import documents, entries, roots
 from citeboard.store.database import Store
 from citeboard.store.documents import Filed
+from citeboard.store.machine import this_machine
 from citeboard.store.roots import Look, Root, Withdrawals
 
 _WITHDRAWN = "You removed it from the board, or Citeboard wrote it. Add the file by its own name to have it read."
@@ -37,7 +39,9 @@ def add(
     """Follow these folders and files from now on, and read what is new in them or failed last time."""
     with store.read() as db:
         followed = roots.followed(db)
-    wanted = [_root_for(path, followed, local_only) for path in paths]
+        machine = "" if store.folder else this_machine()
+        wanted = [_root_for(path, followed, local_only, machine) for path in paths]
+        notices = take_over(db, followed, wanted)
     if any(store.encloses(root.path) and root.path != store.folder for root in wanted):
         raise Error(f"That is inside the board's own folder, {store.folder}. Keep documents outside it.")
     with store.write() as tx:
@@ -50,6 +54,8 @@ def add(
                 roots.follow(tx, root)
             if local_only is not None:
                 roots.mark(tx, root.path, local_only)
+    for notice in notices:
+        observer.notice(notice)
     return _Sync(store, observer, wanted, read, retry=True, reread=lifted).run()
 
 
@@ -57,10 +63,12 @@ def sync(store: Store, observer: Observer, read: ReadFiles | None = None) -> Add
     """Catch up with every folder and file that the board follows. Only what changed is reported."""
     with store.read() as db:
         followed = roots.followed(db)
+    for doubt in Territory(followed).doubts():
+        observer.notice(doubt)
     return _Sync(store, observer, followed, read, retry=False).run()
 
 
-def _root_for(given: Path, followed: Sequence[Root], local_only: bool | None) -> Root:
+def _root_for(given: Path, followed: Sequence[Root], local_only: bool | None, machine: str) -> Root:
     path = documents.real_path(given) or given
     try:
         known = next((root for root in followed if root.path == path), None)
@@ -73,7 +81,7 @@ def _root_for(given: Path, followed: Sequence[Root], local_only: bool | None) ->
         raise Error(f"{given} cannot be opened ({failure}). Check the path and its permissions.") from None
     if local_only is None:
         local_only = roots.is_local_only(followed, path)
-    return Root(path, path.is_dir(), device, local_only)
+    return Root(path, path.is_dir(), device, local_only, machine)
 
 
 def _is_under(path: Path, among: Iterable[Root]) -> bool:
@@ -103,18 +111,24 @@ class _Sync:
         retry: bool,
         reread: Collection[Path] = (),
     ) -> None:
-        self._store, self._observer, self._scope, self._retry, self._reread = store, observer, scope, retry, reread
+        self._store, self._observer, self._retry, self._reread = store, observer, retry, reread
         self._read_elsewhere = read
-        self._survey = look_at(scope, store.folder)
+        with store.read() as db:
+            territory = Territory(roots.followed(db))
+        self._scope = [root for root in scope if not territory.owner(root.path)]
+        self._survey = look_at(self._scope, store.folder)
         self._reports: dict[int | Path, DocumentReport] = {}
         self._known: dict[Path, list[Filed]] = defaultdict(list)
         with store.read() as db:
             self._followed = roots.followed(db)
+            self._territory = Territory(self._followed)
             self._stored_looks = roots.looks(db)
             self._withdrawals = Withdrawals(db)
             for document in documents.filed(db, removed=True):
-                if not is_pasted(document):
+                if not is_pasted(document) and not self._territory.owner(document.path):
                     self._known[document.path].append(document)
+        for path in list(filter(self._territory.owner, self._survey.files)):
+            del self._survey.files[path]
         self._looks: dict[Path, Look] = {}
 
     def run(self) -> Added:
@@ -123,7 +137,8 @@ class _Sync:
             self._followed, self._withdrawals = roots.followed(db), Withdrawals(db)
         files = sorted(self._survey.files.values(), key=lambda seen: seen.name)
         self._read([self._marked(seen) for seen in files if self._needs_reading(seen)])
-        if not self._retry and not self._survey.missing and self._withdrawals.has_lapsed(self._survey.files):
+        sees_all = not (self._retry or self._survey.missing or self._territory.foreign)
+        if sees_all and self._withdrawals.has_lapsed(self._survey.files):
             with self._store.write() as tx:
                 tx.record("readmitted")
                 Withdrawals(tx.db).forget_all_but(self._survey.files)
@@ -171,7 +186,7 @@ class _Sync:
         """The followed folders that have moved. Their files that were also edited are added to `moved`."""
         found = []
         for root in self._followed:
-            if not root.folder or root.path.exists():
+            if not root.folder or root in self._territory.foreign or root.path.exists():
                 continue
             paths = [path for path in self._known if path.is_relative_to(root.path) and self._present(path)]
             if place := moves.moved_folder(root, paths, moved):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from sqlalchemy import Connection, exists, select
 
@@ -23,6 +24,8 @@ from citeboard.text.ordinary_words import COMMON_WORDS, FUNCTION_WORDS, ROLE_WOR
 
 _ENDING = re.compile(r"\.[A-Za-z]{2,4}(?=/|$)")  # "pdf" gives no document away
 
+_SERVERS_COPIES = "Postgres's write-ahead log and its archives, the server's own log, its replicas and its backups"
+
 
 def withdraw(store: Store, name: str, purge: bool) -> Removed:
     """`name` is a document's, or that of a folder or archive. A message goes with its attachments."""
@@ -41,6 +44,8 @@ def withdraw(store: Store, name: str, purge: bool) -> Removed:
                 lambda question: not own.isdisjoint(terms(question)), lambda text: not telling.isdisjoint(terms(text))
             )
         stale = entries.count(tx.db, entries.is_standing(), entries.is_stale())
+    if purge and store.folder is None:
+        out_of_reach.append(_SERVERS_COPIES)
     if purge and not sweep(store):
         out_of_reach.append(UNSWEPT)
     reports = [DocumentReport(name=name, state="removed") for name in dict.fromkeys(one.name for one in doomed)]
@@ -135,7 +140,10 @@ def _out_of_reach(db: Connection, doomed: Sequence[Filed]) -> list[str]:
         sent_to |= {"agent"} if db.scalar(select(exists().where(table.c.document.in_(ids)))) else set()
     files = dict.fromkeys(document.path for document in doomed if document.path.exists())
     return [
-        *(f"The backup {display_name(str(path))}" for path in backups_since(db, min(ids))),
+        *(
+            f"The {'backup' if isinstance(place, Path) and not place.is_dir() else 'board'} {display_name(str(place))}"
+            for place in backups_since(db, min(ids))
+        ),
         *(f"{other.name}, which has or had much the same text: purge it too" for other in _like_them(db, doomed)),
         *(f"{name}, whose text names its attachments" for name in sorted(holders)),
         *(

@@ -378,6 +378,13 @@ class Backup(Result):
     size: int
 
 
+class Copied(Verification):
+    """The verification is the copy's."""
+
+    target: str
+    rows: int
+
+
 class Restored(Result):
     position: int
     safety_copy: str | None

@@ -19,8 +19,8 @@ K = TypeVar("K")
 V = TypeVar("V")
 PARTLY_PURGED = "Part of its result was purged."
 UNSWEPT = (
-    "Purged text is still in the board's free pages or log. Close other processes that use the board, free twice its "
-    "size on the disk, and run any command."
+    "Purged text is still in the board's free pages or log. Close other processes that use its database, free twice "
+    "its size on the disk, and run any command as its owner."
 )
 _ENTRY_COLUMNS = (
     schema.entries.c.serial,

@@ -24,6 +24,7 @@ class Root(Struct, frozen=True):
     folder: bool
     device: str  # tells an emptied folder from the mount point of an unplugged drive
     local_only: bool
+    machine: str = ""  # on which the path is meant; none if it was added to a board in a folder, which may move
 
 
 class Look(Struct, frozen=True):

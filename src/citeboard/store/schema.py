@@ -87,6 +87,7 @@ roots = Table(
     _required("folder", Boolean),
     _required("device", Text),
     _required("local_only", Boolean),
+    _required("machine", Text),
 )
 # What each file looked like when it was last hashed. Only a cache.
 files = Table("files", metadata, _key("path", FilePath), _required("stamp", Text), _required("hash", Text))

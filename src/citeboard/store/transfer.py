@@ -12,6 +12,7 @@ from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.store import entry_index, full_text, index, journal, schema
 from citeboard.store.database import Store
+from citeboard.store.machine import this_machine
 
 _ROWS_AT_A_TIME = 500
 _WHOLE_FILES = (schema.sources, schema.contents)
@@ -41,6 +42,8 @@ def transfer(source: Store, target: Store, observer: Observer, *, replace: bool 
                     f"Table {table.name} did not arrive as it was, so nothing was kept. Run `citeboard verify`."
                 )
             observer.progress("Copying", done, len(tables))
+        if target.folder is None:
+            new.execute(schema.roots.update().where(schema.roots.c.machine == "").values(machine=this_machine()))
         index.clear(new)
         entry_index.clear(new)  # it catches up by itself
         for units in full_text.of(old).all_units(old):

@@ -24,6 +24,14 @@ def _backup(backup: results.Backup, page: Page) -> None:
 
 
 @draw.register
+def _copied(copied: results.Copied, page: Page) -> None:
+    page.line(f"Copied {counted(copied.rows, 'row')} to {copied.target}, and read each back.")
+    _verification(copied, page)
+    if copied.ok:
+        page.line("The two boards now go their own ways. Name the copy with --board.")
+
+
+@draw.register
 def _restored(restored: results.Restored, page: Page) -> None:
     page.line("The backup verified, and is now the board.")
     if restored.safety_copy:

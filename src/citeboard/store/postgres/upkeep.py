@@ -7,31 +7,10 @@ from sqlalchemy.exc import DBAPIError
 
 from citeboard.records.errors import Error
 from citeboard.store.location import Address
+from citeboard.store.postgres.health import NO_CREATE, NO_PGVECTOR, check_server
 
-_OLDEST_POSTGRES = 14
-_OLDEST_PGVECTOR = (0, 7)
 _EXTENSION_LOCK = 0x6369_7465_626F_6172
 SWEEP_SECONDS = 5.0  # how long a sweep waits for readers; everyone else waits behind it
-
-
-def check_server(db: Connection) -> str:
-    """Its versions, if a board can be kept there."""
-    major, encoding, installed, available = db.exec_driver_sql(
-        """SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding'),
-          (SELECT extversion FROM pg_extension WHERE extname = 'vector'),
-          (SELECT default_version FROM pg_available_extensions WHERE name = 'vector')"""
-    ).one()
-    if major < _OLDEST_POSTGRES:
-        raise Error(f"The server is Postgres {major}. Upgrade it to {_OLDEST_POSTGRES} or later.")
-    if encoding != "UTF8":
-        raise Error(f"The database's encoding is {encoding}. Name one that was created with ENCODING 'UTF8'.")
-    if not (pgvector := installed or available):
-        raise Error("The server lacks pgvector. Install that extension there.")
-    if tuple(map(int, pgvector.split(".")[:2])) < _OLDEST_PGVECTOR:
-        raise Error(
-            f"The database has pgvector {pgvector}. Install 0.7 or later, and run ALTER EXTENSION vector UPDATE."
-        )
-    return f"Postgres {major} with pgvector {pgvector}"
 
 
 def prepare(db: Connection, address: Address) -> None:
@@ -40,11 +19,9 @@ def prepare(db: Connection, address: Address) -> None:
     has_pgvector = "SELECT count(*) FROM pg_extension WHERE extname = 'vector'"
     if not db.exec_driver_sql(has_pgvector).scalar():
         db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_EXTENSION_LOCK})")  # two boards may be starting at once
-        advice = "pgvector is not enabled in this database. Have its administrator run: CREATE EXTENSION vector"
-        _ask(db, "CREATE EXTENSION IF NOT EXISTS vector SCHEMA public", advice)
+        _ask(db, "CREATE EXTENSION IF NOT EXISTS vector SCHEMA public", NO_PGVECTOR)
     if not db.exec_driver_sql("SELECT count(*) FROM pg_namespace WHERE nspname = %s", (address.schema,)).scalar():
-        advice = f"This role may not start a board at {address}. Have it granted CREATE on the database."
-        _ask(db, f"CREATE SCHEMA {address.schema}", advice)
+        _ask(db, f"CREATE SCHEMA {address.schema}", NO_CREATE.format(board=address))
 
 
 def compact(db: Connection) -> bool:

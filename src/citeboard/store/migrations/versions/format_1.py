@@ -313,6 +313,7 @@ def _create_tables() -> None:
         sa.Column("folder", sa.Boolean(), nullable=False),
         sa.Column("device", _TEXT, nullable=False),
         sa.Column("local_only", sa.Boolean(), nullable=False),
+        sa.Column("machine", _TEXT, nullable=False),
         sa.PrimaryKeyConstraint("path", "since"),
     )
     op.create_table(
