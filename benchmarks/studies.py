@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.figures import Figure
-from citeboard.evaluation.studies import decisions
+from citeboard.evaluation.studies import decisions, statistics
 from citeboard.evaluation.studies.decisions import Scores
 from citeboard.evaluation.studies.statistics import bootstrap_interval
 
@@ -47,6 +47,7 @@ class World(NamedTuple):
 
 
 def run(data: Path) -> Iterator[Figure]:
+    yield from _against_scipy()
     nulls = World((0.6, 0.6)), World((0.6, 0.6), 20), World((0.6, 0.6), 50, 3), World((0.6,) * 6, 100)
     for world in nulls:
         yield Figure(f"a true null is called a win: {world}", *wins(world, _STUDIES), _SHORTCUT)
@@ -56,6 +57,34 @@ def run(data: Path) -> Iterator[Figure]:
         yield Figure(f"a loss of the whole margin passes the gate: {world}", *passes(world, _STUDIES), _SHORTCUT)
     tied = {str(case): Fraction(1) for case in range(5)}
     yield Figure("five tied cases pass the gate", *map(float, _gated(tied, tied)), _SHORTCUT)
+
+
+def _against_scipy() -> Iterator[Figure]:
+    """The largest gap over simulated studies. scipy's bootstrap samples, so its own two seeds are the baseline."""
+    from scipy import stats
+
+    def differences(world: World, count: int) -> list[list[Fraction]]:
+        return [[arm[case] - first[case] for case in arm] for first, arm in world.studies(count)]
+
+    exact, wilson, permuted, sampled, noise = [], [], [], [], []
+    for found in differences(World((0.6, 0.65)), 200):
+        gains, losses = found.count(1), found.count(-1)
+        exact.append(statistics.sign_flip_test(found) - stats.binomtest(gains, gains + losses).pvalue)
+        theirs = stats.binomtest(gains, len(found)).proportion_ci(method="wilson")
+        wilson.extend(np.subtract(statistics.wilson_interval(gains, len(found)), theirs))
+    for found in differences(World((0.5, 0.7), 12, 3), 50):
+        thirds = (np.array([int(3 * one) for one in found]),)
+        theirs = stats.permutation_test(thirds, np.sum, permutation_type="samples", n_resamples=np.inf)
+        permuted.append(statistics.sign_flip_test(found) - theirs.pvalue)
+    for found in differences(World((0.6, 0.65), 200, 3), 20):
+        sample = (np.array(found, float),)
+        one, other = (stats.bootstrap(sample, np.mean, method="percentile", rng=seed) for seed in (1, 2))
+        sampled.extend(np.subtract(bootstrap_interval(found), one.confidence_interval))
+        noise.extend(np.subtract(other.confidence_interval, one.confidence_interval))
+    for name, gaps in ("binomtest's p", exact), ("Wilson interval", wilson), ("permutation_test's p", permuted):
+        yield Figure(f"largest gap from scipy's {name}", max(map(abs, gaps)))
+    largest = (max(map(abs, gaps)) for gaps in (sampled, noise))
+    yield Figure("largest gap from scipy's bootstrap interval", *largest, "scipy with another seed")
 
 
 def wins(world: World, count: int) -> tuple[float, ...]:

@@ -144,7 +144,8 @@ def test_a_folder_of_tasks_is_judged_by_its_rubrics(study, server):
         return {"reasoning": "So.", "verdict": "pass" if "4,000" in prompt and "xylophone" not in prompt else "fail"}
 
     server.script(reply)
-    file = f'dataset = "tasks"\njudge = "{MODEL}"\n{arm("one")}{arm("many", runtime="swarm")}{arm("code", "local", "swarm")}'
+    arms = arm("one") + arm("many", runtime="swarm") + arm("code", "local", "swarm")
+    file = f'dataset = "tasks"\njudge = "{MODEL}"\n{arms}'
     status, result = study("--yes", "--budget", "5", file=file)
     assert (status, marks(result)) == (0, ["wrong"] * 3)
     calls = len(server.prompts)

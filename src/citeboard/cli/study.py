@@ -12,7 +12,7 @@ from citeboard.cli.work import Estimate
 from citeboard.records.errors import Error
 
 if TYPE_CHECKING:
-    from citeboard.evaluation.studies.results import Forecast, Study
+    from citeboard.evaluation.studies.results import Forecast
 
 _GATE_STATUS = {"passed": 0, "failed": 1, "unproven": 3}
 
@@ -40,7 +40,7 @@ def study(
             return finish(runner.forecast(), as_json)
         result = runner.run(lambda forecast: _accept(forecast, yes), pin=pin)
     finish(result, as_json)
-    raise typer.Exit(_status(result))
+    raise typer.Exit(_GATE_STATUS[result.gate] if result.gate else int(result.outcome == "incomplete"))
 
 
 def _accept(forecast: "Forecast", yes: bool) -> None:
@@ -50,12 +50,6 @@ def _accept(forecast: "Forecast", yes: bool) -> None:
         render(forecast)
     if not (yes or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
         raise Error(f"Nothing was sent to {', '.join(forecast.recipients)}. To accept the forecast, add --yes.")
-
-
-def _status(result: "Study") -> int:
-    if result.report is None:  # it waits, which a gate must not take for a pass
-        return _GATE_STATUS["unproven"] if result.has_gate else 0
-    return _GATE_STATUS[result.report.gate.state] if result.report.gate else int(result.outcome == "incomplete")
 
 
 COMMANDS: list[Callable[..., None]] = [study]

@@ -16,6 +16,7 @@ from citeboard.evaluation.assignment import Assignment, runs_of, spent
 from citeboard.evaluation.crews import check_crew, take_jobs
 from citeboard.evaluation.files import alone_in, resolved
 from citeboard.evaluation.layout import Layout, Record
+from citeboard.evaluation.notices import Notices
 from citeboard.evaluation.purse import Purse
 from citeboard.evaluation.results import Batch, BatchEstimate, TaskEstimate, TaskRun
 from citeboard.evaluation.sources import Shelf
@@ -36,16 +37,6 @@ _POLL_SECONDS = 0.2
 _opening = threading.Lock()
 
 
-class _Notices(Observer):
-    """The tasks of a batch pass on their notices, and leave the one progress bar to the batch."""
-
-    def __init__(self, observer: Observer) -> None:
-        self._observer = observer
-
-    def notice(self, message: str) -> None:
-        self._observer.notice(message)
-
-
 class Runner:
     """Each task has a board of its own beside its output, unless all are to share `board`."""
 
@@ -64,7 +55,7 @@ class Runner:
         self._crew = choose_crew(chosen.model, chosen.reader, chosen.writer, chosen.reviewer)
         runtime_for(Task("ask"), chosen.runtime)
         self._observer = observer or Observer()
-        self._inner = self._observer if len(self._listed) == 1 else _Notices(self._observer)
+        self._inner = self._observer if len(self._listed) == 1 else Notices(self._observer)
         self._purse = Purse(chosen.budget if is_hosted(self._crew.writer) else None)
         self._working: dict[str, tuple[LabTask, Board]] = {}
         self._done: dict[str, TaskRun] = {}

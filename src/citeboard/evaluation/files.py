@@ -56,13 +56,23 @@ def alone_in(folder: Path) -> Iterator[None]:
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / ".lock").touch()
-    with closing(sqlite3.connect(folder / ".lock", timeout=0, isolation_level=None)) as lock:
+    with closing(sqlite3.connect(folder / ".lock", timeout=0.2, isolation_level=None)) as lock:
         try:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error:
             raise Error(f"Another command is working in {folder}. Wait until it has finished.") from None
         yield
+
+
+def is_in_use(folder: Path) -> bool:
+    """Whether a command is `alone_in` it. Asking keeps out neither that command nor others who ask."""
+    try:
+        with closing(sqlite3.connect(f"{(folder / '.lock').as_uri()}?mode=ro", timeout=0, uri=True)) as lock:
+            lock.execute("PRAGMA schema_version")
+    except sqlite3.Error as failure:
+        return failure.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
 
 
 def resolved(path: str | os.PathLike[str]) -> Path:

@@ -56,7 +56,9 @@ def load_task(listed: Listed, shelf: Shelf | None = None) -> LabTask:
     instructions = _text(fields, "instructions", file) or next(written, "").strip()
     if not instructions:
         raise Error(f"{file} has no instructions. Give them as “instructions”, or in instructions.md beside it.")
-    sources = (shelf or Shelf()).sources(_documents(listed.folder, _text(fields, "docs_dir", file)), listed.folder)
+    sources = (shelf or Shelf()).sources(
+        documents_folder(listed.folder, _text(fields, "docs_dir", file)), listed.folder
+    )
     deliverables = _named(fields.get("deliverables"), file) or deliverables_in(instructions, sources.names)
     title, work_type = _text(fields, "title", file) or listed.id, _text(fields, "work_type", file)
     return LabTask(listed.id, listed.folder, title, instructions, work_type, tuple(deliverables), sources)
@@ -99,7 +101,7 @@ def _id_of(folder: Path, top: Path) -> str:
     return folder.relative_to(root or (folder.parent if folder == top else top)).as_posix()
 
 
-def _documents(folder: Path, docs_dir: str) -> Path:
+def documents_folder(folder: Path, docs_dir: str) -> Path:
     if not docs_dir:
         return resolved(next((folder / name for name in _DOCUMENT_FOLDERS if (folder / name).is_dir()), folder))
     if not (found := resolved(folder / docs_dir.replace("\\", "/"))).is_dir():

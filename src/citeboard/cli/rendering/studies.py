@@ -1,7 +1,7 @@
 """A study's forecast and its result."""
 
 from citeboard.cli.rendering.page import Page, draw
-from citeboard.cli.rendering.tasks import _for_agent, _short
+from citeboard.cli.rendering.tasks import for_agent, short_path
 from citeboard.evaluation.studies.decisions import named
 from citeboard.evaluation.studies.results import Forecast, Study
 from citeboard.evaluation.studies.sections import dollars, sections, summary
@@ -23,7 +23,7 @@ def _forecast(forecast: Forecast, page: Page) -> None:
     spent = f" Spent so far: {dollars(forecast.spent_usd)}." if forecast.spent_usd else ""
     page.line(f"Likely cost: {dollars(forecast.cost_usd)}.{spent} Budget: {budget}.")
     if forecast.recipients:
-        text = f", with text from {named(list(map(_short, forecast.documents)))}," if forecast.documents else ""
+        text = f", with text from {named(list(map(short_path, forecast.documents)))}," if forecast.documents else ""
         page.line((f"The cases{text} would be sent to {', '.join(forecast.recipients)}.", "yellow"))
 
 
@@ -32,7 +32,7 @@ def _study(study: Study, page: Page) -> None:
     page.line((study.title, "bold"))
     if study.report is None:
         page.grid([[one.arm, f"{one.done:,} of {counted(one.total, 'trial')} done"] for one in study.progress])
-        _for_agent(study.next_steps, "go on", page)
+        for_agent(study.next_steps, "go on", page)
         return
     page.line((summary(study.report), "dim"))
     for section in sections(study.report):
@@ -49,4 +49,4 @@ def _study(study: Study, page: Page) -> None:
         page.line("The same command tries the missing trials again. If the budget ran out, raise --budget.")
     if study.cost_usd:
         page.line(f"Spent so far: {dollars(study.cost_usd)}.")
-    page.line("Report: ", (_short(study.files[-1]), "cyan"))
+    page.line("Report: ", (short_path(study.files[-1]), "cyan"))

@@ -21,7 +21,7 @@ def _batch(batch: Batch, page: Page) -> None:
         cost = f"  ${task.usage.cost_usd:.4f}" if task.usage.cost_usd else ""
         page.line((task.task, "bold"), "  ", (state, _STYLES.get(task.outcome, "yellow")), (cost, "dim"))
         for file in task.files:
-            page.line((_short(file), "cyan"), indent=2)
+            page.line((short_path(file), "cyan"), indent=2)
         unread = [line for line in wording.coverage_lines(task) if line.startswith(("Not read", "And "))]
         for line in filter(None, (_why(task), *task.notes, *unread)):
             page.line((line, "yellow"), indent=2)
@@ -31,7 +31,7 @@ def _batch(batch: Batch, page: Page) -> None:
     page.line(f"{counted(len(batch.tasks), 'task')}: {outcomes}.{cost}")
     if any(task.model == "local" and task.files for task in batch.tasks):
         page.line(("No model was named, so the files hold findings and extracts only. Name one with --model.", "dim"))
-    _for_agent(batch.next_steps, "write the files", page)
+    for_agent(batch.next_steps, "write the files", page)
 
 
 def _why(task: TaskRun) -> str:
@@ -40,11 +40,11 @@ def _why(task: TaskRun) -> str:
     return "" if task.outcome == "waiting" else wording.outcome_line(task) if task.run else task.reason or ""
 
 
-def _short(file: str) -> str:
+def short_path(file: str) -> str:
     return str(Path(file).relative_to(Path.cwd())) if Path(file).is_relative_to(Path.cwd()) else file
 
 
-def _for_agent(steps: Sequence[str], then: str, page: Page) -> None:
+def for_agent(steps: Sequence[str], then: str, page: Page) -> None:
     if steps:
         page.heading("Jobs wait for an agent. Take them with")
         for step in steps:
@@ -102,7 +102,7 @@ def _scores(scores: Scores, page: Page) -> None:
         page.line((f"Judged by {scores.tasks[0].judge_model}{cost}. Each task's scores.json has the reasons.", "dim"))
     for problem in scores.problems:
         page.line((problem, "yellow"))
-    _for_agent(scores.next_steps, "get the scores", page)
+    for_agent(scores.next_steps, "get the scores", page)
 
 
 def _told(result: CriterionResult) -> str:

@@ -1,22 +1,23 @@
 """The folder of a study's results: its versions, its frozen reports, and where it stands."""
 
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from citeboard.evaluation.files import alone_in, read_object, write_object, writing
-from citeboard.evaluation.studies.results import Report, Standing, Studies, Study
+from citeboard.evaluation.files import is_in_use, read_object, write_object, writing
+from citeboard.evaluation.studies.results import Report, Standing, Studies
 from citeboard.records.errors import Error
+from citeboard.settings import Settings
 from citeboard.store.journal import timestamp
-from citeboard.store.location import Place
+from citeboard.store.location import place_of
 
 _STANDING, _PLAN = "study.json", "plan.json"
 
 
-def studies_folder(board: Place) -> Path:
+def studies_folder(chosen: Settings) -> Path:
     """Beside the board and not in it: a study keeps copies of documents, which a purge of the board would not reach."""
+    board = place_of(chosen.board)
     return board.with_name(f"{board.name}-studies") if isinstance(board, Path) else Path.cwd() / ".citeboard-studies"
 
 
@@ -53,30 +54,28 @@ def note(folder: Path, standing: Standing) -> None:
     write_object(folder / _STANDING, standing.model_dump(mode="json", include=set(Standing.model_fields)))
 
 
-def list_studies(board: Place) -> Studies:
-    found = filter(None, (_standing(file.parent) for file in studies_folder(board).glob(f"*/{_STANDING}")))
+def list_studies(studies: Path) -> Studies:
+    found = filter(None, (_standing(file.parent) for file in studies.glob(f"*/{_STANDING}")))
     return Studies(studies=sorted(found, key=lambda one: one.updated, reverse=True))
 
 
-def find_study(board: Place, name: str) -> Study | None:
-    """With its latest report."""
-    standing = next((one for one in list_studies(board).studies if one.study == name), None)
-    if standing is None or not standing.files:
-        return standing and Study(**dict(standing))
-    file = studies_folder(board) / name / f"v{standing.version}" / Path(standing.files[0]).name
+def latest_report(studies: Path, name: str) -> Report:
+    standing = next((one for one in list_studies(studies).studies if one.study == name and one.files), None)
+    if standing is None:
+        raise Error(f"No study called {name} has a report. Run it to its end with `citeboard study`.")
+    file = studies / name / f"v{standing.version}" / Path(standing.files[0]).name
     try:
-        report = Report.model_validate(read_object(file))
+        return Report.model_validate(read_object(file))
     except ValidationError:
         raise Error(f"{file} is not a report. Run the study again.") from None
-    return Study(**dict(standing), report=report, has_gate=report.gate is not None)
 
 
 def _standing(folder: Path) -> Standing | None:
+    was_in_use = is_in_use(folder)  # asked on both sides of the reading, as its command may begin or end meanwhile
     try:
         standing = Standing.model_validate(read_object(folder / _STANDING) | {"study": folder.name})
     except (Error, ValidationError):
         return None
-    if standing.outcome == "running":
-        with suppress(Error), alone_in(folder):  # the lock is free, so its command is gone
-            standing.outcome = "paused"
+    if standing.outcome == "running" and not (was_in_use or is_in_use(folder)):
+        standing.outcome = "paused"
     return standing

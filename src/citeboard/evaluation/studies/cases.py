@@ -15,7 +15,7 @@ from citeboard.evaluation.studies.corpora import Corpora, Corpus
 from citeboard.evaluation.studies.design import Design, Scorer, checked_scorer
 from citeboard.evaluation.studies.rows import Row, column, read_rows
 from citeboard.evaluation.studies.scorers import Evidence, Key, check_key, folded
-from citeboard.evaluation.tasks import _documents, list_tasks, load_task
+from citeboard.evaluation.tasks import documents_folder, list_tasks, load_task
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
 from citeboard.records.runs import Task
@@ -87,7 +87,7 @@ def _tasks(path: Path, design: Design, corpora: Corpora) -> Iterator[Case]:
         raise Error(f"The tasks in {path} can be scored only by their rubrics. Leave “scorers” out.")
     for listed in list_tasks(path):
         task = load_task(listed, corpora.shelf)
-        origin = _documents(task.folder, str(read_object(task.folder / TASK_FILE).get("docs_dir") or "").strip())
+        origin = documents_folder(task.folder, str(read_object(task.folder / TASK_FILE).get("docs_dir") or "").strip())
         prompt = Prompt(task.instructions, corpora.of((origin,)), task.deliverables)
         key = Key(("rubric",), rubric=load_rubric(task.folder), pass_mark=design.pass_mark)
         yield Case(task.id, prompt, key, {"work type": task.work_type})

@@ -11,6 +11,7 @@ from citeboard.records.runs import Effort
 # "unanswered" is the worker's own failure, and scores nothing. "missing" is not its fault, and is left out.
 Mark = Literal["right", "wrong", "unanswered", "missing"]
 Verdict = Literal["better", "worse", "equivalent", "inconclusive", "indeterminate"]
+GateState = Literal["passed", "failed", "unproven"]
 Role = Literal["reader", "writer", "reviewer", "all"]
 
 
@@ -98,7 +99,7 @@ class Cheapest(Result):
 
 
 class Gate(Result):
-    state: Literal["passed", "failed", "unproven"]
+    state: GateState
     rule: Rule
     reason: str
     comparison: Comparison | None
@@ -140,6 +141,7 @@ class Standing(Result):
     updated: str
     progress: list[Progress]
     cost_usd: float  # of all its versions, judging included
+    gate: GateState | None = None  # null without a gate, and when its baseline is being pinned
     problems: list[str] = Field(default=[])
     next_steps: list[str] = Field(default=[])
     files: list[str] = Field(default=[])  # the frozen report, as JSON and HTML
@@ -147,7 +149,6 @@ class Standing(Result):
 
 class Study(Standing):
     report: Report | None = None  # null until nothing waits
-    has_gate: bool = False
 
 
 class Studies(Result):

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from citeboard import settings
 from citeboard.board import Board
 from citeboard.board.wiring import Location, RunOptions
-from citeboard.evaluation.batch import _Notices
 from citeboard.evaluation.crews import check_crew, take_jobs
 from citeboard.evaluation.files import alone_in, resolved, writing
+from citeboard.evaluation.notices import Notices
 from citeboard.evaluation.purse import Purse
 from citeboard.evaluation.studies import analysis, archive, baselines, forecasting, grading, reporting
 from citeboard.evaluation.studies.plan import Plan, Slot
@@ -46,9 +46,9 @@ class Runner:
         self._observer, path = observer or Observer(), resolved(file)
         board = None if board is None else str(board)
         self._settings = settings.load(board=board, model="local", budget=budget, concurrency=concurrency)
-        self._folder = archive.studies_folder(place_of(self._settings.board)) / (path.stem.strip(". ") or "study")
+        self._folder = archive.studies_folder(self._settings) / (path.stem.strip(". ") or "study")
         self._plan = Plan(path, self._folder.parent, self._settings, self._observer)
-        self._slots, self._bench = list(self._plan.slots()), Bench(self._folder, _Notices(self._observer))
+        self._slots, self._bench = list(self._plan.slots()), Bench(self._folder, Notices(self._observer))
         self._purse = Purse(self._settings.budget)
         self._attempts: dict[str, Attempt] = {}  # by the slot's key
         self._ungraded: dict[str, Attempt] = {}  # and why
@@ -180,7 +180,7 @@ class Runner:
         if not (slots and (judge := self._plan.judge)):
             return
         faults = 0
-        with Board(self._folder / grading.BOARD, _observer=_Notices(self._observer)) as board:
+        with Board(self._folder / grading.BOARD, _observer=Notices(self._observer)) as board:
             for at, slot in enumerate(slots, 1):
                 assert slot.case.key.rubric
                 total = self._settings.budget
@@ -209,7 +209,6 @@ class Runner:
             updated=timestamp(time.time()),
             progress=[Progress(arm=arm, done=len(done), total=total) for arm, done in self._done.items()],
             cost_usd=self._purse.spent / NANO,
-            has_gate=plan.design.gate is not None,
         )
 
     def _tell(self) -> None:
@@ -222,11 +221,13 @@ class Runner:
         waiting += [grading.BOARD for graded in self._ungraded.values() if graded.state == "waiting"]
         if waiting:
             study.outcome = "waiting"
+            study.gate = "unproven" if self._plan.design.gate and not pin else None  # or CI would take it for a pass
             study.next_steps = [take_jobs(self._folder / board) for board in dict.fromkeys(waiting)]
             return study
         trials = list(map(self._marked, self._slots))
         report = reporting.draw_up(self._plan, self._version, trials, self._settings.prices, with_gate=not pin)
         study.report, files = archive.freeze(self._folder, report)
+        study.gate = report.gate.state if report.gate else None
         missing = Counter(trial.reason for trial in trials if trial.mark == "missing")
         study.problems = [f"{counted(count, 'trial')} missing: {reason}" for reason, count in missing.most_common()]
         study.outcome, study.files = "incomplete" if missing else "completed", list(map(str, files))

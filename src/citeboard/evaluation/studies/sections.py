@@ -28,13 +28,19 @@ def sections(report: Report) -> list[Section]:
     return [section for make in makers for section in make(report)]
 
 
-def as_html(report: Report) -> str:
-    parts = [charts.paragraph(summary(report))]
+def parts(report: Report) -> Iterator[Html]:
+    yield charts.paragraph(summary(report))
     for section in sections(report):
-        parts += [charts.heading(section.title), *map(charts.paragraph, section.notes)]
-        parts += [section.chart] if section.chart else []
-        parts += [charts.table(section.headers, section.rows)] if section.rows else []
-    return charts.page(report.title, *parts)
+        yield charts.heading(section.title)
+        yield from map(charts.paragraph, section.notes)
+        if section.chart:
+            yield section.chart
+        if section.rows:
+            yield charts.table(section.headers, section.rows)
+
+
+def as_html(report: Report) -> str:
+    return charts.page(report.title, *parts(report))
 
 
 def summary(report: Report) -> str:

@@ -1,6 +1,6 @@
 """The API, a module for each subject. To add one, write a module with a `router` and list it here."""
 
-from citeboard.web.routes import board, documents, entries, laboratory, runs, workers
+from citeboard.web.routes import board, documents, entries, laboratory, runs, studies, workers
 
 ROUTERS = [
     documents.router,
@@ -8,5 +8,6 @@ ROUTERS = [
     entries.router,
     board.router,
     workers.router,
+    studies.router,
     laboratory.router,
 ]

@@ -1,28 +1,17 @@
-"""The laboratory's reports. They go as trees of elements, since the page may parse no markup."""
+"""The laboratory's reports."""
 
 from typing import Annotated, Any
-from xml.etree import ElementTree
 
 from fastapi import APIRouter, HTTPException, Query
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from citeboard.records.errors import Error
 from citeboard.simulation import reports, scenarios, simulate
 from citeboard.simulation.results import Scenarios
 from citeboard.web.routes.common import MOST
+from citeboard.web.routes.reports import Report, as_trees
 
 router = APIRouter(tags=["Laboratory"])
-
-
-class Element(BaseModel):
-    tag: str
-    attributes: dict[str, str]
-    children: list["Element | str"]
-
-
-class Report(BaseModel):
-    title: str
-    parts: list[Element]
 
 
 @router.get("/laboratory")
@@ -50,13 +39,4 @@ def draw_report(result: dict[str, Any]) -> Report:
 
 
 def _report(result: reports.Reportable) -> Report:
-    return Report(
-        title=reports.title(result), parts=[_tree(ElementTree.fromstring(part)) for part in reports.parts(result)]
-    )
-
-
-def _tree(element: ElementTree.Element) -> Element:
-    inside: list[Element | str | None] = [element.text]
-    for child in element:
-        inside += [_tree(child), child.tail]
-    return Element(tag=element.tag.rpartition("}")[2], attributes=element.attrib, children=list(filter(None, inside)))
+    return as_trees(reports.title(result), reports.parts(result))

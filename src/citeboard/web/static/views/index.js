@@ -12,6 +12,7 @@ import laboratory from "./laboratory.js";
 import operations from "./operations.js";
 import review from "./review.js";
 import run from "./run.js";
+import studies from "./studies.js";
 import workers from "./workers.js";
 
-export const VIEWS = [documents, ask, review, board, operations, workers, laboratory, run, entry, api];
+export const VIEWS = [documents, ask, review, board, operations, workers, studies, laboratory, run, entry, api];

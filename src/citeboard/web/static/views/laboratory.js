@@ -2,10 +2,8 @@ import { get, post } from "../parts/api.js";
 import { button, fill, grid, h, prose } from "../parts/dom.js";
 import { words } from "../parts/format.js";
 import { banner } from "../parts/notices.js";
+import { report } from "../parts/report.js";
 import { operationsHead } from "./operations.js";
-
-const SVG = "http://www.w3.org/2000/svg";
-const LOOKS = { table: "list", div: "scrolls" };
 
 export default { path: "laboratory", label: "Laboratory", section: "operations", wide: true, show };
 
@@ -13,7 +11,7 @@ function show({ root, args: [scenario], query }) {
   const body = h("div");
   fill(root, operationsHead("#/laboratory"), body);
   const refuse = (refusal) => fill(body, banner("bad", prose(refusal.message)));
-  const draw = ({ title, parts }) => fill(body, h("h2.large", title), h("div.report", parts.map((part) => built(part))));
+  const draw = ({ title, parts }) => fill(body, h("h2.large", title), report(parts));
   if (scenario) {
     fill(body, h("p.muted", { role: "status" }, "Simulating…"));
     return get(`/api/laboratory/${encodeURIComponent(scenario)}`, { seed: query.get("seed") }).then(draw, refuse);
@@ -24,14 +22,4 @@ function show({ root, args: [scenario], query }) {
     h("div.row.tools", h("p.muted", prose("Simulated agents under the same levers as your runs. For a `sweep`, a `redteam` or a scenario of your own, open what it printed with `--json`.")),
       h("span.spacer"), button("Open a result…", () => picker.click()), picker),
     grid(["Scenario", "What it shows"], scenarios.map(({ name, description }) => [h("a.whole", { href: `#/laboratory/${name}` }, words(name)), description]))), refuse);
-}
-
-function built(part, isInChart = false) {
-  if (typeof part === "string") return part;
-  const { tag, attributes, children } = part;
-  isInChart ||= tag === "svg";
-  const element = isInChart ? document.createElementNS(SVG, tag) : h(`${tag}.${LOOKS[tag] ?? ""}`);
-  for (const [name, value] of Object.entries(attributes)) if (isInChart || !LOOKS[tag]) element.setAttribute(name, value);
-  element.append(...children.map((child) => built(child, isInChart)));
-  return element;
 }

@@ -7,7 +7,7 @@ import { byline, outcomePill } from "../parts/runs.js";
 
 const AT_ONCE = 200;
 const STATES = { ok: ["Ready", "good"], warning: ["Lacking", "warn"], failed: ["Failed", "bad"] };
-const TABS = [["#/operations", "Runs"], ["#/workers", "Workers"], ["#/laboratory", "Laboratory"], ["#/operations/readiness", "Readiness"], ["#/api", "API"]];
+const TABS = [["#/operations", "Runs"], ["#/workers", "Workers"], ["#/studies", "Studies"], ["#/laboratory", "Laboratory"], ["#/operations/readiness", "Readiness"], ["#/api", "API"]];
 
 export default { path: "operations", label: "Operations", wide: true, show };
 
