@@ -25,7 +25,7 @@ from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.runs import NANO
 from citeboard.store.journal import timestamp
-from citeboard.store.location import DATABASE_FILE, place_of
+from citeboard.store.location import DATABASE_FILE
 from citeboard.workers.crew import choose_crew, is_hosted
 
 _AT_ONCE = 4  # trials

@@ -97,7 +97,7 @@ def _arms(report: Report) -> Iterator[Section]:
 
 
 def _differences(report: Report) -> Iterator[Section]:
-    found = [*report.comparisons, *filter(None, [report.gate and report.gate.comparison])]
+    found = report.comparisons + ([report.gate.comparison] if report.gate and report.gate.comparison else [])
     rows = [
         [
             f"{one.arm} − {one.against}",

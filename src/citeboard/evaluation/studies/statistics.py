@@ -48,7 +48,7 @@ def score_interval(differences: Sequence[Fraction], alpha: float = ALPHA) -> Bou
 
     Parts of a success are pooled into whole ones. That keeps the mean, and can only overstate the variance.
     """
-    gains, losses = (float(sum(max(sign * one, 0) for one in differences)) for sign in (1, -1))
+    gains, losses = (float(sum(abs(one) for one in differences if sign * one > 0)) for sign in (1, -1))
     z, count = NormalDist().inv_cdf(1 - alpha / 2), len(differences)
     return _lowest(gains, losses, count, z), -_lowest(losses, gains, count, z)
 
