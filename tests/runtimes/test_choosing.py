@@ -15,6 +15,7 @@ def test_with_no_documents_the_first_claim_is_the_answer_and_is_marked(agent, ru
     answer = agent.ask(runtime, "What is six times seven?")
     (claim,) = answer.claims
     assert (answer.outcome, claim.text, claim.basis, claim.verified) == ("completed", "42", "outside", False)
+    assert [worker.invented for worker in agent.board.workers().workers] == [0]
     assert "no documents" in answer.coverage.stopped and "Not from the documents" in answer.answer
 
 

@@ -130,6 +130,15 @@ def test_a_providers_fault_is_no_wrong_answer_and_is_tried_again(study, server):
 
 
 @pytest.mark.slow
+def test_a_worker_that_invents_is_wrong_on_every_case_and_not_frozen_out_of_them(study, server):
+    write(Path("documents"), "lease.txt", LEASE)
+    server.script(drafted({"text": "The rent is $9,876.", "passages": [1]}))
+    cases = [RENT | {"question": f"What is the rent of unit {n}?"} for n in range(8)]
+    status, result = study("--yes", file=f'scorers = "numeric"\n{arm("a")}', cases=cases)
+    assert (status, marks(result)) == (0, ["wrong"] * 8)
+
+
+@pytest.mark.slow
 def test_a_folder_of_tasks_is_judged_by_its_rubrics(study, server):
     Path("tasks/rent/documents").mkdir(parents=True)
     write(Path("tasks/rent/documents"), "lease.txt", LEASE)

@@ -1,6 +1,7 @@
 """Does trials on their boards, and keeps what came of each. It is never given what they are scored by."""
 
 import threading
+from collections.abc import Set
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Literal
@@ -22,7 +23,8 @@ from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import Answer, Estimate, Run
 from citeboard.records.runs import NANO
-from citeboard.store import jobs, runs
+from citeboard.store import conduct, jobs, runs
+from citeboard.store.watch import watching
 from citeboard.workers.requests import LOCAL
 
 _OWN_FAULTS = ("rounds", "stalled", "deadline", "unreadable", "cut_off")  # any other end is not the worker's doing
@@ -138,6 +140,7 @@ class Bench:
                 with ExitStack() as unless_ready:
                     board = unless_ready.enter_context(Board(self._folder / slot.board, _observer=self._observer))
                     board._wiring.views.models = slot.setup.models
+                    _trust(board, slot.setup.crew.workers - {LOCAL})
                     if paths:
                         self._read(board, paths)
                     unless_ready.pop_all()
@@ -151,6 +154,15 @@ class Bench:
             self._observer.notice(f"{one.name} was not read. {one.reason}")
         if len(unread) == len(reports):
             raise Error("None of the case's documents could be read.")
+
+
+def _trust(board: Board, workers: Set[str]) -> None:
+    """Or a worker that invents would be frozen, and its later cases left out or done by another."""
+    with board._store.write() as tx:
+        with watching(board._store, tx.db) as watch:
+            untrusted = workers - watch.trusted
+        for worker in sorted(untrusted):
+            conduct.release(tx, worker, "A study tries it on every case.", was_frozen=False, trusted=True)
 
 
 def _attempt(run: Run, *, has_answer: bool) -> Attempt:

@@ -35,7 +35,8 @@ def claims_in(request: Request[Any], reply: Reply) -> list[Claim]:
     """Every part of a reply that has a place for citations."""
     if sources_of(request) is None:
         return []
-    return list(_claims(request, reply.model_dump(), getattr(request, "form", "") == "draft"))
+    has_no_documents = getattr(getattr(request, "dossier", None), "is_outside", False)
+    return list(_claims(request, reply.model_dump(), has_no_documents or getattr(request, "form", "") == "draft"))
 
 
 def decisions_in(request: Request[Any], reply: Reply) -> dict[str, str]:

@@ -98,7 +98,7 @@ def _change(store: Store, db: Connection, run: StoredRun, round: StoredRound | N
             ("reassigned", worker, f"{worker} is frozen, so {best} does its jobs in run {run.name}. {reason}")
             for worker, reason in frozen.items()
         ]
-        for worker in free if round is None else ():
+        for worker in (one for one in free if round is None and one not in watch.trusted):
             ours, theirs = watch.reliability(worker), watch.reliability(best)
             if watch.jobs[worker] >= _ENOUGH_JOBS and ours < min(_UNRELIABLE, theirs - _CLEARLY_BETTER):
                 reason = f"The reliability of {worker} is {ours:.2f}, so {best} does its jobs in run {run.name}."
