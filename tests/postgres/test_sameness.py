@@ -96,6 +96,13 @@ def test_any_text_comes_back_and_sorts_by_code_point(stores):
         assert db.scalars(select(TOPIC).order_by(schema.entries.c.serial)).all() == labels
 
 
+def test_no_column_is_narrow_or_sorted_for_people(board, board_location):
+    odd = """SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = current_schema()
+        AND table_name = ANY(%s) AND (data_type = 'integer' OR data_type = 'text' AND collation_name IS NULL)"""
+    with connected(board_location) as db:
+        assert db.execute(odd, [list(map(str, schema.metadata.tables))]).fetchall() == []
+
+
 def test_vectors_are_pgvectors_and_come_back_bit_for_bit(board, board_location, room):
     board.add([write(room, "lease.txt", LEASE)])
     with board._store.read() as db:
@@ -142,6 +149,7 @@ def test_a_board_goes_to_postgres_and_back_whole(board_location, tmp_path):
             told = [(what_it_says(one), one.search("monthly rent")) for one in (original, served, back)]
         for said, _ in told:
             del said["status"]["position"], said["history"]["until"]  # each has noted where it was copied
+            del said["status"]["activity"], said["history"]["activity"]
         assert told[0][0] == told[1][0] == told[2][0]
         assert told[0][1].hits and told[0][1] == told[1][1] == told[2][1]
         assert f"The board {there['target']}" in original.remove("lease.txt", purge=True).out_of_reach

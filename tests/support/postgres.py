@@ -28,21 +28,21 @@ def fresh_board(server: str | None = SHARED) -> str:
 class Postgres:
     """A server of the test's own. It keeps its port and its data from `kill` to `start`."""
 
-    def __init__(self):
+    def __init__(self, user="citeboard"):
         if not shutil.which("initdb"):
             pytest.fail("This test needs Postgres. Run it through .ci/services.")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.password = secrets.token_hex(12)
-        self.url = f"postgresql://citeboard:{self.password}@127.0.0.1:{self.port}/postgres"
-        self._process = None
+        self.url = f"postgresql://{user}:{self.password}@127.0.0.1:{self.port}/postgres"
+        self._user, self._process = user, None
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="postgres-"))
         (self.folder / "password").write_text(self.password)
         if _OWNER:
             shutil.chown(self.folder, _OWNER)
-        initdb = "initdb -D data -U citeboard --pwfile password -A scram-sha-256 -E UTF8 --locale C --no-sync"
+        initdb = f"initdb -D data -U {self._user} --pwfile password -A scram-sha-256 -E UTF8 --locale C --no-sync"
         subprocess.run(initdb.split(), cwd=self.folder, user=_OWNER, check=True, stdout=subprocess.DEVNULL)
         self.start()
         return self
@@ -58,7 +58,7 @@ class Postgres:
         """Returns once it has recovered and takes connections."""
         # Only the server is ever killed, not the machine, so what it wrote need not be forced to the disk.
         command = f"postgres -D data -h 127.0.0.1 -p {self.port} -c fsync=off -c unix_socket_directories="
-        ready = f"pg_isready -q -h 127.0.0.1 -p {self.port} -U citeboard -d postgres"
+        ready = f"pg_isready -q -h 127.0.0.1 -p {self.port} -U {self._user} -d postgres"
         with (self.folder / "log").open("ab") as log:
             self._process = subprocess.Popen(command.split(), cwd=self.folder, user=_OWNER, stdout=log, stderr=log)
         patience = time.monotonic() + 60

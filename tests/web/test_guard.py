@@ -1,4 +1,5 @@
 import socket
+import sys
 
 import httpx
 import pytest
@@ -7,9 +8,9 @@ import citeboard
 from citeboard.board.workspace import Workspace
 from citeboard.documents import limits
 from citeboard.web.server import Server
-from tests.support.rooms import LEASE, write
+from tests.support.rooms import LEASE, run, write
 from tests.support.stored import stored_bytes
-from tests.support.workspace import serving
+from tests.support.workspace import serve_command, serving
 
 
 def test_no_route_answers_without_the_token(api):
@@ -77,3 +78,14 @@ def test_the_token_outlives_a_restart_and_is_not_in_the_board(tmp_path, board_lo
     with serving(board_location) as second:
         assert second.token == first.token
     assert first.token.encode() not in stored_bytes(board_location)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, loopback has one address.")
+def test_behind_a_forwarded_port_the_host_and_token_are_still_checked(board_location):
+    with serve_command(board_location, "--listen", "127.0.0.2", "--port", 0) as printed:
+        inner = httpx.URL(printed.origin).copy_with(host="127.0.0.2", path="/api/runs")
+        token, host = {"Authorization": f"Bearer {printed.token}"}, {"Host": "127.0.0.1:8737"}
+        replies = [httpx.get(inner, headers=headers, trust_env=False) for headers in (token | host, token, host)]
+        assert [reply.status_code for reply in replies] == [200, 403, 401]
+    assert "IPv4" in run("serve", "--listen", "everywhere", "--board", board_location).stderr

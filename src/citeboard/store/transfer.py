@@ -30,6 +30,8 @@ def transfer(source: Store, target: Store, observer: Observer, *, replace: bool 
             raise Error(f"There is a board at {target.location} already, and it was left as it is. Name a new place.")
         for done, table in enumerate(tables, 1):
             new.execute(table.delete())
+            if table is schema.transit:  # it belongs to the source's workers
+                continue
             sent, arrived = hashlib.sha256(), hashlib.sha256()
             for rows in _batches(old, table):
                 new.execute(table.insert(), [row._asdict() for row in rows])

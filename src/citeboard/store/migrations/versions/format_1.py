@@ -416,8 +416,8 @@ def _create_tables() -> None:
     )
     op.create_table(
         "transit",
-        sa.Column("shelf", sa.Text(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("shelf", _TEXT, nullable=False),
+        sa.Column("key", _TEXT, nullable=False),
         sa.Column("expires", sa.Float(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("shelf", "key"),
