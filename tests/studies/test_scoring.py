@@ -23,6 +23,7 @@ def loaded(data, top="", arm=ARM):
     ("scorer", "expected", "line", "is_right"),
     [
         ("exact", "Lisbon", " “LISBON”. ", True),
+        ("exact", "Sa\u0303o Paulo", "São Paulo", True),
         ("exact", "5", "-5", False),
         ("exact", "15", "1.5", False),
         ("contains", "New York", "It is under new  york law.", True),

@@ -109,7 +109,8 @@ def _verified_copy(file: Path, scratch: Path, observer: Observer) -> Store:
     except Error as failure:
         raise Error(f"{refusal}. {str(failure).replace(str(scratch), str(file))}") from failure
     if problems:
-        raise Error(f"{refusal}. {problems[0]} Use another backup.")
+        remedy = "Use another backup." if is_database else "If its keys were sorted, use the file as it was exported."
+        raise Error(f"{refusal}. {problems[0]} {remedy}")
     return Store(scratch)
 
 

@@ -1,6 +1,7 @@
 """The scorers that need no judge. They read an answer's first line, so that saying more never helps."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from fractions import Fraction
@@ -61,7 +62,10 @@ def check_key(key: Key, place: str) -> None:
             raise Error(f"{place} has no “{name}” for the {scorer} scorer. Give it, or expect not_found.")
         for expected in key.expected:
             if scorer == "numeric" and (len(found := _figures(expected)) != 1 or found[0].ambiguous):
-                raise Error(f"{place} expects “{expected}”, which is not one clear figure. Write it as 1234.5, say.")
+                raise Error(
+                    f"{place} expects “{expected}”, which is not one clear figure or date. "
+                    "Write it like 1234.5 or 9 May 2025."
+                )
             if scorer == "choice" and not _chosen(expected, key.choices):
                 raise Error(f"{place} expects “{expected}”, which is none of its choices. Give the letter.")
 
@@ -78,7 +82,7 @@ def passes(scorer: Scorer, key: Key, question: str, reply: Reply) -> bool:
 
 def folded(text: str) -> str:
     """Signs and decimal marks stay: -5 is not 5, nor 1.5 15."""
-    return " ".join(fold(text).split()).lstrip("\"'* ").rstrip("\"'*.! ")
+    return " ".join(_fold(text).split()).lstrip("\"'* ").rstrip("\"'*.! ")
 
 
 def _matches(scorer: Scorer, key: Key, expected: str, question: str, line: str) -> bool:
@@ -138,4 +142,8 @@ def _share_cited(evidence: Evidence, citations: Sequence[Evidence]) -> float:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
+    return re.findall(r"[^\W_]+", _fold(text))
+
+
+def _fold(text: str) -> str:
+    return fold(unicodedata.normalize("NFC", text))

@@ -47,7 +47,7 @@ def summary(report: Report) -> str:
     judge = f", judged by {report.judge}" if report.judge else ""
     return (
         f"Version {report.version}: {counted(report.cases, 'case')}, {counted(len(report.arms), 'arm')}, "
-        f"{counted(report.repetitions, 'repetition')}. Scored by {' and '.join(report.scorers)}{judge}."
+        f"{counted(report.repetitions, 'repetition')}. Scored by {', '.join(report.scorers)}{judge}."
     )
 
 
@@ -91,7 +91,7 @@ def _arms(report: Report) -> Iterator[Section]:
         for arm in report.arms
     ]
     bars = [Interval(arm.name, arm.success, *(arm.interval or ())) for arm in report.arms]
-    chart = charts.interval_chart("Success, with 95% intervals", bars, "Share of cases", percent=True)
+    chart = charts.interval_chart("Each arm, with its 95% interval", bars, "Share of cases", percent=True)
     headers = ["Arm", "Success", "95% interval", "Right", "Wrong", "Unanswered", "Missing"]
     yield Section("Success", (), headers, rows, chart)
 
@@ -111,7 +111,7 @@ def _differences(report: Report) -> Iterator[Section]:
         for one, row in zip(found, rows, strict=True)
         if one.interval and one.difference is not None
     ]
-    chart = charts.interval_chart("Paired differences, with 95% intervals", bars, "Points") if bars else None
+    chart = charts.interval_chart("Each difference, with its 95% interval", bars, "Points") if bars else None
     headers = ["Arms", "Pairs", "Gained", "Lost", "Points", "95% interval", "p", "Holm", "Verdict"]
     if rows:
         yield Section("Paired differences", (), headers, rows, chart)
@@ -120,7 +120,7 @@ def _differences(report: Report) -> Iterator[Section]:
 def _costs(report: Report) -> Iterator[Section]:
     rows = [
         [
-            *(arm.name, _workers(arm), f"{arm.calls:,}", dollars(arm.cost_usd)),
+            *(arm.name, _workers(arm, report.arms), f"{arm.calls:,}", dollars(arm.cost_usd)),
             *(_NOTHING if one is None else dollars(one) for one in (arm.cost_per_case_usd, arm.cost_per_success_usd)),
         ]
         for arm in report.arms
@@ -136,9 +136,10 @@ def _costs(report: Report) -> Iterator[Section]:
     yield Section("Cost", (), headers, rows, None if is_free else chart, is_detail=is_free)
 
 
-def _workers(arm: ArmResult) -> str:
+def _workers(arm: ArmResult, arms: Sequence[ArmResult]) -> str:
     models = " + ".join(dict.fromkeys(filter(None, (arm.reader, arm.writer, arm.reviewer))))
-    return ", ".join(filter(None, (models, arm.runtime, arm.effort, "keywords only" * (arm.retrieval == "keywords"))))
+    is_plainer = arm.retrieval == "keywords" and any(other.retrieval != "keywords" for other in arms)
+    return ", ".join(filter(None, (models, arm.runtime, arm.effort, "keywords only" * is_plainer)))
 
 
 def _slices(report: Report) -> Iterator[Section]:
