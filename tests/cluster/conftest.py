@@ -1,4 +1,7 @@
 import secrets
+import threading
+from concurrent.futures import Future
+from contextlib import ExitStack
 
 import pytest
 
@@ -51,3 +54,35 @@ def matter(board, room):
     write(room, "lease.txt", LEASE)
     board.add([room])
     return room
+
+
+@pytest.fixture
+def background():
+    """Runs a call beside the test. Its thread is a daemon, so that a test which fails does not wait for it."""
+
+    def start(function, *arguments, **named):
+        def run():
+            try:
+                future.set_result(function(*arguments, **named))
+            except BaseException as failure:
+                future.set_exception(failure)
+
+        future = Future()
+        threading.Thread(target=run, daemon=True).start()
+        return future
+
+    return start
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """Makes a board with workers and a model server of its own, which a test may harm."""
+
+    def make(board=None, temporal=None):
+        server = stack.enter_context(ModelServer())
+        where = board or fresh_board(), temporal or shared_temporal()
+        workers = stack.enter_context(Workers(*where, tmp_path, server.environment()))
+        return stack.enter_context(citeboard.open(workers.board, temporal=workers.temporal)), workers, server
+
+    with ExitStack() as stack:
+        yield make

@@ -1,14 +1,20 @@
 """Real Temporal servers, and real worker processes."""
 
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
+import sys
+import threading
 import time
+from collections import Counter, defaultdict
 
 import pytest
 
+from citeboard.remote.connection import in_background
+from citeboard.store import schema
 from tests.support.rooms import COMMAND
 
 # Read on import, since each test's environment is cleared.
@@ -97,3 +103,70 @@ class Workers:
 
     def log(self):
         return "".join(log.read_text() for log in self._logs)
+
+
+def patched(code):
+    """The command, in a process where this has run first."""
+    return [sys.executable, "-c", f"{code}\nfrom citeboard.cli import main\nmain()"]
+
+
+def histories(board):
+    """Every history of the board's workflows, by workflow id. A run's are in order."""
+    cluster = board._wiring.cluster
+    client, start = cluster.connect(), "-".join(filter(None, [cluster.queue, cluster.sibling]))
+
+    async def fetch():
+        listed = [one async for one in client.list_workflows(f"WorkflowId STARTS_WITH '{start}-'")]
+        found = defaultdict(list)
+        for one in sorted(listed, key=lambda one: one.start_time):
+            history = await client.get_workflow_handle(one.id, run_id=one.run_id).fetch_history()
+            found[one.id.removeprefix(f"{start}-")].append(history.events)
+        return found
+
+    return in_background(fetch()).result()
+
+
+def calls(board):
+    with board._store.read() as db:
+        return db.execute(schema.calls.select().order_by(schema.calls.c.id)).all()
+
+
+def in_transit(board):
+    with board._store.read() as db:
+        return Counter(row.shelf for row in db.execute(schema.transit.select()))
+
+
+FEE = "What is the fee?"
+
+
+def fee_row(prompt):
+    """Fills a table's row for one of the orders of `governed.furnish`."""
+    return {"cells": [{"column": 1, "state": "found", "value": re.search(r"\$\d{4}", prompt)[0], "passages": [1]}]}
+
+
+def fees(table):
+    return sorted(row.cells[0].value for row in table.rows)
+
+
+def every_fee(orders):
+    return [f"${1100 + 7 * number}" for number in range(orders)]
+
+
+class Gate:
+    """A script that holds back `held` replies, after the first `free`, until it is opened."""
+
+    def __init__(self, free, held, script=fee_row):
+        self.free, self.held, self.opened = [], [], threading.Event()
+        self._limits, self._script, self._lock = (free, held), script, threading.Lock()
+
+    def __call__(self, prompt):
+        with self._lock:
+            room = [one for one, most in zip((self.free, self.held), self._limits, strict=True) if len(one) < most]
+            if room:
+                room[0].append(prompt)
+        if room and room[0] is self.held:
+            self.opened.wait(120)
+        return self._script(prompt)
+
+    def await_full(self):
+        wait_until(lambda: len(self.held) == self._limits[1])

@@ -4,12 +4,12 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from citeboard import settings
 from citeboard.board import Board
-from citeboard.board.wiring import Location, board_place, board_settings, models_of
+from citeboard.board.wiring import Location, Wiring, board_place, board_settings, models_of
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.results import Health, HealthCheck
@@ -25,7 +25,9 @@ class _Lacking(Error):
     """Work goes on without it."""
 
 
-def examine(path: Location | None, model: str | None, smoke: bool, observer: Observer) -> Health:
+def examine(
+    path: Location | None, model: str | None, smoke: bool, observer: Observer, temporal: str | None = None
+) -> Health:
     probes: dict[str, Callable[[], str]] = {
         "settings": lambda: _settings(path, model),
         "board": lambda: _board(path, observer),
@@ -36,6 +38,12 @@ def examine(path: Location | None, model: str | None, smoke: bool, observer: Obs
     }
     if _is_on_postgres(path):
         probes = {"settings": probes["settings"], "postgres": lambda: _postgres(path)} | probes
+    with suppress(Error):  # which the first probe reports
+        temporal = temporal or board_settings(path).temporal
+    if temporal not in (None, "off"):
+        del probes["model"]  # the keys are the workers'
+        probes["temporal"] = lambda: _temporal(path, temporal)
+        probes["workers"] = lambda: _workers(path, temporal, model)
     if smoke:
         probes["smoke"] = lambda: _smoke(model, observer)
     checks = []
@@ -137,9 +145,32 @@ def _model(path: Location | None, model: str | None) -> str:
     return " ".join(f"{worker} is set up, at {HostedModel(worker).destination}." for worker in hosted)
 
 
+def _temporal(path: Location | None, temporal: str | None) -> str:
+    address = board_settings(path, temporal).temporal
+    from citeboard.remote.connection import connect, in_background
+
+    return f"{address} answers, for the namespace {in_background(connect(address)).result().namespace}."
+
+
+def _workers(path: Location | None, temporal: str | None, model: str | None) -> str:
+    """Has one of them look for its keys."""
+    wiring = Wiring(path, Observer(), False, temporal)
+    with closing(wiring.store):
+        assert wiring.cluster
+        wiring.wait_for_no_worker()
+        chosen = wiring.settings_with(model=model)
+        hosted = sorted(filter(is_hosted, choose_crew(chosen.model, chosen.reader, chosen.writer).workers))
+        setup = wiring.setup(hosted)
+        models = "".join(f" {one} is set up there, at {setup.destination_of(one)}." for one in hosted)
+        return f"{len(wiring.cluster.workers()):,} polled in the last minute, and one answered.{models}"
+
+
 def _smoke(model: str | None, observer: Observer) -> str:
     """One tiny question, on a board of its own, by the configured worker."""
-    with tempfile.TemporaryDirectory() as scratch, Board(Path(scratch, "board"), _observer=observer) as board:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Board(Path(scratch, "board"), temporal="off", _observer=observer) as board,
+    ):
         lease = Path(scratch, "lease.txt")
         lease.write_text(_SMOKE_TEXT, encoding="utf-8")
         answer = board.ask("What is the monthly rent?", [lease], model=model)

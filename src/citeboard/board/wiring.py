@@ -84,6 +84,11 @@ class Wiring:
 
         return Cluster(self.settings.temporal, self.store, self.observer)
 
+    def wait_for_no_worker(self) -> None:
+        """From now on, admitting a run fails if no worker is there."""
+        if self.cluster:
+            self.cluster.can_wait = False
+
     @property
     def read_files(self) -> ReadFiles | None:
         return self.cluster.read_files if self.cluster else None

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json, Model, finish, opened, watching
+from citeboard.cli.common import BoardOption, Json, Model, Temporal, finish, opened, watching
 
 
 def verify(board: BoardOption = None, as_json: Json = False) -> None:
@@ -40,13 +40,14 @@ def doctor(
     smoke: Annotated[bool, typer.Option("--smoke", help="Also run one tiny task, with the chosen model.")] = False,
     model: Model = None,
     board: BoardOption = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Check the set-up, and name the remedy for what is lacking."""
     from citeboard.board.health import examine
 
     with watching() as observer:
-        finish(examine(board, model, smoke, observer), as_json)
+        finish(examine(board, model, smoke, observer, temporal), as_json)
 
 
 def init(board: BoardOption = None, as_json: Json = False) -> None:
@@ -58,7 +59,7 @@ def init(board: BoardOption = None, as_json: Json = False) -> None:
 
 
 def trust(as_json: Json = False) -> None:
-    """Accept the models that this folder's citeboard.toml names."""
+    """Accept the models and servers that this folder's citeboard.toml names."""
     from citeboard import settings
     from citeboard.records.results import SettingsFile
 

@@ -13,7 +13,7 @@ from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, 
 from citeboard.remote.contract import BOARD_AWAY, LATER
 from citeboard.store.database import Unreachable
 
-BEAT_SECONDS = 1
+BEAT_SECONDS = 2
 log = logging.getLogger("citeboard")
 # What the activity's heartbeats say. Its threads see the same list, and may fill it.
 pulse: ContextVar[list[object]] = ContextVar("pulse")

@@ -10,7 +10,6 @@ from datetime import timedelta
 from typing import Any
 
 from temporalio.client import Client
-from temporalio.service import RPCError
 from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
@@ -19,10 +18,9 @@ from citeboard.cluster import workflows
 from citeboard.cluster.boards import Boards
 from citeboard.cluster.calls import Calls
 from citeboard.cluster.files import Files
-from citeboard.cluster.guard import Guard, log
+from citeboard.cluster.guard import BEAT_SECONDS, Guard, log
 from citeboard.cluster.steps import Steps
-from citeboard.remote.connection import connect, refusal
-from citeboard.remote.following import pollers
+from citeboard.remote.connection import connect
 
 WORKFLOWS: list[type] = [workflows.RunWorkflow, workflows.ReadingWorkflow, workflows.OutlookWorkflow]
 _STEPS_AT_ONCE = 4  # they compute, and share one interpreter
@@ -38,11 +36,6 @@ def work(wiring: Wiring, concurrency: int, calls_per_minute: float | None = None
 async def _serve(boards: Boards, concurrency: int, calls_per_minute: float | None) -> None:
     address, queue = boards.wiring.settings.temporal, boards.home.ids.queue
     client = await connect(address)
-    try:
-        await pollers(client, queue)
-    except RPCError as failure:
-        if refused := refusal(failure, address, client.namespace):
-            raise refused from None
     steps, calls, files = Steps(boards), Calls(boards, concurrency), Files(boards)
     threads = _STEPS_AT_ONCE + concurrency + files.pool.size + _SPARE_THREADS
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(threads))
@@ -87,7 +80,7 @@ def _worker(client: Client, queue: str, activities: Sequence[Callable[..., Any]]
         activities=activities,
         max_concurrent_activities=most,
         interceptors=[Guard()],
-        max_heartbeat_throttle_interval=timedelta(seconds=2),
+        max_heartbeat_throttle_interval=timedelta(seconds=BEAT_SECONDS),
         graceful_shutdown_timeout=timedelta(hours=1),
         **options,
     )

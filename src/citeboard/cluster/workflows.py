@@ -17,6 +17,7 @@ CALLS, FILES = "-calls", "-files"
 SILENT_SECONDS = 10  # after which a worker is taken to be gone
 _MOST_EVENTS = 2000  # in a history, before it is begun anew
 _COMPUTED_TOGETHER = 50
+_AGAIN = RetryPolicy(timedelta(seconds=0.5), maximum_interval=timedelta(seconds=5))
 _WARM_SECONDS = 240  # as in `runtimes.warming`
 
 Called = Literal["done", "again"] | Ending
@@ -52,7 +53,7 @@ async def perform(activity: str, argument: object, result_type: Any = None, queu
         task_queue=workflow.info().task_queue + queue,
         start_to_close_timeout=timedelta(days=7),
         heartbeat_timeout=timedelta(seconds=SILENT_SECONDS),
-        retry_policy=RetryPolicy(timedelta(seconds=0.5), maximum_interval=timedelta(seconds=5)),
+        retry_policy=_AGAIN,
     )
 
 
@@ -126,4 +127,7 @@ class ReadingWorkflow:
 class OutlookWorkflow:
     @workflow.run
     async def run(self, errand: Errand) -> None:
-        await perform(LOOK, errand)
+        """A local activity does not queue behind other runs' steps."""
+        await workflow.execute_local_activity(
+            LOOK, errand, start_to_close_timeout=timedelta(minutes=3), retry_policy=_AGAIN
+        )

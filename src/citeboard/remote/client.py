@@ -20,10 +20,11 @@ from citeboard.remote.contract import Errand, Order
 from citeboard.remote.following import NO_WORKER, Following, pollers
 from citeboard.remote.handover import Ids, Outlook
 from citeboard.store import journal, places, runs, transit
-from citeboard.store.database import Store
+from citeboard.store.database import Store, Unreachable
 
 K = TypeVar("K")
 _ERRAND_LAPSES = timedelta(days=1)  # with what it left in the board
+_LITTLE_PATIENCE = timedelta(seconds=15)
 
 
 class Cluster:
@@ -35,17 +36,17 @@ class Cluster:
         self.address, self.store, self.observer, self.sibling = address, store, observer, sibling
         self.ids, self._home = Ids(store), home
         self.queue: str = home.queue if home else self.ids.queue
+        self.can_wait = True  # for a worker to start; a browser cannot
         self._client: Client | None = None
 
-    @property
-    def client(self) -> Client:
+    def connect(self) -> Client:
         if self._client is None:
-            self._client = self._home.client if self._home else in_background(connect(self.address)).result()
+            self._client = self._home.connect() if self._home else in_background(connect(self.address)).result()
         return self._client
 
     def start(self, workflow: str, id: str, argument: Callable[[], object], **options: Any) -> Following:
         id = f"{self.sibling}-{id}" if self.sibling else id
-        return Following(self.client, self.queue, workflow, id, argument, **options)
+        return Following(self.connect(), self.queue, workflow, id, argument, **options)
 
     def send(self, workflow: str, keys: list[str], lapses: timedelta = _ERRAND_LAPSES) -> Following:
         errand = Errand(self.sibling, keys)
@@ -54,18 +55,16 @@ class Cluster:
     def workers(self) -> set[str]:
         """Those that have polled in about the last minute."""
         try:
-            return in_background(pollers(self.client, self.queue)).result()
+            return in_background(pollers(self.connect(), self.queue)).result()
         except RPCError as failure:
             silent = Error(f"Temporal at {self.address} does not answer. Check that it is running and in reach.")
-            raise refusal(failure, self.address, self.client.namespace) or silent from None
+            raise refusal(failure, self.address, self.connect().namespace) or silent from None
 
-    def require_worker(self) -> None:
-        if not self.workers():
-            raise Error(NO_WORKER)
-
-    def outlook(self, models: Collection[str], patience: timedelta = _ERRAND_LAPSES) -> Outlook:
+    def outlook(self, models: Collection[str]) -> Outlook:
         """Ask a worker, since the keys and the servers' addresses are theirs."""
-        _, key, told = self.client, secrets.token_hex(16), None
+        if not (self.can_wait or self.workers()):
+            raise Error(NO_WORKER)
+        key, told, patience = secrets.token_hex(16), None, _ERRAND_LAPSES if self.can_wait else _LITTLE_PATIENCE
         try:
             while told is None:  # a purge takes away question and answer
                 with self.store.write_cache() as db:
@@ -90,8 +89,12 @@ class Cluster:
         with self.store.read() as db:
             if runs.get(db, run).ended:
                 return
-            order = Order(self.sibling, run, concurrency, journal.head(db))
         name, said = run_name(run), set[str]()
+
+        def order() -> Order:
+            with suppress(Unreachable), self.store.read() as db:
+                return Order(self.sibling, run, concurrency, journal.head(db))
+            return Order(self.sibling, run, concurrency)
 
         def look() -> None:
             with suppress(Error), self.store.read() as db:  # if the board is away, the workers say so
@@ -101,7 +104,7 @@ class Cluster:
                         said.add(key)
                         self.observer.notice(notice.decode())
 
-        following = self.start(contract.RUN, name, lambda: order, start_signal=contract.NUDGE)
+        following = self.start(contract.RUN, name, order, start_signal=contract.NUDGE)
         try:
             ending = following.result(self.observer.notice, look)
         except KeyboardInterrupt:

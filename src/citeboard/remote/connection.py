@@ -5,9 +5,11 @@ import re
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
+from datetime import timedelta
 from functools import cache
 from typing import Any, TypeVar
 
+from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError, RPCStatusCode
@@ -28,9 +30,16 @@ async def connect(address: str) -> Client:
         raise Error("Temporal's settings cannot be read. Check its temporal.toml and TEMPORAL_* variables.") from None
     config["target_host"] = address
     try:
-        return await asyncio.wait_for(Client.connect(**config), _CONNECT_SECONDS)
+        client = await asyncio.wait_for(Client.connect(**config), _CONNECT_SECONDS)
     except (RuntimeError, ValueError, TimeoutError) as failure:
         raise Error(f"No connection could be made to Temporal at {address}. {_remedy(str(failure))}") from None
+    try:
+        request = DescribeNamespaceRequest(namespace=client.namespace)
+        await client.workflow_service.describe_namespace(request, timeout=timedelta(seconds=_CONNECT_SECONDS))
+    except RPCError as failure:
+        if refused := refusal(failure, address, client.namespace):
+            raise refused from None
+    return client
 
 
 def refusal(failure: RPCError, address: str, namespace: str) -> Error | None:

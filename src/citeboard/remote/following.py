@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from temporalio import exceptions
 from temporalio.api.enums.v1 import PendingActivityState, PendingWorkflowTaskState, TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
@@ -19,11 +20,12 @@ from citeboard.records.errors import Error
 from citeboard.remote.connection import in_background, refusal
 from citeboard.remote.contract import BOARD_AWAY
 
-NO_WORKER = "No worker is polling for this board. Start `citeboard worker` with the same --board and --temporal."
+NO_WORKER = "No worker is polling for this board. Start `citeboard worker` with the same board, server and release."
 _LOOK_SECONDS = 0.5
 _BRIEF = timedelta(seconds=5)
 _QUIET_SECONDS = 2  # of no work being taken up, before asking why
 _STALLED_SECONDS = 20
+_MANY_TRIES = 5
 _POLL_SECONDS = 70  # a worker asks again every minute, and Temporal lists it for five
 
 
@@ -88,6 +90,8 @@ class Following:
                 self._is_away = True
                 await asyncio.sleep(1)
             except WorkflowFailureError as failure:
+                if isinstance(failure.cause, exceptions.TimeoutError):
+                    raise Error(NO_WORKER) from None
                 raise Error(
                     f"Workflow {self._id} ended early ({failure.cause}). Nothing that was stored is lost: see the "
                     "workers' logs, and give the command again."
@@ -110,6 +114,8 @@ class Following:
         failures = {one.last_failure.application_failure_info.type for one in pending if one not in started}
         if BOARD_AWAY in failures:
             return "The workers cannot reach the board. The work goes on when they can."
+        if described.pending_workflow_task.attempt > _MANY_TRIES:
+            return f"The workers keep failing on workflow {self._id}. See their logs."
         task = described.pending_workflow_task.state
         is_waiting = bool(pending) or task == PendingWorkflowTaskState.PENDING_WORKFLOW_TASK_STATE_SCHEDULED
         if started or not is_waiting:

@@ -1,6 +1,7 @@
 """What clients and workers leave for each other in the board, since it holds words and must stay out of Temporal."""
 
 import hmac
+from importlib.metadata import version
 
 from msgspec import Struct
 from sqlalchemy import func, select
@@ -51,7 +52,8 @@ class Ids:
             self._secret: bytes = db.execute(select(schema.board.c.secret)).scalar_one()
             # A copy of a board may have its secret, and must not have its workers. A server has many addresses.
             place = [str(store.folder)] if store.folder else db.execute(_PLACE).one()
-        self.queue = f"citeboard-{self.of('queue', *place)[:16]}"
+        # Each release has its own, so that no worker files by another's parser or replays another's workflow.
+        self.queue = f"citeboard-{self.of('queue', version('citeboard'), *place)[:16]}"
 
     def of(self, *parts: str) -> str:
         return hmac.digest(self._secret, "\0".join(("id", *parts)).encode(errors="replace"), "sha256").hex()[:32]

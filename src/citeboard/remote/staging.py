@@ -76,7 +76,7 @@ class _Lot(Generic[K]):
                 transit.remove(db, shelf, [one.key for one in self._staged])
 
     def _send(self, staged: list[_Staged[K]]) -> Following:
-        _ = self._cluster.client  # so that nothing is left in the board if there is no cluster
+        self._cluster.connect()  # first, so that nothing is left in the board if there is no cluster
         files = {one.key: one.file for one in staged}
         with self._store.write_cache() as db:
             transit.drop_lapsed(self._store, db)

@@ -24,6 +24,7 @@ class Workspace:
         self._bulletin = Bulletin()
         self.board = Board(path, temporal=temporal, _observer=self._bulletin.observer())
         self.wiring = self.board._wiring
+        self.wiring.wait_for_no_worker()
         self.store = self.wiring.store
         self.keepsake = Keepsake(self.store.location)
         self.memo = Memo(self.store)

@@ -81,4 +81,5 @@ class Desks:
         reporter = self._bulletin.observer()
         desk = Wiring(self._wiring.store.location, reporter, False, self._wiring.settings.temporal)
         desk.views.models = self._wiring.views.models
+        desk.wait_for_no_worker()
         return desk, reporter

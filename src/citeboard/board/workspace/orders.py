@@ -70,10 +70,7 @@ def _worker(wiring: Wiring, model: str, *roles: str | None) -> WorkerChoice:
 def _destinations(wiring: Wiring, workers: set[str]) -> list[str]:
     if all(map(is_agent, workers)):
         return [outbound.AGENT] if workers else []
-    if not wiring.cluster:
-        return sorted(set(map(from_here, workers)))
-    wiring.cluster.require_worker()
-    return sorted(set(map(wiring.setup(workers).destination_of, workers)))
+    return sorted(set(map(wiring.setup(workers).destination_of if wiring.cluster else from_here, workers)))
 
 
 def _column_sets() -> list[str]:

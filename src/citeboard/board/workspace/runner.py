@@ -60,8 +60,6 @@ class Runner:
         return [self._set_going(run).run for run in left if run.key in self._keepsake.kept.driving]
 
     def _admit(self, task: Task, terms: Terms, refreshes: int | None) -> Run:
-        if self._wiring.cluster:  # a browser cannot be kept waiting for a worker to start
-            self._wiring.cluster.require_worker()
         run = self._wiring.admit(task, terms, refreshes)
         return self.resume(run) if run.state == "paused" else self._set_going(run)
 
