@@ -16,7 +16,7 @@ from citeboard.store import schema
 from tests.support import governed
 from tests.support.cluster import FEE, Gate, calls, every_fee, fee_row, fees, histories, in_transit, wait_until
 from tests.support.governed import TASK, furnish
-from tests.support.model_server import KEY, MODEL, Finish, Status
+from tests.support.model_server import KEY, MODEL, Finish, Status, claiming
 from tests.support.rooms import EXAMPLES, LEASE, RENT, SUPPLY, write
 from tests.support.scripted_runtimes import Scripted, kind_of
 from tests.support.structured import invented_clauses
@@ -75,9 +75,9 @@ def test_temporal_is_told_only_ids(board, room, server):
     write(room, "quagga.txt", clauses)
     server.script(Status(400, "Zanzibarite is not allowed"))
     with pytest.raises(citeboard.Error, match="Zanzibarite is not allowed"):
-        board.ask("Review the okapi fees.", [room], model=MODEL, runtime="workspace")
+        board.ask("Review the okapi fees.", [room], model=MODEL, runtime="patchboard")
     server.script(Scripted())
-    assert board.ask("Review the okapi fees.", model=MODEL, runtime="workspace").outcome == "completed"
+    assert board.ask("Review the okapi fees.", model=MODEL, runtime="patchboard").outcome == "completed"
 
     events = [event for chain in histories(board).values() for events in chain for event in events]
     whole = b"".join(event.SerializeToString() for event in events).lower()
@@ -141,7 +141,7 @@ def test_one_call_warms_a_shared_prefix_before_the_others_start(board, room, ser
         room, "terms.txt", "\n\n".join(f"{n}. {one} It is ${n},500." for n, one in enumerate(invented_clauses(40), 1))
     )
     server.script(crowd := Crowd(Scripted(), 0.2))
-    board.ask(TASK, [room], model=MODEL, runtime="workspace")
+    board.ask(TASK, [room], model=MODEL, runtime="patchboard")
     first, *others = sorted(span for prompt, span in crowd.spans.items() if kind_of(prompt) == "contributor")
     assert len(others) > 1 and all(came > first[1] for came, _ in others)
 
@@ -174,18 +174,24 @@ def test_all_workers_rest_when_one_is_told_to(fleet, board, room, server):
     assert len(came) == 11 and min(came[2:]) - told[0] > 2.9
 
 
-def test_a_second_try_is_made_and_an_inventor_is_frozen(board, room, server, monkeypatch):
+def test_a_reply_that_fails_its_checks_gets_a_second_try(board, matter, server):
+    server.script(claiming("The rent is $9,000.", "monthly rent"), claiming("The rent is $4,000.", "monthly rent"))
+    answer = board.ask(RENT, model=MODEL)
+    assert [(claim.text, claim.verified) for claim in answer.claims] == [("The rent is $4,000.", True)]
+    assert [call.attempt for call in calls(board)] == [0, 1] and "It was sent back" in server.prompts[1]
+
+
+def test_an_inventor_is_frozen_and_the_client_is_told(board, room, server, monkeypatch):
     scripts = {"gpt-4o-mini": governed.inventing(every=2), "gpt-4o": governed.honest}
     notices = []
     monkeypatch.setattr(board._wiring.observer, "notice", notices.append)
 
     def reply_to(body, key=None):
-        server.prompts.append(prompt := body["messages"][-1]["content"])
+        prompt = body["messages"][-1]["content"]
         return prompt, scripts[body["model"]](prompt)
 
     monkeypatch.setattr(server, "reply_to", reply_to)
-    answer = board.ask(TASK, [furnish(room, 22)], model="openai-chat:gpt-4o", reader=MODEL)
-    assert any("It was sent back" in prompt for prompt in server.prompts)
+    answer = board.ask(TASK, [furnish(room, 12)], model="openai-chat:gpt-4o", reader=MODEL)
     assert (answer.outcome, governed.FIGURE in answer.model_dump_json()) == ("completed", False)
     assert {one.worker: one.state for one in board.workers().workers}[MODEL] == "frozen"
     assert any(f"{MODEL} is frozen" in notice for notice in notices) and not in_transit(board)
@@ -221,7 +227,8 @@ def test_a_purge_ends_a_run_and_its_late_reply_is_not_kept(board, matter, server
     asked = background(board.ask, RENT, model=MODEL)
     gate.await_full()
     board.remove("lease.txt", purge=True), gate.opened.set()
-    assert asked.result(60).outcome == "cancelled"
+    with pytest.raises(citeboard.Error, match="no run r1"):  # its question had the document's words
+        asked.result(60)
     with board._store.read() as db:
         assert not db.execute(schema.replies.select()).all()
 
@@ -239,6 +246,13 @@ def test_local_only_goes_by_where_the_workers_send_text(board, room, server, mon
     board.add([furnish(room, 1)], local_only=True)
     server.script(fee_row)
     assert fees(board.table([FEE], model=MODEL)) == every_fee(1)
+
+
+def test_text_that_the_workers_would_send_abroad_is_withheld(board, room, server):
+    """Ollama passes on the prompts of such a model, so its destination is abroad though its server is the test's."""
+    board.add([furnish(room, 1)], local_only=True)
+    table = board.table([FEE], model="ollama:big-cloud")
+    assert ([part.document for part in table.coverage.unread], server.prompts) == (["order-0.txt"], [])
 
 
 def test_the_workspace_has_the_workers_do_its_runs(fleet, server):

@@ -8,7 +8,7 @@ from temporalio import activity
 
 from citeboard.cluster import workflows
 from citeboard.cluster.boards import Boards, Served
-from citeboard.cluster.guard import Later
+from citeboard.cluster.guard import Later, log
 from citeboard.cluster.resting import SharedPace
 from citeboard.cluster.steps import give_up, held_run, tickets_of
 from citeboard.cluster.workflows import Called, Jobs
@@ -36,10 +36,11 @@ class _Ledger(Ledger):
         while True:
             try:
                 return await super().settle(call, state, receipt, reply)
-            except Unreachable:
+            except Unreachable as failure:
                 if time.monotonic() > until:
                     raise
-            await asyncio.sleep(1)
+                log.warning("A reply waits for the board. %s", failure)
+            await asyncio.sleep(2)
 
 
 class _Shift:
