@@ -54,8 +54,9 @@ def test_a_killed_workers_jobs_are_taken_over_in_every_runtime(cluster, room, ba
     doomed.kill(), gate.opened.set(), workers.start()
     answers = [one.result(120) for one in asked]
     assert all(answer.outcome == "completed" and answer.claims[-1].verified for answer in answers)
-    assert (repeated(server), board.verify().problems) == (sorted(gate.held), [])
-    assert Counter(call.state for call in calls(board))["lost"] == 5
+    made, jobs = calls(board), len({(call.job, call.attempt) for call in calls(board)})
+    assert Counter(call.state for call in made) == {"answered": jobs, "lost": 5}
+    assert (len(server.prompts), board.verify().problems) == (jobs + 5, [])
 
 
 def test_the_client_and_then_the_worker_that_advances_are_killed(cluster, room):
