@@ -18,6 +18,7 @@ from tests.support.structured import markdown, plain, span, words_of
         ("It was a serious adverse event (SAE).", ["SAE"]),
         ("“货物”是指螺栓。", ["货物"]),
         ("It is sold “as is” (as a “group” as defined in the Act).", []),
+        pytest.param((" " * 200).join(f'"Mark {letter}"' for letter in "ABCDEFGH"), [], id="a wide list of marks ends"),
         ("Note: the sums are payable. This means nothing.", []),
     ],
 )

@@ -12,7 +12,7 @@ _QUOTED = re.compile(r"""[“"‘'「](?<![\w.,)].)\ ?([^\s“”"‘'」)][^“
 _DEFINES = r"""(?:(?:shall|will)\s+(?:each\s+)?)?
     (?:means?|(?:has|have)\s+the\s+(?:\w+\s+)?meanings?|refers?\s+to|(?:is|are|be)\s+defined\s+(?:as|in)|denotes?)\b"""
 _MEANS = re.compile(
-    rf"""[*_]{{0,2}} (?:,?\s*(?:or|and)?\s*(?:the\s+(?:sign\s+)?)?[“"][^“”"]{{1,60}}[”"][*_]{{0,2}}){{0,5}}
+    rf"""[*_]{{0,2}} (?:,?\s*+(?:or|and)?\s*+(?:the\s+(?:sign\s+)?)?[“"][^“”"]{{1,60}}[”"][*_]{{0,2}}){{0,5}}
     (?:,?\s*\(?(?:of|as|with|when|for|in)\b[^.;:“”"]{{1,120}}?)? [,:)]?\s* (?:{_DEFINES}|是指|系指|指|とは)""",
     re.VERBOSE,
 )
