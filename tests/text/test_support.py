@@ -39,6 +39,8 @@ def test_supports_the_same_thing_in_another_spelling(claim, source):
 @pytest.mark.parametrize(
     ("claim", "source", "missing"),
     [
+        ("It is owed to Brien.", "owed to O'Brien", "Brien"),
+        ("It is owed to Marlow.", "owed to Marlowe", "Marlow"),
         ("The cap is $150,000.", "capped at $50,000", "$150,000"),
         ("The cap is $25 billion.", "$25 million", "$25 billion"),
         ("The cap is $25.", "The cap is $25 million", "$25"),

@@ -46,6 +46,11 @@ _PAST = word_set("was were did had rose fell grew took won lost began sold bough
 _PRESENT = word_set("is are shall will must has have does do remains remain")
 _PERMISSIVE = word_set("may can could might cannot entitled")
 _LEGAL_FORMS = word_set("inc ltd llc plc corp limited gmbh co")
+_EMPTY = FILLERS | NEGATIONS | _LEGAL_FORMS
+_QUANTIFIERS = UNIVERSALS | PARTIALS
+_NO_NOUNS = FUNCTION_WORDS | FILLERS
+_PARTIES = ROLE_WORDS - {"agreement", "contract", "subsidiary", "parent", "owner"}
+_NO_SUBJECTS = FUNCTION_WORDS - {"never", "already"}
 
 
 class Word(NamedTuple):
@@ -100,7 +105,7 @@ def read_statement(sentence: str) -> Statement | None:
             frame |= {f"if {token}"} if token not in ("the", "a", "an") else set()
         elif token in NEGATIONS and after not in ("exceed", "limited", "only", "all", "every"):
             negations += 1
-        elif token in UNIVERSALS | PARTIALS and (token in ("all", "some") or not words):
+        elif token in _QUANTIFIERS and (token in ("all", "some") or not words):
             scope = "some" if token in PARTIALS else "not all" if before == "not" else "all"
         elif token in _ORDER:
             order, pivot = _ORDER[token], len(words)
@@ -135,7 +140,7 @@ def _pieces(sentence: str, folded: str) -> Iterator[tuple[str, str | Quantity]]:
 
 def _is_label(quantity: Quantity, before: str) -> bool:
     """The 2 of "cohort 2", the "second" of "second instalment", and the 4.2 that opens a clause."""
-    follows_noun = before.isalpha() and before not in FUNCTION_WORDS | FILLERS and not before.endswith(("s", "ed"))
+    follows_noun = before.isalpha() and before not in _NO_NOUNS and not before.endswith(("s", "ed"))
     is_small = (
         quantity.kind == "number" and quantity.text.isdigit() and sense(before).base not in ("sell", "buy", "hold")
     )
@@ -147,7 +152,7 @@ def _has_substance(token: str, written: str = "", at: int = 0) -> bool:
     if token == "a" and written == "A" and at:  # "Tranche A"
         return True
     is_bound = token.endswith(" than")
-    return token not in ",;#" and not is_bound and token not in FILLERS and token not in NEGATIONS | _LEGAL_FORMS
+    return token not in ",;#" and not is_bound and token not in _EMPTY
 
 
 def _sense(token: str, written: str, at: int) -> Sense:
@@ -158,9 +163,7 @@ def _sense(token: str, written: str, at: int) -> Sense:
 
 
 def _is_party(token: str, written: str, at: int) -> bool:
-    return (token in ROLE_WORDS - {"agreement", "contract", "subsidiary", "parent", "owner"}) or (
-        written[0].isupper() and (at > 0 or not is_ordinary(token))
-    )
+    return token in _PARTIES or (written[0].isupper() and (at > 0 or not is_ordinary(token)))
 
 
 def _mood(tokens: list[str]) -> Literal["is", "was", "may"]:
@@ -172,5 +175,5 @@ def _mood(tokens: list[str]) -> Literal["is", "was", "may"]:
             return "is"
         if token in _PAST:
             return "was"
-    verbs = (token for before, token in pairwise(tokens) if before not in FUNCTION_WORDS - {"never", "already"})
+    verbs = (token for before, token in pairwise(tokens) if before not in _NO_SUBJECTS)
     return "was" if any(verb.endswith("ed") or verb == "paid" for verb in verbs) else "is"

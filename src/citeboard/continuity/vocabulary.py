@@ -1,6 +1,6 @@
 """What the coherence check knows of English."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from citeboard.search.analysis import stem
@@ -61,6 +61,7 @@ class Sense(NamedTuple):
     kind: Literal["opposite", "status"] = "opposite"
 
 
+@lru_cache(maxsize=16_384)
 def sense(word: str) -> Sense:
     """Of a word in lower case."""
     if plain := _denied().get(word) or _without_prefix(word):

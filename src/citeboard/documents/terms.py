@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress, count
 
 from citeboard.documents.passages import passages_in
 from citeboard.records.content import Content, Definition
@@ -18,6 +19,7 @@ class _Glossary:
 
     def __init__(self, definitions: list[Definition]) -> None:
         self.meanings: dict[_Tokens, list[Definition]] = {}
+        self.used: dict[tuple[int, int], list[Definition]] = {}  # by span: most claims lean on the same definitions
         self.prefixes: set[_Tokens] = set()
         self.unspaced = [definition for definition in definitions if _HAN.search(definition.term)]
         spelled = [(tuple(_TOKEN.findall(definition.term)), definition) for definition in definitions]
@@ -28,12 +30,15 @@ class _Glossary:
                 self.meanings.setdefault(form, meanings)
         for form in self.meanings:
             self.prefixes.update(form[:length] for length in range(1, len(form) + 1))
+        self.openings = {form[0] for form in self.meanings if form}
 
     def find(self, words: str) -> Iterator[list[Definition]]:
         tokens = _TOKEN.findall(words)
-        position = 0
-        while position < len(tokens):
-            longest, reach = None, position + 1
+        reach = 0
+        for position in compress(count(), map(self.openings.__contains__, tokens)):
+            if position < reach:
+                continue
+            longest = None
             for end in range(position + 1, len(tokens) + 1):
                 if (candidate := tuple(tokens[position:end])) not in self.prefixes:
                     break
@@ -41,7 +46,6 @@ class _Glossary:
                     longest, reach = candidate, end
             if longest:
                 yield self.meanings[longest]
-            position = reach
         yield from ([definition] for definition in self.unspaced if definition.term in words)
 
 
@@ -75,16 +79,16 @@ def _inflections(word: str) -> list[str]:
 
 
 class _Identity:
-    """Makes a list a cache key. Holding the list keeps its id from being used again."""
+    """Makes a text and its definitions a cache key. Holding the list keeps its id from being used again."""
 
-    def __init__(self, definitions: list[Definition]) -> None:
-        self.definitions = definitions
+    def __init__(self, content: Content) -> None:
+        self.definitions, self._text = content.definitions, content.text
 
     def __hash__(self) -> int:
         return id(self.definitions)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and other.definitions is self.definitions
+        return isinstance(other, _Identity) and other.definitions is self.definitions and other._text is self._text
 
 
 @lru_cache(maxsize=32)
@@ -96,11 +100,14 @@ def terms_used(content: Content, start: int, end: int) -> list[Definition]:
     """The definitions of the terms in the span, in order of first use. The longest term wins."""
     if not content.definitions:
         return []
-    used: dict[int, Definition] = {}
-    for meanings in _glossary(_Identity(content.definitions)).find(content.text[start:end]):
-        for definition in meanings if len(meanings) == 1 else _in_scope(content, meanings, start):
-            used.setdefault(id(definition), definition)
-    return list(used.values())
+    glossary = _glossary(_Identity(content))
+    if (start, end) not in glossary.used:
+        used: dict[int, Definition] = {}
+        for meanings in glossary.find(content.text[start:end]):
+            for definition in meanings if len(meanings) == 1 else _in_scope(content, meanings, start):
+                used.setdefault(id(definition), definition)
+        glossary.used[start, end] = list(used.values())
+    return list(glossary.used[start, end])
 
 
 def _in_scope(content: Content, meanings: list[Definition], offset: int) -> list[Definition]:

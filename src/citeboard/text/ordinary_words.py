@@ -1,5 +1,7 @@
 """English words that are not names, whatever capital a sentence, heading or definition gives them."""
 
+from functools import lru_cache
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -64,6 +66,7 @@ _ENDINGS = tuple(word_set("ly ing ed tion sion ment ness ity ance ence able ible
 _SHORTEST_DERIVED = 7  # "Kelly", "Ahmed" and "Boeing" only look derived
 
 
+@lru_cache(maxsize=65_536)
 def is_ordinary(word: str) -> bool:
     """Whether a word, given in lower case, is common English or is built like it."""
     if "-" in word:

@@ -37,6 +37,7 @@ def sound(word: str) -> str:
     return word
 
 
+@lru_cache(maxsize=16_384)
 def consonants(word: str) -> str:
     """The same for "Osama" and "Usama", "Yusuf" and "Youssef"."""
     spoken = sound(word)

@@ -1,6 +1,7 @@
 """Which figures, dates, identifiers and names in a claim none of its sources holds."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from citeboard.text.quantities import find_quantities
 from citeboard.text.support.figures import unsupported_figures
@@ -17,6 +18,11 @@ def unsupported(claim: str, sources: Sequence[str], *, scales: Sequence[str] = (
     `scales` are the notes of the tables cited, such as "in millions": one for each source ("" for none),
     or any other number of them to try on every source.
     """
+    return list(_unsupported(claim, tuple(sources), tuple(scales)))
+
+
+@lru_cache(maxsize=16_384)  # a reply is checked on arrival, and again when its round is taken in
+def _unsupported(claim: str, sources: tuple[str, ...], scales: tuple[str, ...]) -> tuple[str, ...]:
     if len(scales) == len(sources):
         cited = [Source(text, [scale], is_table=bool(scale)) for text, scale in zip(sources, scales, strict=True)]
     else:
@@ -32,4 +38,4 @@ def unsupported(claim: str, sources: Sequence[str], *, scales: Sequence[str] = (
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
         if not outermost or end > outermost[-1][1]:
             outermost.append((start, end))
-    return list(dict.fromkeys(claim[start:end] for start, end in outermost))
+    return tuple(dict.fromkeys(claim[start:end] for start, end in outermost))

@@ -5,6 +5,8 @@ No slip is forgiven here: a name one letter away may be another party.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from citeboard.text.names import find_names
 from citeboard.text.names.parts import plain_words, split_forms
@@ -26,6 +28,8 @@ from citeboard.text.support.source import Source, Span
 _POSSESSIVE = re.compile(r"['’]s\b")
 _CAPITALISED_PAIR = re.compile(r"\b([A-Z]\w++)(?=,?[ ]([A-Z]\w+))")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
+_OPENS = re.compile(r'(?<![^\s("“])')
+_CLOSES = re.compile(r'[\s.,;:)"”]|\Z')
 _SENTENCE_START = re.compile(r"(?:\A|[.!?:;|]\s|\n|[-•*)]\s)[\s\"“‘'(*]*\Z")
 _TITLE_BEFORE = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof)\.\s\Z")
 # What a party does, and a thing seldom.
@@ -40,19 +44,53 @@ _ACTS = re.compile(
 
 
 class _Wording:
-    """The words and names of all the sources."""
+    """The words and names of all the sources. Most are found letter for letter, so little has to be read."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        text = "\n\n".join(part for source in sources for part in (source.text, *source.scales))
-        mended = _BROKEN_WORD.sub("", text)
-        words = _words(text) + (_words(mended) if mended != text else [])
-        self.running = f" {' '.join(words)} "
-        self.stems = {stem for word in set(words) for stem in stems(word)}
-        self.runs = [_words(run[0]) for run in RUN.finditer(mended)]
-        self.pairs = [_words(" ".join(pair)) for pair in _CAPITALISED_PAIR.findall(mended)]
-        self.companies = [split_forms(_words(name.text)) for name in find_names(mended)]
-        self.months = {date.month for source in sources for q in source.quantities for date in q.dates}
-        self.units = {unit for source in sources for _, unit in units_named_in(source.folded)}
+        self._sources = sources
+        self._text = "\n\n".join(part for source in sources for part in (source.text, *source.scales))
+
+    @cached_property
+    def _mended(self) -> str:
+        return _BROKEN_WORD.sub("", self._text)
+
+    @cached_property
+    def running(self) -> str:
+        words = _words(self._text) + (_words(self._mended) if self._mended != self._text else [])
+        return f" {' '.join(words)} "
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return {stem for word in set(self.running.split()) for stem in stems(word)}
+
+    @cached_property
+    def runs(self) -> list[list[str]]:
+        return [_words(run[0]) for run in RUN.finditer(self._mended)]
+
+    @cached_property
+    def pairs(self) -> list[list[str]]:
+        return [_words(" ".join(pair)) for pair in _CAPITALISED_PAIR.findall(self._mended)]
+
+    @cached_property
+    def companies(self) -> list[tuple[list[str], list[str]]]:
+        return [split_forms(_words(name.text)) for name in find_names(self._mended)]
+
+    @cached_property
+    def months(self) -> set[int]:
+        return {date.month for source in self._sources for q in source.quantities for date in q.dates}
+
+    @cached_property
+    def units(self) -> set[str]:
+        return {unit for source in self._sources for _, unit in units_named_in(source.folded)}
+
+    def quotes(self, written: str) -> bool:
+        """Whether it stands there letter for letter, as whole words."""
+        at = self._text.find(written)
+        while at >= 0:
+            if _OPENS.match(self._text, at) and _CLOSES.match(self._text, at + len(written)):
+                return True
+            at = self._text.find(written, at + 1)
+        return False
 
     def has_word(self, word: str) -> bool:
         if not self.stems.isdisjoint(stems(word)) or MONTHS.get(word) in self.months:
@@ -63,24 +101,24 @@ class _Wording:
 
     def has_phrase(self, words: list[str]) -> bool:
         """Word for word, run together, or within one name: "Smith, John" and "John A. Smith" hold "John Smith"."""
-        if f" {' '.join(words)} " in self.running or f" {''.join(words)} " in self.running:
-            return True
-        if words[::-1] in self.pairs:
-            return True
-        return any(_abridges(words, run) for run in self.runs)
+        return self._spells(words) or words[::-1] in self.pairs or any(_abridges(words, run) for run in self.runs)
 
     def has_company(self, words: list[str]) -> bool:
-        name, forms = split_forms(words)
-        if any(set(forms) <= set(its_forms) and name == its_name for its_name, its_forms in self.companies):
+        if self._spells(words):
             return True
+        name, forms = split_forms(words)
+        return any(set(forms) <= set(its_forms) and name == its_name for its_name, its_forms in self.companies)
+
+    def _spells(self, words: list[str]) -> bool:
         return f" {' '.join(words)} " in self.running or f" {''.join(words)} " in self.running
 
 
 def unsupported_names(claim: str, sources: Sequence[Source]) -> Iterator[Span]:
     """`claim` has its quantities blanked out."""
     wording = _Wording(sources)
-    parties = {name.start for name in find_names(claim)}
-    for run in RUN.finditer(claim):
+    runs = [run for run in RUN.finditer(claim) if not wording.quotes(run[0])]
+    parties = {name.start for name in find_names(claim)} if runs else set()
+    for run in runs:
         for words in _phrases(words_between(claim, *run.span())):
             is_party = any(word.start() in parties for word in words)
             if not is_party and _is_only_first_word(claim, words):
@@ -144,8 +182,13 @@ def _is_held(claim: str, phrase: list[Word], wording: _Wording, *, is_party: boo
 
 
 def _words(text: str) -> list[str]:
-    words = plain_words(_POSSESSIVE.sub("", text))
-    return [LEGAL_FORMS.get(word) or ABBREVIATIONS.get(word, word) for word in words if word != "and"]
+    return list(chain.from_iterable(map(_words_of, text.split())))
+
+
+@lru_cache(maxsize=65_536)
+def _words_of(token: str) -> tuple[str, ...]:
+    words = plain_words(_POSSESSIVE.sub("", token))
+    return tuple(LEGAL_FORMS.get(word) or ABBREVIATIONS.get(word, word) for word in words if word != "and")
 
 
 def _initials(words: list[str]) -> str:

@@ -19,8 +19,11 @@ class Source:
         """`is_table` says that the scales govern the whole text. If not, they govern only what looks like a cell."""
         self.is_table = is_table
         self.text = text
-        self.folded = fold(text)
         self.scales = [scale for scale in scales if scale]
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
 
     @cached_property
     def quantities(self) -> list[Quantity]:
