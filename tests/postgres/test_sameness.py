@@ -110,8 +110,8 @@ def test_vectors_are_pgvectors_and_come_back_bit_for_bit(board, board_location, 
     finite = [bits for bits in range(1 << 16) if bits & 0x7C00 != 0x7C00]
     vectors = {str(start): struct.pack("<3968H", *finite[start::16]) for start in range(16)}
     corpus = StoredCorpus(board._store, [lease], lambda content: [])
-    corpus.keep_vectors(lease.id, vectors)
-    assert corpus.vectors(lease.id, vectors) == vectors
+    corpus.keep_vectors({lease.id: vectors})
+    assert corpus.vectors([lease.id], vectors) == vectors
     with connected(board_location) as db:
         assert db.execute("SELECT DISTINCT public.vector_dims(vector) FROM vectors").fetchall() == [(3968,)]
 

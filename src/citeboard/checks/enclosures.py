@@ -15,6 +15,8 @@ from citeboard.text.ordinary_words import word_set
 _CUE = re.compile(
     r"(?i)\b(?:attach|enclos|append(?:ed)?\b|annexed|accompan(?:ies|y)\b|encl?s?[.:]|herewith|with this\b)"
 )
+# Every cue has one of these, and they are far quicker to rule out.
+_HINTS = ("attach", "encl", "enc.", "enc:", "encs", "append", "annexed", "accompan", "herewith", "with this")
 _DONE = r"(?:attached|enclosed|appended|annexed)"
 _WITH_THIS = r"(?:herewith|with\ this\ (?:letter|e-?mail|message|report|notice|memo\w*|application))"
 _THING = r"(?P<thing>(?:[^.;:,()]|\.(?=\w)){3,120})"
@@ -94,7 +96,8 @@ def enclosures_in(scan: Scan) -> list[Enclosure]:
     attachments = tuple(header[1].split(", ")) if header else ()
     found: dict[object, Enclosure] = {}
     for passage, _ in scan.passages():
-        if passage.kind is Kind.QUOTED or not _CUE.search(scan.text, passage.start, passage.end):
+        lower = scan.text[passage.start : passage.end].lower()
+        if passage.kind is Kind.QUOTED or not (any(map(lower.__contains__, _HINTS)) and _CUE.search(lower)):
             continue
         sentence = scan.words(passage.start, passage.end)
         for called in _annexes(sentence) if ANNEX.search(sentence) else _papers(sentence):
@@ -128,7 +131,9 @@ def _annexes(sentence: str) -> Iterator[str]:
 
 def _papers(sentence: str) -> Iterator[str]:
     for form in _FORMS:
-        match = re.search(form.pattern, sentence, re.VERBOSE | re.IGNORECASE)
+        # A form that opens with the thing is tried from every letter, so it is first ruled out by its ending.
+        ending, flags = form.pattern.removeprefix(_THING), re.VERBOSE | re.IGNORECASE
+        match = re.search(ending, sentence, flags) and re.search(form.pattern, sentence, flags)
         if not match:
             continue
         said_by = match.start("thing") if form.name_follows else match.end()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from citeboard.checks.scan import Scan
 from citeboard.records.entries import Ruling
-from citeboard.text.names import name_key
+from citeboard.text.names import find_names, name_key
 from citeboard.text.names.parts import take_apart
 from citeboard.text.names.vocabulary import GIVEN_NAMES, ORGANISATION_WORDS, REGIONS
 from citeboard.text.ordinary_words import is_ordinary
@@ -52,7 +52,9 @@ def profile(scan: Scan) -> Profile:
     content = scan.content
     reach = _OPENING if len(scan.text) > _SHORT_DOCUMENT else _SHORT_DOCUMENT
     opening = f"{content.title}\n{scan.text[:reach]}"
-    names = [name for name in scan.names if name.start < reach]
+    is_short = reach == _SHORT_DOCUMENT
+    names = scan.names if is_short else find_names(scan.text[: 2 * reach])  # a plan needs no more of a long one
+    names = [name for name in names if name.start < reach]
     parties = frozenset(_leading_word(party.name) or name_key(party.name) for party in content.parties)
     subjects = {f"#{code}" for code in IDENTIFIER.findall(opening) if _is_telling(code)}
     subjects |= {name_key(name.text) for name in names if " " in name.text}

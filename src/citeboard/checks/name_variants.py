@@ -46,9 +46,10 @@ def spellings_in(scan: Scan) -> list[Spelling]:
     parties = {name_key(party.name) for party in scan.content.parties}
     for start, end, is_marked in mentions:
         text = scan.words(start, end)
-        if name_key(text) in terms and not take_apart(text).forms and not (is_marked and name_key(text) in parties):
+        key = name_key(text)
+        if key in terms and not take_apart(text).forms and not (is_marked and key in parties):
             continue
-        spelling = found.setdefault(name_key(text), Spelling(text, is_marked, is_declared=name_key(text) in parties))
+        spelling = found.setdefault(key, Spelling(text, is_marked, is_declared=key in parties))
         spelling.count += 1
         spelling.is_explained |= _OTHER_NAME.search(scan.text, max(0, start - 40), start) is not None
         if not spelling.places:

@@ -20,7 +20,8 @@ class Corpus(Protocol):
     def holders(self, terms: Collection[str]) -> Mapping[str, Collection[int]]:
         """The documents that hold each term."""
 
-    def vectors(self, document: int, keys: Collection[str]) -> Mapping[str, bytes]:
-        """Those of the keys' vectors that were kept."""
+    def vectors(self, among: Collection[int], keys: Collection[str]) -> Mapping[str, bytes]:
+        """Those of the keys' vectors that were kept for these documents."""
 
-    def keep_vectors(self, document: int, vectors: Mapping[str, bytes]) -> None: ...
+    def keep_vectors(self, vectors: Mapping[int, Mapping[str, bytes]]) -> None:
+        """By document, then by key."""

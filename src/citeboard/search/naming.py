@@ -6,6 +6,7 @@ Evidence is in nats: the logarithm of how rare a word is in the place where a do
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -88,11 +89,17 @@ class _Register:
         keys = {key for word in spoken for key in _keys(word)}
         keys.update(first.text + second.text for first, second in pairwise(spoken))
         scope = {card.id for card in cards}
-        asked = {place + key for place in Place for key in keys} | {stem(word.text) for word in spoken}
-        self._holders = {term: scope.intersection(ids) for term, ids in corpus.holders(asked).items()}
+
+        def look_up(terms: set[str]) -> dict[str, set[int]]:
+            return {term: scope.intersection(ids) for term, ids in corpus.holders(terms).items()}
+
+        self._holders = look_up({place + key for place in Place for key in keys})
         for card in cards:
-            for key in keys.intersection(name_keys(card.name.rpartition(".")[0] or card.name)):
+            for key in keys.intersection(_file_keys(card.name)):
                 self._holders[Place.TITLE + key].add(card.id)
+        # A common word is slow to look up, and matters only if it may be a name.
+        possible = (word for word in spoken if word.proper or (not word.pointed_at and self._heads(word)))
+        self._holders |= look_up({stem(word.text) for word in possible})
 
     def matches(self, clause: Clause) -> list[_Match]:
         found = [self._match(word) for word in clause.words]
@@ -113,7 +120,7 @@ class _Register:
         titles, parties = self._at(Place.TITLE, _keys(word)), self._at(Place.PARTY, _keys(word))
         heads = titles | parties
         openings = heads | self._at(Place.OPENING, [word.text])
-        anywhere = openings | self._holders[stem(word.text)]
+        anywhere = openings.union(self._holders.get(stem(word.text), ()))
         # Of a single document, every word would seem to single it out.
         is_rare = word.proper and len(anywhere) <= max(1, self._count // 20) and (self._count > 1 or word.capitals)
         evidence: dict[int, float] = {}
@@ -129,11 +136,19 @@ class _Register:
             evidence |= dict.fromkeys(parties, self._rarity(anywhere) * len(openings) / len(anywhere))
         return _Match(word, evidence, titles, self._at(Place.TITLE, _keys(word)[1:]), parties, is_rare)
 
+    def _heads(self, word: Word) -> bool:
+        return any(self._holders[place + key] for place in (Place.TITLE, Place.PARTY) for key in _keys(word))
+
     def _at(self, place: Place, keys: Iterable[str]) -> set[int]:
         return {id for key in keys for id in self._holders[place + key]}
 
     def _rarity(self, holders: Collection[int]) -> float:
         return math.log((self._count + _IMAGINED_DOCUMENTS) / max(len(holders), 1))
+
+
+@lru_cache(maxsize=1 << 15)
+def _file_keys(name: str) -> list[str]:
+    return name_keys(name.rpartition(".")[0] or name)
 
 
 def _keys(word: Word) -> list[str]:

@@ -21,6 +21,7 @@ Floats = NDArray[np.float32]
 
 _MOST_TOKENS = 256
 _MOST_THREADS = 8
+_WORDS_IN_MEMORY = 1 << 16
 
 
 @lru_cache(maxsize=4)
@@ -41,6 +42,8 @@ class Network:
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
         self._tokenizer = _tokenizer((folder / TOKENIZER).read_text(encoding="utf-8"))
         self._folder = folder
+        encode = partial(self._tokenizer.encode, add_special_tokens=False, padding=None, truncation=None)
+        self._tokens_of = lru_cache(_WORDS_IN_MEMORY)(lambda word: encode(word).ids or [0])
 
     def outputs(self, inputs: Sequence[str | tuple[str, str]]) -> list[Floats]:
         """The model's output for each text or pair of texts."""
@@ -68,8 +71,7 @@ class Network:
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """For each word, the sum of its tokens' vectors. The model is not run, so this is quick."""
         table = np.load(self._folder / WORD_VECTORS, mmap_mode="r")
-        encode = partial(self._tokenizer.encode, add_special_tokens=False, padding=None, truncation=None)
-        tokens = [encode(word).ids or [0] for word in words]
+        tokens = list(map(self._tokens_of, words))
         starts = np.cumsum([0, *map(len, tokens)])[:-1]
         vectors: Floats = np.add.reduceat(table[list(chain.from_iterable(tokens))].astype(np.float32), starts)
         return vectors

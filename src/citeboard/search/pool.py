@@ -1,7 +1,7 @@
 """The pieces that one question is asked of, as arrays of words."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
@@ -53,19 +53,32 @@ class Field:
         return np.bincount(cells, minlength=len(self.lengths) * width).reshape(-1, width).astype(float)
 
 
+class _Numbers(dict[str, list[int]]):
+    """The numbers of the words in what stands between two spaces."""
+
+    def __init__(self) -> None:
+        self.vocabulary: dict[str, int] = {}
+
+    def __missing__(self, token: str) -> list[int]:
+        numbers = self[token] = [self.vocabulary.setdefault(word, len(self.vocabulary)) for word in words(token)]
+        return numbers
+
+
 class Pool:
     """Pieces in text order, document by document."""
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.pieces = pieces
-        self.vocabulary: dict[str, int] = {}
+        self._numbers = _Numbers()
+        self.vocabulary = self._numbers.vocabulary
         labels = dict.fromkeys(label for piece in pieces for label in piece.headings + piece.columns)
         numbered = {label: self._numbered(label) for label in labels}
+        lead_in = cache(self._numbered)
         self.body = Field([self._numbered(piece.text) for piece in pieces])
         self.heading = Field([numbered[piece.headings[-1]] if piece.headings else [] for piece in pieces])
         self.context = Field(
             [
-                [*chain(*map(numbered.__getitem__, piece.headings + piece.columns)), *self._numbered(piece.lead_in())]
+                [*chain(*map(numbered.__getitem__, piece.headings + piece.columns)), *lead_in(piece.lead_in())]
                 for piece in pieces
             ]
         )
@@ -104,8 +117,7 @@ class Pool:
         return np.array([places.get(term, -1) for term in self.terms], np.intp)
 
     def _numbered(self, text: str) -> list[int]:
-        vocabulary = self.vocabulary
-        return [vocabulary.setdefault(word, len(vocabulary)) for word in words(text)]
+        return list(chain.from_iterable(map(self._numbers.__getitem__, text.split())))
 
 
 def english_vectors(spelled: Sequence[str], models: Models) -> Scores:

@@ -1,6 +1,6 @@
 """What a pool's words say of each piece, without running a model. Each signal runs from about 0 to 1."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import compress, pairwise
 
 import numpy as np
@@ -148,7 +148,7 @@ class Signals:
         shares = np.zeros(len(self._pool.pieces))
         for document in self._pool.sources:
             for definition in document.content.definitions:
-                if (named := set(terms(definition.term))) and named <= weights.keys():
+                if (named := _terms_of(definition.term)) and named <= weights.keys():
                     held = self._pool.holding(
                         document.id, places.passages_in(document.content, definition.start, definition.end)
                     )
@@ -165,6 +165,11 @@ class Signals:
         dots = np.sum([field.total(towards) for field in fields], axis=0)
         lengths = np.sqrt(np.sum([field.total(squares, repeated=True) for field in fields], axis=0))
         return np.asarray(dots / (lengths + 1e-9))
+
+
+@lru_cache(maxsize=16_384)
+def _terms_of(name: str) -> frozenset[str]:
+    return frozenset(terms(name))
 
 
 def _scaled(scores: Scores) -> Scores:

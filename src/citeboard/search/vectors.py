@@ -17,14 +17,14 @@ def embedded(texts: Sequence[str], documents: Sequence[int], corpus: Corpus, mod
     """A row for each text. New rows are rounded as kept ones were, so it makes no difference which were there."""
     name = models.name
     keys = [blake2b(f"{name} {text}".encode(errors="replace"), digest_size=12).hexdigest() for text in texts]
-    needed: defaultdict[int, set[str]] = defaultdict(set)
-    for document, key in zip(documents, keys, strict=True):
-        needed[document].add(key)
-    known = {key: vector for document, its in needed.items() for key, vector in corpus.vectors(document, its).items()}
+    known = dict(corpus.vectors(set(documents), set(keys)))
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
     rows = models.embed(list(missing.values())).astype(_KEPT_AS)
     known |= {key: row.tobytes() for key, row in zip(missing, rows, strict=True)}
-    for document, its in needed.items():
-        if new := its & missing.keys():
-            corpus.keep_vectors(document, {key: known[key] for key in new})
+    new: defaultdict[int, dict[str, bytes]] = defaultdict(dict)
+    for document, key in zip(documents, keys, strict=True):
+        if key in missing:
+            new[document][key] = known[key]
+    if new:
+        corpus.keep_vectors(new)
     return np.array([np.frombuffer(known[key], _KEPT_AS) for key in keys], np.float32)

@@ -15,6 +15,7 @@ from citeboard.store.database import Store
 from citeboard.store.documents import Filed
 
 _CONTENTS_IN_MEMORY = 64
+_TERMS_IN_MEMORY = 5000
 
 
 class StoredCorpus:
@@ -26,6 +27,7 @@ class StoredCorpus:
         self._names = {document.id: document.name for document in filed}
         self.versions = {document.id: document.version for document in filed if document.version is not None}
         self._content = lru_cache(_CONTENTS_IN_MEMORY)(self._load)
+        self._held: dict[str, tuple[int, ...]] = {}
 
     def cards(self) -> Sequence[Card]:
         return self._cards
@@ -47,6 +49,12 @@ class StoredCorpus:
         return [(wanted[version], unit) for version, unit in outdated + found]
 
     def holders(self, terms: Collection[str]) -> Mapping[str, Collection[int]]:
+        known = self._held if len(self._held) < _TERMS_IN_MEMORY else {}
+        if fresh := set(terms).difference(known):
+            self._held = known = known | self._look_up(fresh)
+        return {term: known[term] for term in terms}
+
+    def _look_up(self, terms: Collection[str]) -> dict[str, tuple[int, ...]]:
         owners = {version: id for id, version in self.versions.items()}
         with self._store.read() as db:
             outdated = owners.keys() - self._indexed(db)
@@ -54,21 +62,26 @@ class StoredCorpus:
         for version in outdated:
             for term in found.keys() & " ".join(self._index_units(self._content(version))).split():
                 found[term].add(owners[version])
-        return found
+        return {term: tuple(ids) for term, ids in found.items()}
 
-    def vectors(self, document: int, keys: Collection[str]) -> Mapping[str, bytes]:
-        table, wanted = schema.vectors, set(keys)
+    def vectors(self, among: Collection[int], keys: Collection[str]) -> Mapping[str, bytes]:
+        table = schema.vectors
         with self._store.read() as db:
-            kept = db.execute(select(table.c.key, table.c.vector).where(table.c.document == document))
-            return {key: vector for key, vector in kept if key in wanted}
+            wanted = table.c.document.in_(among), table.c.key.in_(keys)
+            return dict(db.execute(select(table.c.key, table.c.vector).where(*wanted)).all())
 
-    def keep_vectors(self, document: int, vectors: Mapping[str, bytes]) -> None:
+    def keep_vectors(self, vectors: Mapping[int, Mapping[str, bytes]]) -> None:
         table = schema.vectors
         # A board that cannot be written can still be searched.
         with suppress(Error), self._store.write_cache() as db:
-            kept = set(db.scalars(select(table.c.key).where(table.c.document == document)))
-            rows = [{"document": document, "key": key, "vector": vectors[key]} for key in vectors.keys() - kept]
-            if rows and documents.filed(db, schema.documents.c.id == document):
+            kept = set(db.execute(select(*table.c["document", "key"]).where(table.c.document.in_(vectors))).all())
+            rows = [
+                {"document": document.id, "key": key, "vector": vector}
+                for document in documents.filed(db, schema.documents.c.id.in_(vectors))
+                for key, vector in vectors[document.id].items()
+                if (document.id, key) not in kept
+            ]
+            if rows:
                 db.execute(table.insert(), rows)
 
     @cached_property
@@ -84,7 +97,9 @@ class StoredCorpus:
         return sorted(cards, key=lambda card: card.name)
 
     def _indexed(self, db: Connection) -> set[int]:
-        return set(db.scalars(select(schema.documents.c.version).where(schema.true_at(schema.documents)))) - {None}
+        return set(db.scalars(select(schema.documents.c.version).where(schema.true_at(schema.documents))).all()) - {
+            None
+        }
 
     def _load(self, version: int) -> Content:
         with self._store.read() as db:
