@@ -87,7 +87,9 @@ class Body:
     def _sections(self) -> Iterator[tuple[bool, list[model.Block]]]:
         """Wide tables lie on landscape pages, and so does whatever is too little for a page of its own beside them."""
         blocks = self._blocks
-        wide = [self._is_wide(block) for block in blocks]
+        # Tables with the same columns lie the same way.
+        turned = [block.columns for block in blocks if isinstance(block, model.Table) and self._is_wide(block)]
+        wide = [isinstance(block, model.Table) and block.columns in turned for block in blocks]
         for index in reversed(range(len(blocks) - 1)):
             wide[index] |= wide[index + 1] and isinstance(blocks[index], model.Heading)
         for is_wide, run in groupby(range(len(blocks)), key=list(wide).__getitem__):
