@@ -8,6 +8,7 @@ TEXTS = [
     "Each SAE goes to the Data Monitoring Committee.",
     "Goods are sold CIF.",
     "The invoice is FOB.",
+    "Signed by Ivo Marsh. The lender is Heron Point Bank. No L/C is issued.",
 ]
 SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",))
 
@@ -20,6 +21,8 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
         ("The SAE was reported.", [1], ()),
         ("Tell the Data Monitoring Committee.", [], ()),
         ("Expect Acme Trials to object.", [1], ()),
+        ("Ivo Marsh of Heron Point Bank issues no L/Cs.", [5], ()),
+        ("Ivo Marsh of Crane Point Bank signed.", [5], ("Ivo Marsh of Crane Point Bank",)),
         ("There were 2 events.", [1], ("2",)),
         ("The invoice is CIF.", [4], ("CIF",)),
         ("Tell Zenith Holdings Ltd.", [], ("Zenith Holdings Ltd",)),

@@ -17,11 +17,12 @@ _ADVICE = re.compile(
     r"|Keep|Kept|Left|Notify|Obtain|Reinstate|Remind|Remove|Reopen|Replace|Request|Require|Restore|Revise|Seek|Strike"
     r"|Substitute|Tell|Verify|Withdraw)\b"
 )
+_PLURAL_INITIALS = re.compile(r"(?<=\b[A-Z]/[A-Z])s\b")  # "L/Cs"
 _SHORTEST_ABBREVIATION = 3
 
 
 def without_own_words(statement: str) -> str:
-    statement = _ABOUT_THE_EVIDENCE.sub("", _OWN_NUMBER.sub("", statement))
+    statement = _ABOUT_THE_EVIDENCE.sub("", _OWN_NUMBER.sub("", _PLURAL_INITIALS.sub("", statement)))
     return _ADVICE.sub(lambda verb: verb[0].lower(), statement)
 
 

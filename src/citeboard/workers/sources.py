@@ -15,9 +15,16 @@ from citeboard.search import terms
 from citeboard.workers.allowances import spells_out, without_own_words
 from citeboard.workers.requests import FILE_LINE
 
-_MARKS = {Kind.COMMENT: "reviewer's comment", Kind.QUOTED: "earlier message", Kind.NOTE: "note"}
+_MARKS = {
+    Kind.COMMENT: "reviewer's comment",
+    Kind.QUOTED: "earlier message",
+    Kind.NOTE: "note",
+    Kind.FURNITURE: "page header",
+}
 _LONGEST_LABEL = 160
 _PARTIES = "parties: "
+_FRONT = 400  # characters
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _ROMAN = re.compile("[IVX]+")
 
 
@@ -114,7 +121,7 @@ def number_passages(chosen: Sequence[tuple[Document, Iterable[int]]], task: str 
         has_cautions = bool(cautions(content, 0, len(content.text)))
         for index in sorted(set(indexes)):
             passage = content.passages[index]
-            if passage.kind in (Kind.CONTENTS, Kind.FURNITURE):
+            if passage.kind is Kind.CONTENTS or (passage.kind is Kind.FURNITURE and not _is_stamp(content, passage)):
                 last += last == index - 1
                 continue
             warnings = cautions(content, passage.start, passage.end) if has_cautions else []
@@ -137,6 +144,11 @@ def identity(document: Document, span: Span) -> tuple[int, list[tuple[str, int]]
     """Names a span by its passages' content, so that the name survives edits elsewhere and renames."""
     passages = (document.content.passages[index] for index in passages_in(document.content, span.start, span.end))
     return document.id, [(passage.hash, passage.occurrence) for passage in passages]
+
+
+def _is_stamp(content: Content, passage: Passage) -> bool:
+    """A header on the first page with a year in it may be all that says which draft this is."""
+    return passage.start < _FRONT and bool(_YEAR.search(content.text, passage.start, passage.end))
 
 
 def _source(document: int, content: Content, passage: Passage, warnings: Sequence[str], *, follows: bool) -> Source:

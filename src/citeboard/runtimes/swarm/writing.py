@@ -22,6 +22,7 @@ _SHORT_SOURCE = 3000
 _OPENING = 300
 _AROUND_A_CHANGE = 1500
 _FOR_A_COMPLAINT = 2000
+_MOST_OPENINGS = 10
 _MOST_SEARCHED = 4
 
 
@@ -119,7 +120,8 @@ def _passages(desk: Desk, file: File, part: Part, findings: Sequence[Finding]) -
         lead_ins = [(start, end) for role, start, end in leans_on(content, span.start, span.end) if role == "lead_in"]
         for stretch in ((span.start, span.end), *lead_ins):
             picked[span.document].update(passages_in(content, *stretch))
-    for id in list(picked):  # its opening says what a document is, whose it is and when it was made
+    # An opening says what a document is, whose it is and when it was made, which a memo's fields need too.
+    for id in list(picked) or desk.state.core[:_MOST_OPENINGS]:
         content = run.corpus.document(id).content
         is_short = len(content.text) <= _SHORT_SOURCE and len(picked) * _SHORT_SOURCE < run.room() // 4
         picked[id].update(passages_in(content, 0, _SHORT_SOURCE if is_short else _OPENING))

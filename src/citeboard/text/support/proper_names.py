@@ -167,6 +167,10 @@ def _is_only_first_word(claim: str, words: list[Word]) -> bool:
 def _is_held(claim: str, phrase: list[Word], wording: _Wording, *, is_party: bool) -> bool:
     written = claim[phrase[0].start() : phrase[-1].end()]
     words = _words(written)
+    for at, word in list(enumerate(phrase))[2:-2]:  # a person of a company
+        halves = phrase[:at], phrase[at + 1 :]
+        if word[0] == "of" and all(wording.has_phrase(_words(claim[one[0].start() : one[-1].end()])) for one in halves):
+            return True
     if is_party and FORM_ENDING.search(written):
         return wording.has_company(words)
     if not words or wording.has_phrase(words):
