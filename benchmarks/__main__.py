@@ -9,7 +9,7 @@ ALL = (
     *("formats", "reading", "structure"),
     *("names", "checks", "comparison", "tables"),
     *("kills", "continuity", "outbound", "swarm", "blackboards", "evidence_map", "workspace"),
-    *("postgres", "studies", "laboratory"),
+    *("postgres", "studies", "laboratory", "cluster"),
 )
 
 

@@ -1,7 +1,7 @@
 """Four workers against one, and what a job costs each part of a cluster.
 
 It starts a Postgres and a Temporal development server of its own, both writing to the disk, so they must be on PATH.
-A job fills one row of a table from a contract of about 5,000 characters. The model is a script on loopback.
+A job fills one row of a table from a contract of about 9,000 characters. The model is a script on loopback.
 """
 
 import os
@@ -21,7 +21,7 @@ from tests.support.postgres import Postgres
 from tests.support.rooms import write
 from tests.support.structured import invented_clauses
 
-_JOBS, _CLAUSES, _SLOTS, _LATENCY = 256, 30, 4, 1.0
+_JOBS, _CLAUSES, _SLOTS, _LATENCY = 256, 20, 4, 1.0
 _TIMES_THE_LOCK = """
 import contextlib, os, time
 from citeboard.store.postgres.server import Server

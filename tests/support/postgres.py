@@ -28,9 +28,10 @@ def fresh_board(server: str | None = SHARED) -> str:
 class Postgres:
     """A server of the test's own. It keeps its port and its data from `kill` to `start`."""
 
-    def __init__(self, user="citeboard"):
+    def __init__(self, user="citeboard", fsync=False):
         if not shutil.which("initdb"):
             pytest.fail("This test needs Postgres. Run it through .ci/services.")
+        self._fsync = fsync
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.password = secrets.token_hex(12)
@@ -57,7 +58,7 @@ class Postgres:
     def start(self):
         """Returns once it has recovered and takes connections."""
         # Only the server is ever killed, not the machine, so what it wrote need not be forced to the disk.
-        command = f"postgres -D data -h 127.0.0.1 -p {self.port} -c fsync=off -c unix_socket_directories="
+        command = f"postgres -D data -h 127.0.0.1 -p {self.port} -c fsync={self._fsync} -c unix_socket_directories="
         ready = f"pg_isready -q -h 127.0.0.1 -p {self.port} -U {self._user} -d postgres"
         with (self.folder / "log").open("ab") as log:
             self._process = subprocess.Popen(command.split(), cwd=self.folder, user=_OWNER, stdout=log, stderr=log)
