@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from citeboard.cli.common import Json, finish, watching
+from citeboard.cli.common import Json, Temporal, finish, watching
 from citeboard.cli.work import Estimate
 from citeboard.records.errors import Error
 
@@ -23,8 +23,10 @@ def study(
     yes: Annotated[bool, typer.Option("--yes", help="Accept the forecast, and call the models that it names.")] = False,
     pin: Annotated[bool, typer.Option("--pin", help="Make this result the gate's baseline.")] = False,
     concurrency: Annotated[int | None, typer.Option(metavar="N", help="How many calls at once in a trial [8].")] = None,
+    parallel: Annotated[int, typer.Option(metavar="N", help="How many trials at once [4].", show_default=False)] = 4,
     estimate: Estimate = False,
     board: Annotated[str | None, typer.Option(metavar="PATH", help="Results go in PATH-studies [.citeboard].")] = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Compare runtimes, models and efforts on your own cases, or gate a release.
@@ -34,8 +36,20 @@ def study(
     import citeboard.cli.rendering.studies  # noqa: F401 (importing it registers what it draws)
     from citeboard.evaluation.studies.running import Runner
 
-    with watching() as observer:
-        runner = Runner(file, board=board, budget=budget, concurrency=concurrency, observer=observer)
+    with (
+        watching() as observer,
+        closing(
+            Runner(
+                file,
+                board=board,
+                budget=budget,
+                concurrency=concurrency,
+                parallel=parallel,
+                temporal=temporal,
+                observer=observer,
+            )
+        ) as runner,
+    ):
         if estimate:
             return finish(runner.forecast(), as_json)
         result = runner.run(lambda forecast: _accept(forecast, yes), pin=pin)

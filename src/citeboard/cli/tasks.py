@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from citeboard.cli.common import Json, finish, watching
+from citeboard.cli.common import Json, Temporal, finish, watching
 from citeboard.cli.options import with_run_options
 from citeboard.cli.work import Estimate
 from citeboard.records.errors import Error
@@ -27,13 +27,17 @@ def run(
     options: dict[str, Any],
     estimate: Estimate = False,
     board: Annotated[_Folder, typer.Option(metavar="PATH", help="One board for all tasks [one each].")] = None,
+    temporal: Temporal = None,
+    separate: Annotated[bool, typer.Option("--separate", help="On Temporal: one board each, beside --board.")] = False,
     as_json: Json = False,
 ) -> None:
     """Do whole tasks in LAB's format, and write their deliverables."""
     from citeboard.evaluation.batch import Runner
 
     with watching() as observer:
-        runner = Runner(tasks, output_dir, board=board, observer=observer, **options)
+        runner = Runner(
+            tasks, output_dir, board=board, separate=separate, temporal=temporal, observer=observer, **options
+        )
         result = runner.estimate() if estimate else runner.run(parallel)
     _finish(result, as_json)
 

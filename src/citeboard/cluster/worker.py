@@ -17,12 +17,14 @@ from citeboard.board.wiring import Wiring
 from citeboard.cluster import workflows
 from citeboard.cluster.boards import Boards
 from citeboard.cluster.calls import Calls
+from citeboard.cluster.convoys import ConvoyWorkflow
 from citeboard.cluster.files import Files
 from citeboard.cluster.guard import BEAT_SECONDS, Guard, log
+from citeboard.cluster.lending import Lending
 from citeboard.cluster.steps import Steps
 from citeboard.remote.connection import connect
 
-WORKFLOWS: list[type] = [workflows.RunWorkflow, workflows.ReadingWorkflow, workflows.OutlookWorkflow]
+WORKFLOWS: list[type] = [workflows.RunWorkflow, workflows.ReadingWorkflow, workflows.OutlookWorkflow, ConvoyWorkflow]
 _STEPS_AT_ONCE = 4  # they compute, and share one interpreter
 _SPARE_THREADS = 8
 
@@ -37,13 +39,14 @@ async def _serve(boards: Boards, concurrency: int, calls_per_minute: float | Non
     address, queue = boards.wiring.settings.temporal, boards.home.ids.queue
     client = await connect(address)
     steps, calls, files = Steps(boards), Calls(boards, concurrency), Files(boards)
+    lending = Lending(boards)
     threads = _STEPS_AT_ONCE + concurrency + files.pool.size + _SPARE_THREADS
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(threads))
     workers = [
         _worker(
             client,
             queue,
-            [steps.advance, steps.compute, steps.look],
+            [steps.advance, steps.compute, steps.look, lending.lend, lending.settle],
             _STEPS_AT_ONCE,
             workflows=WORKFLOWS,
             # Or the package would be imported anew for each workflow.

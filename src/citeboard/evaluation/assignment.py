@@ -9,15 +9,16 @@ from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from citeboard.board import Board
 from citeboard.board.saving import file_of, write_file
-from citeboard.board.tasks import checked_question
+from citeboard.board.tasks import Tasks, checked_question
 from citeboard.board.wiring import RunOptions
-from citeboard.evaluation.digest import Digest
+from citeboard.evaluation.digest import Digest, pair_of
 from citeboard.evaluation.layout import Layout
 from citeboard.evaluation.results import TaskEstimate, TaskRun
 from citeboard.evaluation.tasks import LabTask
 from citeboard.outputs.deliverables import ENDINGS
 from citeboard.records.errors import Error
 from citeboard.records.results import Answer, Run, Usage
+from citeboard.records.runs import Task
 from citeboard.store import documents, runs, schema
 from citeboard.store.jobs import Receipt
 
@@ -33,7 +34,7 @@ class Assignment:
         self._began, paths = time.monotonic(), set(task.sources.paths)
         with _reading:
             added = board.add(task.sources.paths)
-        self._synced = [report for report in added.documents if report.state != "unchanged"]
+        self.synced = [report for report in added.documents if report.state != "unchanged"]
         with self._store.read() as db:
             everything = documents.filed(db)
         self._filed = [one for one in everything if one.path in paths or not paths.isdisjoint(one.path.parents)]
@@ -50,6 +51,14 @@ class Assignment:
         )
         return TaskEstimate(**dict(one), task=task.id, deliverables=list(task.deliverables))
 
+    def tasks(self, *, by_code: bool) -> list[Task]:
+        """What `by_code` or `by_model` would have the board do."""
+        tasks, task = Tasks(self._board._wiring), self._task
+        if not by_code:
+            return [tasks.ask(task.instructions, documents=self._scope, deliverables=task.deliverables)]
+        pair = pair_of(self._filed)
+        return [*([tasks.compare(*pair)] if pair else []), tasks.check(documents=self._scope)]
+
     def by_code(self, options: RunOptions) -> TaskRun:
         digest = Digest(self._board, self._task, self._filed, self._scope, options)
         return self._delivered(digest.results, lambda name, _: digest.file(name))
@@ -60,6 +69,11 @@ class Assignment:
         answer = answer or self._board.ask(
             task.instructions, documents=self._scope, deliverables=task.deliverables, **options
         )
+        return self.deliver(answer)
+
+    def deliver(self, answer: Answer, seconds: float = 0) -> TaskRun:
+        """`seconds` were spent on it elsewhere."""
+        self._began -= seconds
         if answer.outcome not in ("completed", "incomplete") or (answer.outcome == "incomplete" and not answer.claims):
             done = self._reported(answer)
             if (last := self._layout.last()) and last.files:
@@ -110,7 +124,7 @@ class Assignment:
         fields = {name: getattr(result, name) for name in Run.model_fields}
         kept_off = self._task.sources.kept_off
         notes = [f"Kept off the board, as they may hold the answers: {', '.join(kept_off[:10])}."] if kept_off else []
-        own = {"task": self._task.id, "synced": self._synced, "board": str(self._store.location), "notes": notes}
+        own = {"task": self._task.id, "synced": self.synced, "board": str(self._store.location), "notes": notes}
         return TaskRun.model_validate(fields | own)
 
 

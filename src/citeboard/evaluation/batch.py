@@ -4,14 +4,16 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack, cast
+
+from msgspec.structs import replace
 
 from citeboard import settings
 from citeboard.board import Board
-from citeboard.board.wiring import Location, RunOptions, board_place
+from citeboard.board.wiring import Location, RunOptions, board_place, board_settings
 from citeboard.evaluation.assignment import Assignment, runs_of, spent
 from citeboard.evaluation.crews import check_crew, take_jobs
 from citeboard.evaluation.files import alone_in, resolved
@@ -21,24 +23,31 @@ from citeboard.evaluation.purse import Purse
 from citeboard.evaluation.results import Batch, BatchEstimate, TaskEstimate, TaskRun
 from citeboard.evaluation.sources import Shelf
 from citeboard.evaluation.tasks import LabTask, Listed, list_tasks, load_task
+from citeboard.evaluation.waybill import check_none_sent
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
 from citeboard.records.observer import Observer
-from citeboard.records.results import Usage
+from citeboard.records.results import Answer, DocumentReport, Usage
 from citeboard.records.runs import NANO, Task
 from citeboard.runtimes.catalogue import runtime_for
-from citeboard.store.database import has_board
+from citeboard.store.database import Store, has_board
 from citeboard.store.journal import timestamp
 from citeboard.store.location import Place
-from citeboard.workers.crew import choose_crew, is_hosted
+from citeboard.workers.crew import choose_crew, is_agent, is_hosted
 from citeboard.workers.requests import LOCAL
+
+if TYPE_CHECKING:
+    from citeboard.evaluation.convoy import Admitted, Convoy
 
 _POLL_SECONDS = 0.2
 _opening = threading.Lock()
 
 
 class Runner:
-    """Each task has a board of its own beside its output, unless all are to share `board`."""
+    """Each task has a board of its own beside its output, unless all are to share `board`.
+
+    On Temporal their own boards are beside the workers' one: that of the settings, or `board` if they are `separate`.
+    """
 
     def __init__(
         self,
@@ -46,17 +55,29 @@ class Runner:
         results: Location,
         *,
         board: Location | None = None,
+        separate: bool = False,
+        temporal: str | None = None,
         observer: Observer | None = None,
         **options: Unpack[RunOptions],
     ) -> None:
         self._listed, self._results, self._options = list_tasks(tasks), resolved(results), options
-        self._shared = None if board is None else board_place(board)
-        self._settings = chosen = settings.load(board=str(self._shared or self._results), **options)
+        self._shared = None if board is None or separate else board_place(board)
+        chosen = settings.load(board=str(self._results), temporal=temporal, **options)
+        if chosen.temporal == "off" and separate:
+            raise Error(
+                "Without --temporal, tasks have separate boards in --output-dir. Leave out --separate and --board."
+            )
+        if chosen.temporal != "off":
+            chosen = replace(chosen, board=board_settings(board, temporal).board)
+        self._settings = chosen
         self._crew = choose_crew(chosen.model, chosen.reader, chosen.writer, chosen.reviewer)
         runtime_for(Task("ask"), chosen.runtime)
         self._observer = observer or Observer()
         self._inner = self._observer if len(self._listed) == 1 else Notices(self._observer)
-        self._purse = Purse(chosen.budget if is_hosted(self._crew.writer) else None)
+        self._purse = Purse(None)
+        self._convoy: Convoy | None = None
+        self._carried: Admitted = {}
+        self._synced: dict[str, list[DocumentReport]] = {}
         self._working: dict[str, tuple[LabTask, Board]] = {}
         self._done: dict[str, TaskRun] = {}
         self._is_stopping = False
@@ -65,18 +86,20 @@ class Runner:
         if at_once < 1:
             raise Error(f"{at_once} tasks cannot be done at once. Give a number from 1 up.")
         tasks = self._loaded()
-        if self._unfinished(tasks):
-            check_crew(self._crew, self._settings)
-        with alone_in(self._results):
-            for task in tasks:
-                self._count_spending(task)
-            self._purse.work_through(
-                self._unfinished(tasks),
-                self._do,
-                lambda done: done.reason == "budget",
-                at_once=at_once,
-                stop=self._stop,
-            )
+        with self._connected():
+            if self._unfinished(tasks) and not self._convoy:
+                check_crew(self._crew, self._settings)
+            with alone_in(self._results):
+                if self._convoy and not is_agent(self._crew.writer):
+                    self._carry(self._convoy, tasks, at_once)
+                self._count_all(tasks)
+                self._purse.work_through(
+                    self._unfinished(tasks),
+                    self._do,
+                    lambda done: done.reason == "budget",
+                    at_once=at_once,
+                    stop=self._stop,
+                )
         done = [self._done[listed.id] for listed in self._listed]
         steps = [take_jobs(one.board, one.run) for one in done if one.outcome == "waiting"]
         return Batch(tasks=done, cost_usd=self._purse.spent / NANO, next_steps=steps)
@@ -84,14 +107,59 @@ class Runner:
     def estimate(self) -> BatchEstimate:
         """The documents are read onto the boards, where the run will find them. No model is called."""
         each: list[TaskEstimate] = []
-        for task in self._unfinished(self._loaded()):
-            try:
-                with self._open(task) as board:
-                    each.append(self._assignment(board, task).estimate(self._options))
-            except Error as failure:
-                self._done[task.id] = self._failed(task.id, str(failure))
+        tasks = self._loaded()
+        with self._connected():
+            for task in self._unfinished(tasks):
+                try:
+                    with self._open(task) as board:
+                        each.append(self._assignment(board, task).estimate(self._options))
+                except Error as failure:
+                    self._done[task.id] = self._failed(task.id, str(failure))
         problems = [f"{done.task}: {done.reason}" for done in self._done.values() if done.outcome == "failed"]
         return BatchEstimate.of(each, self._settings.budget, problems)
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        if self._settings.temporal == "off":
+            check_none_sent(self._results)
+            yield
+            return
+        from citeboard.evaluation.convoy import Convoy
+
+        convoy = Convoy(self._results, self._settings, self._observer, has_siblings=not self._shared)
+        with closing(convoy) as self._convoy:
+            yield
+
+    def _carry(self, convoy: "Convoy", tasks: Sequence[LabTask], at_once: int) -> None:
+        """A task that cannot be admitted, or has nothing left to run, is left for the ordinary way."""
+        unfinished = self._unfinished(tasks)
+
+        def admit() -> "Admitted":
+            admitted = {}
+            for at, task in enumerate(unfinished):
+                check_crew(self._crew, self._settings, convoy)
+                self._observer.progress("Admitting", at, len(unfinished))
+                with suppress(Error), self._open(task) as board:
+                    assignment = self._assignment(board, task)
+                    self._synced[task.id] = assignment.synced
+                    wanted = assignment.tasks(by_code=self._crew.writer == LOCAL)
+                    admitted[task.id] = convoy.admit(board, wanted, self._options)
+            self._observer.progress("Admitting", len(unfinished), len(unfinished))
+            return admitted
+
+        def free() -> int | None:
+            self._count_all(tasks)
+            return self._purse.left
+
+        def on_done(ids: list[str]) -> None:
+            self._observer.progress("Tasks", len(self._done.keys() | ids), len(self._listed))
+
+        asked = [(task.id, self._key(task)) for task in tasks]
+        self._carried = convoy.carry(asked, admit, free, on_done, at_once=at_once, is_in_order=False)
+        for task in unfinished:
+            if task.id in self._carried:
+                self._do(task, None)
+        convoy.received()
 
     def _loaded(self) -> list[LabTask]:
         written = [
@@ -121,7 +189,7 @@ class Runner:
             layout = Layout(self._results, task.id)
             last = layout.last(self._key(task))
             if last and last.outcome == "completed" and len(last.files) == len(task.deliverables):
-                self._done[task.id] = last.as_skipped()
+                self._done.setdefault(task.id, last.as_skipped())
         return [task for task in tasks if task.id not in self._done]
 
     def _key(self, task: LabTask) -> str:
@@ -140,7 +208,7 @@ class Runner:
             with self._open(task) as board:
                 try:
                     self._working[task.id] = task, board
-                    done = self._work(self._assignment(board, task), last, budget)
+                    done = self._work(board, task, last, budget)
                 finally:
                     del self._working[task.id]
                     self._count_spending(task, board)
@@ -159,11 +227,16 @@ class Runner:
         self._observer.progress("Tasks", len(self._done), len(self._listed))
         return done
 
-    def _work(self, assignment: Assignment, last: Record | None, budget: float | None) -> TaskRun:
+    def _work(self, board: Board, task: LabTask, last: Record | None, budget: float | None) -> TaskRun:
+        assignment = self._assignment(board, task)
+        assignment.synced = self._synced.get(task.id, assignment.synced)
         if self._is_stopping:
             raise Error("It was interrupted.")
         if self._crew.writer == LOCAL:
             return assignment.by_code(self._options)
+        if self._convoy and task.id in self._carried:
+            answer, seconds = self._convoy.result(board, *self._carried[task.id])
+            return assignment.deliver(cast(Answer, answer), seconds)
         awaited = last.run if last and last.outcome == "waiting" else None
         return assignment.by_model(self._options if budget is None else self._options | {"budget": budget}, awaited)
 
@@ -171,11 +244,23 @@ class Runner:
         return Assignment(board, task, Layout(self._results, task.id), shared=self._shared is not None)
 
     def _board_of(self, task: LabTask) -> Place:
-        return self._shared or Layout(self._results, task.id).own_board
+        own = self._convoy.place(task.id) if self._convoy else Layout(self._results, task.id).own_board
+        return self._shared or own
 
     def _open(self, task: LabTask) -> Board:
         with _opening:
-            return Board(self._board_of(task), _observer=self._inner)
+            if self._convoy:
+                return self._convoy.open("" if self._shared else task.id, self._inner)
+            return Board(self._board_of(task), temporal="off", _observer=self._inner)
+
+    def _count_all(self, tasks: Sequence[LabTask]) -> None:
+        """Afresh, since a call that was in flight has been counted at its worst."""
+        self._purse = Purse(self._settings.budget if is_hosted(self._crew.writer) else None)
+        for task in tasks:
+            self._count_spending(task)
+            if self._convoy and has_board(earlier := Layout(self._results, task.id).own_board):
+                with suppress(Error), closing(Store(earlier)) as store, store.read() as db:
+                    self._purse.note(earlier, spent(db, None).cost)
 
     def _count_spending(self, task: LabTask, board: Board | None = None) -> None:
         if board is not None:

@@ -1,22 +1,26 @@
 """What running and scoring both have to say about their workers."""
 
 import shlex
+from typing import TYPE_CHECKING
 
 from citeboard.records.errors import Error
 from citeboard.records.runs import Crew
+from citeboard.runtimes.admission import Setup, from_here
 from citeboard.settings import Settings
 from citeboard.store.location import Place
 from citeboard.workers import prices
 from citeboard.workers.crew import is_hosted
 
+if TYPE_CHECKING:
+    from citeboard.evaluation.convoy import Convoy
 
-def check_crew(crew: Crew, chosen: Settings) -> None:
+
+def check_crew(crew: Crew, chosen: Settings, convoy: "Convoy | None" = None) -> None:
     """A missing key or price is said once, before any document is read, and not for every task."""
     for worker in filter(is_hosted, crew.workers):
-        from citeboard.workers.hosted import HostedModel  # takes a second to import
-
-        HostedModel(worker)
-        if chosen.budget is not None and prices.cost(worker, chosen.prices, 1, 1) is None:
+        setup = convoy.setup(crew.workers) if convoy else Setup("", chosen.prices, from_here)
+        setup.destination_of(worker)
+        if chosen.budget is not None and prices.cost(worker, setup.prices, 1, 1) is None:
             raise Error(f"{worker} has no known price, so a budget cannot be kept. {prices.how_to_price(worker)}")
 
 

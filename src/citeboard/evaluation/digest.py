@@ -46,7 +46,7 @@ _MOST_SENTENCES, _EXTRACTS, _SHORTEST = 12, 3, 6  # the last in words
 class Digest:
     def __init__(self, board: Board, task: LabTask, filed: Sequence[Filed], scope: Sequence[str], options: RunOptions):
         self._board, self._task, self._filed = board, task, filed
-        pair = _pair(filed)
+        pair = pair_of(filed)
         self.comparison = board.compare(*pair, **options) if pair else None
         self.check = board.check(documents=scope, **options)
         self._extracts = list(_extracts(board, task.instructions, scope))
@@ -92,7 +92,7 @@ class Digest:
         return forms[0].read_bytes() if len(forms) == len(sheets) == 1 else None
 
 
-def _pair(filed: Sequence[Filed]) -> tuple[str, str] | None:
+def pair_of(filed: Sequence[Filed]) -> tuple[str, str] | None:
     """A baseline and a draft, if their names leave no doubt."""
     prose = [one.name for one in filed if one.version and not one.name.lower().endswith(_NOT_PROSE)]
     drafts = [name for name in prose if _DRAFT.search(_words(name))]

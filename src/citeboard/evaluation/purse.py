@@ -28,6 +28,10 @@ class Purse:
     def spent(self) -> int:
         return sum(self._spent.values())
 
+    @property
+    def left(self) -> int | None:
+        return None if self._total is None else self._free()
+
     def note(self, account: Hashable, spent: int) -> None:
         with self._lock:
             self._spent[account] = max(spent, self._spent.get(account, 0))

@@ -69,7 +69,7 @@ class Scorer:
         for name in self._judges:
             check_crew(choose_crew(name), self._settings)
         budget = self._settings.budget
-        with alone_in(self._results), Board(self._board, _observer=self._observer) as board:
+        with alone_in(self._results), Board(self._board, temporal="off", _observer=self._observer) as board:
             papers, waiting = list(self._papers(board)), set[Path]()
             for paper, sitting, name in self._work(papers):
                 # Each has all that is left, since a task that is half graded is of no use.
@@ -94,7 +94,7 @@ class Scorer:
         )
 
     def estimate(self) -> BatchEstimate:
-        with Board(self._board, _observer=self._observer) as board:
+        with Board(self._board, temporal="off", _observer=self._observer) as board:
             each = [
                 TaskEstimate(
                     **dict(judging.forecast(board, sitting, self._options_of(name, self._settings.budget))),
@@ -145,7 +145,10 @@ class Scorer:
         self, attempt: Attempt, place: Place, rubric: Rubric, misses: list[tuple[Criterion, CriterionResult]]
     ) -> None:
         if has_board(place):
-            with Board(place, _observer=self._observer, _create=False) as board, board._store.read() as db:
+            with (
+                Board(place, temporal="off", _observer=self._observer, _create=False) as board,
+                board._store.read() as db,
+            ):
                 own = [one.id for one in documents.filed(db, removed=True) if attempt.was_given(one.path)]
                 leads = Leads(db, set(own), rubric.criteria)
             for criterion, result in misses:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 RUN, READING, OUTLOOK = "citeboard.run", "citeboard.reading", "citeboard.outlook"
-NUDGE = "nudge"
+CONVOY = "citeboard.convoy"
+NUDGE, UNDER_WAY = "nudge", "under_way"
 # The types of failure after which an activity is tried again. No other words of a failure reach Temporal.
 BOARD_AWAY, LATER = "BoardAway", "Later"
 
@@ -29,3 +30,18 @@ class Errand:
 
     sibling: str
     keys: list[str]
+
+
+@dataclass
+class Convoy:
+    """Take many runs through. With a budget or a deadline, each gets a successor when its turn comes."""
+
+    runs: list[tuple[str, int]]  # each with its sibling
+    at_once: int
+    concurrency: int  # calls, in each run
+    free: int | None  # of the budget, in billionths of a dollar
+    deadline: float | None  # of each run
+    is_in_order: bool  # money goes to finishing the first runs, and not evenly to all
+    started: int = 0
+    short: list[int] = field(default_factory=list)  # the places of those that ran out of money, and get a second turn
+    is_spent: bool = False

@@ -11,6 +11,8 @@ from citeboard.store.corpus import StoredCorpus
 from citeboard.store.database import Store
 from citeboard.workers.prices import Prices
 
+_NO_MODELS = Models(None, lambda _: None, enabled=False)
+
 
 class Views:
     """Keeps the last corpus and its searcher, so that follow-ups find them warm."""
@@ -20,16 +22,21 @@ class Views:
         self._store, self._observer = store, observer
         self._last: tuple[object, StoredCorpus, Searcher] | None = None
 
-    def corpus(self, position: int | None = None, withheld: Collection[int] = ()) -> tuple[StoredCorpus, Searcher]:
+    def corpus(
+        self, position: int | None = None, withheld: Collection[int] = (), models: Models | None = None
+    ) -> tuple[StoredCorpus, Searcher]:
+        models = models or self.models
         with self._store.read() as db:
-            state = documents.last_change(db, position), frozenset(withheld)
+            state = documents.last_change(db, position), frozenset(withheld), models
             last = self._last
             if last is None or last[0] != state:
                 visible = [document for document in documents.filed(db, at=position) if document.id not in state[1]]
                 corpus = StoredCorpus(self._store, visible, index_units)
-                last = self._last = state, corpus, Searcher(corpus, self.models)
+                last = self._last = state, corpus, Searcher(corpus, models)
         return last[1], last[2]
 
     def of_run(self, position: int, admission: Admission) -> RunView:
-        corpus, searcher = self.corpus(position, admission.withheld)
-        return RunView(self._store, position, admission, corpus, searcher, self.models, self._observer, self._prices)
+        """One that was admitted to search by keywords does so in any process."""
+        models = _NO_MODELS if admission.retrieval == "keywords" != self.models.name else self.models
+        corpus, searcher = self.corpus(position, admission.withheld, models)
+        return RunView(self._store, position, admission, corpus, searcher, models, self._observer, self._prices)

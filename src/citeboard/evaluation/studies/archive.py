@@ -18,7 +18,9 @@ _STANDING, _PLAN = "study.json", "plan.json"
 def studies_folder(chosen: Settings) -> Path:
     """Beside the board and not in it: a study keeps copies of documents, which a purge of the board would not reach."""
     board = place_of(chosen.board)
-    return board.with_name(f"{board.name}-studies") if isinstance(board, Path) else Path.cwd() / ".citeboard-studies"
+    if isinstance(board, Path):
+        return board.with_name(f"{board.name}-studies")
+    return Path.cwd() / f".{board.schema}-studies"
 
 
 def version_of(folder: Path, digest: str, plan: dict[str, object]) -> int:

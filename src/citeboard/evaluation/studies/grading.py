@@ -13,7 +13,7 @@ from citeboard.evaluation.rubrics import Rubric
 from citeboard.evaluation.studies.trials import Attempt
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
-from citeboard.records.runs import NANO
+from citeboard.records.runs import NANO, Task
 from citeboard.runtimes.catalogue import DEFAULT
 
 BOARD = "boards/judge"
@@ -38,7 +38,7 @@ def _grade(board: Board, place: Path, rubric: Rubric, judge: str, limits: RunOpt
     budget, before, ended = limits.get("budget"), cost(board), []
     for sitting in sittings:
         left = None if budget is None else max(budget - (cost(board) - before) / NANO, 0)
-        run, given = judging.judge(board, sitting, limits | RunOptions(model=judge, runtime=DEFAULT, budget=left))
+        run, given = judging.judge(board, sitting, limits | options(judge) | RunOptions(budget=left))
         verdicts |= given
         ended.append(run)
     if any(run.outcome == "waiting" for run in ended):
@@ -49,6 +49,15 @@ def _grade(board: Board, place: Path, rubric: Rubric, judge: str, limits: RunOpt
     in_order = [{"criterion": one.text, **verdicts[at]._asdict()} for at, one in enumerate(rubric.criteria)]
     write_object(_file(place, rubric, judge), {"judge": judge, "verdicts": in_order})
     return Attempt("done")
+
+
+def tasks(board: Board, place: Path, rubric: Rubric) -> list[Task]:
+    """What `grade` would have the board do."""
+    return [sitting.task for sitting in judging.sittings(board, rubric, place / OUTPUT)[0]]
+
+
+def options(judge: str) -> RunOptions:
+    return RunOptions(model=judge, runtime=DEFAULT)
 
 
 def cost(board: Board) -> int:

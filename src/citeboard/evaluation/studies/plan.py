@@ -1,7 +1,7 @@
 """A study file resolved: all that is fixed before the first trial."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -56,7 +56,16 @@ class Slot(NamedTuple):
 
 
 class Plan:
-    def __init__(self, file: Path, results: Path, chosen: settings.Settings, observer: Observer) -> None:
+    """`retrieval` tells how the runs will search, if that is not in this process."""
+
+    def __init__(
+        self,
+        file: Path,
+        results: Path,
+        chosen: settings.Settings,
+        observer: Observer,
+        retrieval: Callable[[], str] | None = None,
+    ) -> None:
         self.design = design = read_design(file)
         self.title, self.release = design.title.strip() or file.stem, version("citeboard")
         self.baseline_file = beside(file.parent, design.gate.baseline) if design.gate else None
@@ -66,7 +75,7 @@ class Plan:
         self.cases = load_cases(design, file.parent, corpora)
         for path in sorted(corpora.kept_off)[:10]:
             observer.notice(f"{path} may hold the answers, so no worker is given it.")
-        self._board = chosen.board
+        self._chosen, self._retrieval = chosen, retrieval
         self._models = cache(lambda source: models_of(replace(chosen, embeddings=source), observer))
         self.judge = self._judge()
         self.setups = [self._setup(arm, chosen.embeddings) for arm in design.arms]
@@ -106,11 +115,11 @@ class Plan:
             context=arm.context,
         )
         try:
-            chosen = settings.load(board=self._board, **options)
+            chosen = settings.load(board=self._chosen.board, temporal=self._chosen.temporal, **options)
             crew = choose_crew(chosen.model, chosen.reader, chosen.writer, chosen.reviewer)
             contract = runtime_for(Task("ask"), chosen.runtime).contract
             self._check_local(crew, chosen.runtime)
-            models = self._search_models(arm, embeddings)
+            models, retrieval = self._search_models(arm, embeddings)
         except Error as failure:
             raise Error(f"Arm “{arm.name}”: {failure}") from None
         resolved = Arm(
@@ -122,7 +131,7 @@ class Plan:
             effort=chosen.effort,
             context=chosen.context,
             deadline=chosen.deadline,
-            retrieval=models.name,
+            retrieval=retrieval,
         )
         return Setup(resolved, crew, options, models, content_key(dict(resolved), arm.model, contract, self.release))
 
@@ -132,10 +141,12 @@ class Plan:
         if crew.writer == LOCAL and (bare := [case.id for case in self.cases if not case.prompt.corpus.files]):
             raise Error(f"The local worker can only quote, and case {bare[0]} has no documents. Name a “model”.")
 
-    def _search_models(self, arm: ArmDesign, usual: str) -> Models:
+    def _search_models(self, arm: ArmDesign, usual: str) -> tuple[Models, str]:
         if arm.embeddings == "off" or not any(case.prompt.corpus.files for case in self.cases):
-            return self._models("off")
+            return self._models("off"), self._models("off").name
         models = self._models("download" if arm.embeddings == "on" and usual == "off" else usual)
-        if arm.embeddings == "on" and not models.available:
-            raise Error("It asks for the search models, which cannot be had. See `citeboard doctor`.")
-        return models
+        name = self._retrieval() if self._retrieval else models.name
+        if arm.embeddings == "on" and name == self._models("off").name:
+            lack = "the workers lack" if self._retrieval else "cannot be had"
+            raise Error(f"It asks for the search models, which {lack}. See `citeboard doctor`.")
+        return models, name

@@ -1,10 +1,12 @@
 """Takes a study as far as it can go, within one budget. The same command goes on from there."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
@@ -17,18 +19,21 @@ from citeboard.evaluation.files import alone_in, resolved, writing
 from citeboard.evaluation.notices import Notices
 from citeboard.evaluation.purse import Purse
 from citeboard.evaluation.studies import analysis, archive, baselines, forecasting, grading, reporting
+from citeboard.evaluation.studies.boards import Boards
 from citeboard.evaluation.studies.plan import Plan, Slot
 from citeboard.evaluation.studies.results import Forecast, Progress, Study, Trial
 from citeboard.evaluation.studies.trials import Attempt, Bench
+from citeboard.evaluation.waybill import Member, check_none_sent
 from citeboard.outputs.wording import counted
 from citeboard.records.errors import Error
 from citeboard.records.observer import Observer
 from citeboard.records.runs import NANO
 from citeboard.store.journal import timestamp
-from citeboard.store.location import DATABASE_FILE
-from citeboard.workers.crew import choose_crew, is_hosted
+from citeboard.workers.crew import choose_crew, is_agent, is_hosted
 
-_AT_ONCE = 4  # trials
+if TYPE_CHECKING:
+    from citeboard.evaluation.convoy import Admitted, Convoy
+
 _MOST_FAULTS = 3  # cases in a row, after which a hosted worker is left alone until the next command
 _GIVEN_UP = f"It was not tried, after faults on {_MOST_FAULTS} cases in a row."
 
@@ -41,20 +46,32 @@ class Runner:
         board: Location | None = None,
         budget: float | None = None,
         concurrency: int | None = None,
+        parallel: int = 4,
+        temporal: str | None = None,
         observer: Observer | None = None,
     ) -> None:
-        self._observer, path = observer or Observer(), resolved(file)
-        board = None if board is None else str(board)
-        self._settings = settings.load(board=board, model="local", budget=budget, concurrency=concurrency)
-        self._folder = archive.studies_folder(self._settings) / (path.stem.strip(". ") or "study")
-        self._plan = Plan(path, self._folder.parent, self._settings, self._observer)
-        self._slots, self._bench = list(self._plan.slots()), Bench(self._folder, Notices(self._observer))
-        self._purse = Purse(self._settings.budget)
+        if parallel < 1:
+            raise Error(f"{parallel} trials cannot be done at once. Give a number from 1 up.")
+        self._observer, self._at_once, path = observer or Observer(), parallel, resolved(file)
+        board = None if board is None else os.fspath(board)
+        chosen = settings.load(board=board, model="local", budget=budget, concurrency=concurrency, temporal=temporal)
+        self._settings, self._folder = chosen, archive.studies_folder(chosen) / (path.stem.strip(". ") or "study")
+        self._convoy = convoy = self._connect()
+        retrieval = (lambda: convoy.setup().retrieval) if convoy else None
+        self._plan = Plan(path, self._folder.parent, chosen, self._observer, retrieval)
+        self._prices = convoy.setup().prices if convoy else chosen.prices
+        self._boards = Boards(self._folder, Notices(self._observer), convoy)
+        self._slots, self._bench = list(self._plan.slots()), Bench(self._boards)
+        self._purse = Purse(chosen.budget)
         self._attempts: dict[str, Attempt] = {}  # by the slot's key
         self._ungraded: dict[str, Attempt] = {}  # and why
         self._done = {setup.arm.name: set[str]() for setup in self._plan.setups}
         self._faults = Counter[str]()  # in a row, by arm
         self._version = 0
+
+    def close(self) -> None:
+        if self._convoy:
+            self._convoy.close()
 
     def forecast(self) -> Forecast:
         with self._alone():
@@ -69,14 +86,24 @@ class Runner:
             if recipients := self._recipients():
                 accept(self._forecast())
                 for worker in recipients:
-                    check_crew(choose_crew(worker), self._settings)
+                    check_crew(choose_crew(worker), self._settings, self._convoy)
             self._version = archive.version_of(self._folder, plan.digest, self._fixed())
             self._tell()
+            if self._convoy:
+                self._carry_trials(self._convoy)
             self._try_all()
             self._grade_all()
             study = self._concluded(pin)
             archive.note(self._folder, study)
             return study
+
+    def _connect(self) -> "Convoy | None":
+        if self._settings.temporal == "off":
+            check_none_sent(self._folder)
+            return None
+        from citeboard.evaluation.convoy import Convoy
+
+        return Convoy(self._folder, self._settings, self._observer)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -86,10 +113,15 @@ class Runner:
             for slot in self._slots:
                 if kept := self._bench.kept(slot):
                     self._note(slot, kept)
-            for file in self._folder.glob(f"boards/*/{DATABASE_FILE}"):
-                with Board(file.parent, _create=False) as board:
-                    self._purse.note(f"boards/{file.parent.name}", grading.cost(board))
+            self._recount()
             yield
+
+    def _recount(self) -> int | None:
+        """Afresh, since a call that was in flight has been counted at its worst. Gives what is left."""
+        self._purse = Purse(self._settings.budget)
+        for place, cost in self._boards.spending():
+            self._purse.note(place, cost)
+        return self._purse.left
 
     def _untried(self) -> list[Slot]:
         return [slot for slot in self._slots if slot.key not in self._attempts]
@@ -115,7 +147,7 @@ class Runner:
             for setup in plan.setups
         ]
         if plan.judge:
-            lines.append(forecasting.judge_line(plan.judge, self._to_grade(), self._settings.prices))
+            lines.append(forecasting.judge_line(plan.judge, self._to_grade(), self._prices))
         origins = {str(path) for case in plan.cases for path in case.prompt.corpus.origins}
         return Forecast(
             study=self._folder.name,
@@ -138,6 +170,60 @@ class Runner:
             "cases": {case.id: case.digest for case in plan.cases},
         }
 
+    def _carry_trials(self, convoy: "Convoy") -> None:
+        """An agent's trials, and any that cannot be admitted or have nothing to run, are left for the ordinary way."""
+        if not (slots := [slot for slot in self._untried() if not is_agent(slot.setup.crew.writer)]):
+            return
+        arms = {slot.key: slot.setup.arm.name for slot in slots}
+
+        def admit() -> "Admitted":
+            admitted: dict[str, list[Member]] = {key: [] for key in arms}
+            for slot in self._board_by_board(slots, "Admitting"):
+                with suppress(Error):
+                    admitted[slot.key] = self._bench.admit(slot, convoy)
+            return admitted
+
+        def on_done(keys: list[str]) -> None:
+            for key in arms.keys() & keys:
+                self._done[arms[key]].add(key)
+            self._tell()
+
+        asked = [slot.key for slot in self._slots]
+        carried = convoy.carry(asked, admit, self._recount, on_done, at_once=self._at_once, is_in_order=True)
+        for slot in self._board_by_board([slot for slot in slots if slot.key in carried], "Fetching"):
+            self._note(slot, self._bench.attempt(slot, self._limits(None), carried[slot.key]))
+        convoy.received()
+        self._recount()
+
+    def _carry_grading(self, convoy: "Convoy", board: Board, slots: Sequence[Slot], judge: str) -> None:
+        """The verdicts are then on the judge's board, where `grade` finds them."""
+
+        def admit() -> "Admitted":
+            admitted = {}
+            for slot in slots:
+                assert slot.case.key.rubric
+                with suppress(Error):
+                    tasks = grading.tasks(board, self._bench.place(slot), slot.case.key.rubric)
+                    admitted[slot.key] = convoy.admit(board, tasks, grading.options(judge))
+            return admitted
+
+        def on_done(keys: list[str]) -> None:
+            self._observer.progress("Grading", len(keys), len(slots))
+
+        asked = judge, [(slot.key, slot.case.digest) for slot in slots]
+        convoy.carry(asked, admit, self._recount, on_done, at_once=self._at_once, is_in_order=True)
+        convoy.received()
+        self._recount()
+
+    def _board_by_board(self, slots: Sequence[Slot], activity: str) -> Iterator[Slot]:
+        """With one open at a time, since each holds connections to the server."""
+        ordered = enumerate(sorted(slots, key=lambda slot: slot.board), 1)
+        for _, sharing in groupby(ordered, lambda pair: pair[1].board):
+            for done, slot in sharing:
+                yield slot
+                self._observer.progress(activity, done, len(slots))
+            self._bench.close()
+
     def _try_all(self) -> None:
         is_spent = False
         by_documents = sorted(self._untried(), key=lambda slot: slot.case.prompt.corpus.key)
@@ -152,7 +238,9 @@ class Runner:
                     else:
                         paid.append(slot)
                 # The trials of one case share all that is left, so the budget cuts short only the last of them.
-                tried = self._purse.work_through(paid, self._try, _is_short, at_once=_AT_ONCE, stop=self._bench.pause)
+                tried = self._purse.work_through(
+                    paid, self._try, _is_short, at_once=self._at_once, stop=self._bench.pause
+                )
                 is_spent |= any(map(_is_short, tried))
                 self._tell()
             self._bench.close()
@@ -165,22 +253,24 @@ class Runner:
             try:
                 attempt = self._bench.attempt(slot, self._limits(budget))
             finally:
-                self._purse.note(slot.board, self._bench.spent(slot))
+                self._purse.note(self._boards.place(slot.board), self._bench.spent(slot))
             self._faults[arm] = self._faults[arm] + 1 if attempt.state == "fault" else 0
         self._note(slot, attempt)
         return attempt
 
     def _note(self, slot: Slot, attempt: Attempt) -> None:
         self._attempts[slot.key] = attempt
-        if attempt.state == "done":
-            self._done[slot.setup.arm.name].add(slot.key)
+        done = self._done[slot.setup.arm.name]
+        (done.add if attempt.state == "done" else done.discard)(slot.key)
 
     def _grade_all(self) -> None:
         slots = [slot for slot in self._to_grade() if self._attempts[slot.key].state == "done"]
         if not (slots and (judge := self._plan.judge)):
             return
         faults = 0
-        with Board(self._folder / grading.BOARD, _observer=Notices(self._observer)) as board:
+        with self._boards.open(grading.BOARD) as board:
+            if self._convoy and is_hosted(judge):
+                self._carry_grading(self._convoy, board, slots, judge)
             for at, slot in enumerate(slots, 1):
                 assert slot.case.key.rubric
                 total = self._settings.budget
@@ -190,7 +280,7 @@ class Runner:
                     graded = grading.grade(
                         board, self._bench.place(slot), slot.case.key.rubric, judge, self._limits(left)
                     )
-                    self._purse.note(grading.BOARD, grading.cost(board))
+                    self._purse.note(self._boards.place(grading.BOARD), grading.cost(board))
                     faults = faults + 1 if graded.state == "fault" and is_hosted(judge) else 0
                 if graded.state != "done":
                     self._ungraded[slot.key] = graded
@@ -213,7 +303,7 @@ class Runner:
 
     def _tell(self) -> None:
         archive.note(self._folder, self._standing())
-        self._observer.progress("Trials", len(self._attempts), len(self._slots))
+        self._observer.progress("Trials", len(set(self._attempts).union(*self._done.values())), len(self._slots))
 
     def _concluded(self, pin: bool) -> Study:
         study = self._standing()
@@ -222,10 +312,10 @@ class Runner:
         if waiting:
             study.outcome = "waiting"
             study.gate = "unproven" if self._plan.design.gate and not pin else None  # or CI would take it for a pass
-            study.next_steps = [take_jobs(self._folder / board) for board in dict.fromkeys(waiting)]
+            study.next_steps = [take_jobs(self._boards.place(board)) for board in dict.fromkeys(waiting)]
             return study
         trials = list(map(self._marked, self._slots))
-        report = reporting.draw_up(self._plan, self._version, trials, self._settings.prices, with_gate=not pin)
+        report = reporting.draw_up(self._plan, self._version, trials, self._prices, with_gate=not pin)
         study.report, files = archive.freeze(self._folder, report)
         study.gate = report.gate.state if report.gate else None
         missing = Counter(trial.reason for trial in trials if trial.mark == "missing")

@@ -1,31 +1,36 @@
 """Does trials on their boards, and keeps what came of each. It is never given what they are scored by."""
 
 import threading
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec import Struct
 
 from citeboard.board import Board
+from citeboard.board.tasks import Tasks
 from citeboard.board.wiring import RunOptions
 from citeboard.evaluation.assignment import Assignment, runs_of, spent
 from citeboard.evaluation.files import read_object, write_object, writing
 from citeboard.evaluation.layout import OUTPUT, Layout
+from citeboard.evaluation.studies.boards import Boards
 from citeboard.evaluation.studies.cases import Prompt
 from citeboard.evaluation.studies.plan import Slot
 from citeboard.evaluation.studies.scorers import Evidence, Reply
 from citeboard.evaluation.tasks import LabTask
+from citeboard.evaluation.waybill import Member
 from citeboard.outputs import wording
 from citeboard.records.errors import Error
-from citeboard.records.observer import Observer
 from citeboard.records.results import Answer, Estimate, Run
 from citeboard.records.runs import NANO
 from citeboard.store import conduct, jobs, runs
 from citeboard.store.watch import watching
 from citeboard.workers.requests import LOCAL
+
+if TYPE_CHECKING:
+    from citeboard.evaluation.convoy import Convoy
 
 _OWN_FAULTS = ("rounds", "stalled", "deadline", "unreadable", "cut_off")  # any other end is not the worker's doing
 _HEADINGS = ("title", "heading", "subheading")
@@ -46,8 +51,8 @@ class Attempt(Struct):
 class Bench:
     """Boards stay open until `close`, since the next case is likely to have the same documents."""
 
-    def __init__(self, folder: Path, observer: Observer) -> None:
-        self._folder, self._observer = folder, observer
+    def __init__(self, source: Boards) -> None:
+        self._source, self._folder, self._observer = source, source.folder, source.observer
         self._boards: dict[str, Board] = {}
         self._opening = threading.Lock()
 
@@ -87,10 +92,23 @@ class Bench:
                 with suppress(Error):
                     board.pause(name)
 
-    def attempt(self, slot: Slot, limits: RunOptions) -> Attempt:
+    def admit(self, slot: Slot, convoy: "Convoy") -> list[Member]:
+        board, task = self._board(slot), self._task(slot.case.prompt, slot.key)
+        if _ended_badly(board, task):
+            return []
+        if task.deliverables:
+            wanted = self._assignment(board, task, slot).tasks(by_code=slot.setup.crew.writer == LOCAL)
+        else:
+            wanted = [Tasks(board._wiring).ask(task.instructions)]
+        return convoy.admit(board, wanted, slot.setup.options)
+
+    def attempt(self, slot: Slot, limits: RunOptions, carried: Sequence[Member] = ()) -> Attempt:
+        """What a convoy has `carried` is taken as it is."""
         try:
             board, task = self._board(slot), self._task(slot.case.prompt, slot.key)
-            found = self._work(board, task, slot, slot.setup.options | limits)
+            convoy = self._source.convoy
+            fetched = convoy.result(board, carried[-1])[0] if convoy and carried else None
+            found = self._work(board, task, slot, slot.setup.options | limits, fetched)
         except Error as failure:
             return Attempt("fault", str(failure))
         with board._store.read() as db:
@@ -100,17 +118,14 @@ class Bench:
             write_object(self.place(slot) / _RECORD, msgspec.to_builtins(found))
         return found
 
-    def _work(self, board: Board, task: LabTask, slot: Slot, options: RunOptions) -> Attempt:
-        with board._store.read() as db:
-            last = max(runs_of(db, task), key=lambda run: run.id, default=None)
-        # To ask again would give a second chance to a run that an agent, or a killed command, had ended badly.
-        ended = board.show(last.name) if last and last.ended and last.reason in _OWN_FAULTS else None
-        if task.deliverables and not (ended and ended.outcome == "failed"):
-            assignment = Assignment(board, task, Layout(self.place(slot).parent, slot.key), shared=True)
-            is_local = slot.setup.crew.writer == LOCAL
-            done = (
-                assignment.by_code(options) if is_local else assignment.by_model(options, ended.run if ended else None)
-            )
+    def _work(self, board: Board, task: LabTask, slot: Slot, options: RunOptions, fetched: Run | None) -> Attempt:
+        ended = fetched or _ended_badly(board, task)
+        if task.deliverables:
+            assignment = self._assignment(board, task, slot)
+            if slot.setup.crew.writer == LOCAL:
+                done = assignment.by_code(options)
+            else:
+                done = assignment.deliver(ended) if isinstance(ended, Answer) else assignment.by_model(options, None)
             return _attempt(done, has_answer=bool(done.files))
         answer = ended if isinstance(ended, Answer) else board.ask(task.instructions, **options)
         found = _attempt(answer, has_answer=answer.outcome == "completed" or answer.state not in (None, "unread"))
@@ -129,6 +144,9 @@ class Bench:
             output.mkdir(parents=True, exist_ok=True)
             (output / "answer.txt").write_bytes("\n\n".join(lines).encode(errors="replace"))
 
+    def _assignment(self, board: Board, task: LabTask, slot: Slot) -> Assignment:
+        return Assignment(board, task, Layout(self.place(slot).parent, slot.key), shared=True)
+
     def _task(self, prompt: Prompt, id: str) -> LabTask:
         sources = prompt.corpus.copied_to(self._folder / "documents")
         return LabTask(id, self._folder, id, prompt.question, "", prompt.deliverables, sources)
@@ -138,7 +156,7 @@ class Bench:
             if slot.board not in self._boards:
                 paths = slot.case.prompt.corpus.copied_to(self._folder / "documents").paths
                 with ExitStack() as unless_ready:
-                    board = unless_ready.enter_context(Board(self._folder / slot.board, _observer=self._observer))
+                    board = unless_ready.enter_context(self._source.open(slot.board, slot.setup.arm.retrieval))
                     board._wiring.views.models = slot.setup.models
                     _trust(board, slot.setup.crew.workers - {LOCAL})
                     if paths:
@@ -154,6 +172,13 @@ class Bench:
             self._observer.notice(f"{one.name} was not read. {one.reason}")
         if len(unread) == len(reports):
             raise Error("None of the case's documents could be read.")
+
+
+def _ended_badly(board: Board, task: LabTask) -> Run | None:
+    """To ask again would give a second chance to a run that an agent, or a killed command, had ended so."""
+    with board._store.read() as db:
+        last = max(runs_of(db, task), key=lambda run: run.id, default=None)
+    return board.show(last.name) if last and last.ended and last.reason in _OWN_FAULTS else None
 
 
 def _trust(board: Board, workers: Set[str]) -> None:
