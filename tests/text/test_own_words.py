@@ -31,3 +31,11 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
 )
 def test_a_writers_own_words_pass_and_facts_still_need_their_passage(line, cited, lacking):
     assert check(SOURCES, line, cited).unsupported == lacking
+
+
+def test_a_questions_figure_may_be_an_operand_and_nothing_more():
+    question = "What is left of $500 for Zenith Holdings Ltd after the fee?"
+    sources = Sources(("A lease",), (Source(0, "The fee is $120."),), ("",))
+    assert check(sources, "{{ $500 - $120 }} is left.", [1], question=question)[:3] == ("$380 is left.", (1,), ())
+    stated = check(sources, "Zenith Holdings Ltd has $500.", [1], question=question)
+    assert stated.unsupported == ("Zenith Holdings Ltd", "$500")

@@ -27,6 +27,7 @@ from citeboard.text.support import unsupported
         ("Termination needs notice. However, no one gave one of them. Demurrage applies.", "notice to end"),
         ("Section 6.2(a) covers HMB-25-0417.", "6.2 Credits\n(a) No. HMB-25-0417"),
         ("Extension | 2.7", "2.7(a) · Requests for Extension"),
+        ("It is repaid in one payment.", "a bullet at maturity"),
         ("An SSAE 18 audit is due.", "Attestation Engagements (SSAE) No. 18"),
         ("Terms: Fees And Charges.", "fees"),
         ("It must (1) pay and (2) deliver [3].", "pay and deliver"),
@@ -39,6 +40,8 @@ def test_supports_the_same_thing_in_another_spelling(claim, source):
 @pytest.mark.parametrize(
     ("claim", "source", "missing"),
     [
+        ("It names one director.", "It names three directors.", "one"),
+        ("It names one director.", "Directors | 3", "one"),
         ("It is owed to Brien.", "owed to O'Brien", "Brien"),
         ("It is owed to Marlow.", "owed to Marlowe", "Marlow"),
         ("The cap is $150,000.", "capped at $50,000", "$150,000"),

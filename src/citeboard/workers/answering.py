@@ -77,7 +77,7 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
     def checked(self, claim: Statement) -> "Checked":
         from citeboard.workers.statements import check  # slow to import, and a local answer needs none of it
 
-        return check(self.sources, claim.text, claim.passages)
+        return check(self.sources, claim.text, claim.passages, question=self.question)
 
     def strange_in(self, gap: str) -> list[str]:
         """The figures, dates and names that come from nowhere."""

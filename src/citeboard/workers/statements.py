@@ -41,8 +41,19 @@ def tidy(text: str) -> str:
     return _MARKDOWN.sub("", " ".join(text.replace("\0", "").split()))
 
 
-def check(sources: Sources, text: str, numbers: Iterable[int], *, given: Sequence[str] = (), task: str = "") -> Checked:
-    """`given` is what code has itself established, such as a result. The `task` may supply names and operands."""
+def check(
+    sources: Sources,
+    text: str,
+    numbers: Iterable[int],
+    *,
+    given: Sequence[str] = (),
+    task: str = "",
+    question: str = "",
+) -> Checked:
+    """`given` is what code has itself established, such as a result.
+
+    The `task` may supply names and operands. A `question` supplies only operands, since its premise may be false.
+    """
     cited = list(dict.fromkeys(numbers))
     passages = tuple(filter(sources.has, cited))
     sums = work_out(tidy(text))
@@ -52,10 +63,14 @@ def check(sources: Sources, text: str, numbers: Iterable[int], *, given: Sequenc
         lacking = [words for words in lacking if not sources.has_name(words)]
     if given:
         lacking = not_in(lacking, given)
-    if task:
-        strange = not_in(lacking, [task])
+    if task or question:
+        strange = not_in(lacking, [task, question])
         operands = {operand for one in sums.worked for operand in one.operands}
-        lacking = [words for words in lacking if words in strange or (find_quantities(words) and words not in operands)]
+        lacking = [
+            words
+            for words in lacking
+            if words in strange or (words not in operands and (not task or find_quantities(words)))
+        ]
     lacking += _misquoted(sums.text, [*(sources.passages[number - 1].text for number in passages), task])
     lacking += [f"passage {number}" for number in cited if number not in passages]
     lacking += ["a calculation that could not be made"] if sums.problems else []

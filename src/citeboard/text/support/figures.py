@@ -62,6 +62,8 @@ def _is_held(claim: str, stated: Quantity, sources: Sequence[Source]) -> bool:
     texts = [text for source in sources for text in (source.folded, *map(fold, source.scales))]
     may_lend_unit = _may_be_in(stated, frozenset().union(*map(units_named_in, texts)))
     counted = counted_thing(claim, stated)
+    if stated.text.lower() == "one" and counted and not any(_may_count(source, counted) for source in sources):
+        return True  # it says no more than "a"
     for source in sources:
         for held in _candidates(claim, stated, source):
             readings = [held]
@@ -74,6 +76,10 @@ def _is_held(claim: str, stated: Quantity, sources: Sequence[Source]) -> bool:
             if any(_equal(reading, stated) for reading in readings):
                 return True
     return False
+
+
+def _may_count(source: Source, thing: str) -> bool:
+    return thing.removesuffix("y") in source.folded and any(one.kind == "number" for one in source.quantities)
 
 
 def _candidates(claim: str, stated: Quantity, source: Source) -> Iterator[Quantity]:
