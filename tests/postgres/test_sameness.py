@@ -149,7 +149,7 @@ def test_a_board_goes_to_postgres_and_back_whole(board_location, tmp_path):
             told = [(what_it_says(one), one.search("monthly rent")) for one in (original, served, back)]
         for said, _ in told:
             del said["status"]["position"], said["history"]["until"]  # each has noted where it was copied
-            del said["status"]["activity"], said["history"]["activity"]
+            del said["status"]["recent"], said["history"]["activity"]
         assert told[0][0] == told[1][0] == told[2][0]
         assert told[0][1].hits and told[0][1] == told[1][1] == told[2][1]
         assert f"The board {there['target']}" in original.remove("lease.txt", purge=True).out_of_reach

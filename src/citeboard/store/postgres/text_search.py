@@ -7,6 +7,7 @@ place of each term's position, how often the unit has that term.
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from sqlalchemy import Connection
 
@@ -14,6 +15,7 @@ from citeboard.store.schema import UNIT_BITS
 
 _K1, _B = 1.2, 0.75
 _LEAST_RARITY = 1e-6
+_SAMPLE = 3  # units scored at first, for each one wanted
 _MOST_REPEATS = 16_383  # the highest position
 _MOST_BYTES = 900_000  # a vector holds a megabyte
 
@@ -66,23 +68,28 @@ def best_units(
     db: Connection, terms: Sequence[str], versions: Collection[int] | None, limit: int, *, of_each: bool
 ) -> list[tuple[float, str, int]]:
     holding = unit_counts(db, terms)
-    if not (terms := [term for term in terms if holding[term]]):
+    if not limit or not (terms := [term for term in terms if holding[term]]):
         return []
     units, length = db.exec_driver_sql("SELECT units, length FROM unit_totals").one()
-    rarities = [math.log((units - holding[term] + 0.5) / (holding[term] + 0.5)) for term in terms]
+    rarity = {term: math.log((units - holding[term] + 0.5) / (holding[term] + 0.5)) for term in terms}
+    rarities = [rarity[term] if rarity[term] > 0 else _LEAST_RARITY for term in terms]
+    given = {"terms": terms, "rarities": rarities, "mean": length / units, "versions": list(versions or ())}
     best = _OF_ALL if versions is None else _OF_EACH if of_each else _OF_SOME
-    rows = db.exec_driver_sql(
-        f"SELECT rank, (SELECT terms FROM units WHERE rowid = best.rowid), rowid FROM ({best}) AS best",
-        {
-            "terms": terms,
-            "query": " | ".join(terms),
-            "rarities": [rarity if rarity > 0 else _LEAST_RARITY for rarity in rarities],
-            "mean": length / units,
-            "versions": list(versions or ()),
-            "limit": limit,
-        },
-    )
-    return [(rank, held, id) for rank, held, id in rows]
+    statement = f"SELECT rank, (SELECT terms FROM units WHERE rowid = best.rowid), rowid FROM ({best}) AS best"
+
+    def among_holders_of(some: Sequence[str]) -> list[tuple[float, str, int]]:
+        rows = db.exec_driver_sql(statement, given | {"query": " | ".join(some), "limit": limit})
+        return [(rank, held, id) for rank, held, id in rows]
+
+    if of_each:
+        return among_holders_of(terms)
+    # Scoring is the slow part. The holders of the rarest terms set a bar, which common terms alone cannot reach.
+    weights, rarest = zip(*sorted(zip(rarities, terms, strict=True), reverse=True), strict=True)
+    tried = 1 + sum(held < _SAMPLE * limit for held in accumulate(holding[term] for term in rarest))
+    found = among_holders_of(rarest[:tried])
+    bar = -max(found)[0] if len(found) == limit else 0
+    needed = sum(most >= bar for most in accumulate(weight * (_K1 + 1.001) for weight in reversed(weights)))
+    return found if needed <= tried else among_holders_of(rarest[:needed])
 
 
 def versions_holding(db: Connection, term: str) -> list[int]:
