@@ -64,7 +64,7 @@ def test_passages_get_the_same_scores_and_order(stores):
         versions = chance.choice([None, [], chance.sample(sorted(texts), 3), chance.sample(sorted(texts), 20)])
         hits += len(on_both(stores, lambda db: index.matching(db, terms, versions, limit)))  # noqa: B023
     assert hits > 1000
-    on_both(stores, lambda db: (index.term_counts(db, [*WORDS, "absent"]), index.holders(db, "契約")))
+    on_both(stores, lambda db: (index.term_counts(db, [*WORDS, "absent"]), index.holders(db, [*WORDS, "absent"])))
     scores = []
     for store in stores:
         with store.read() as db:

@@ -279,4 +279,5 @@ class _Sync:
         if fresh:
             with suppress(Error), self._store.write_cache() as db:
                 # Another process may have purged a file since this pass began.
-                roots.keep_looks(db, {path: look for path, look in fresh.items() if documents.in_file(db, path)})
+                filed = documents.filed_paths(db, fresh)
+                roots.keep_looks(db, {path: look for path, look in fresh.items() if path in filed})

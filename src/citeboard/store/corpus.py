@@ -58,7 +58,8 @@ class StoredCorpus:
         owners = {version: id for id, version in self.versions.items()}
         with self._store.read() as db:
             outdated = owners.keys() - self._indexed(db)
-            found = {term: {owners[one] for one in index.holders(db, term) if one in owners} for term in terms}
+            holding = index.holders(db, terms)
+        found = {term: {owners[one] for one in holding[term] if one in owners} for term in terms}
         for version in outdated:
             for term in found.keys() & " ".join(self._index_units(self._content(version))).split():
                 found[term].add(owners[version])

@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -60,6 +60,12 @@ def filed(db: Connection, *where: ColumnElement[bool], at: int | None = None, re
 def in_file(db: Connection, path: Path) -> list[Filed]:
     """The documents that a file gives or once gave."""
     return filed(db, _documents.c.path == path, removed=True)
+
+
+def filed_paths(db: Connection, among: Collection[Path]) -> set[Path]:
+    """Those of the files that give or once gave a document."""
+    query = select(_documents.c.path).where(schema.true_at(_documents))
+    return set(db.scalars(query.where(_documents.c.path.in_(among)) if len(among) <= 500 else query)) & set(among)
 
 
 def name_is_taken(db: Connection, name: str, but_for: Path) -> bool:

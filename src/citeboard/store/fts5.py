@@ -37,9 +37,9 @@ def best_units(
     return [(rank, held, id) for rank, held, id in rows]
 
 
-def versions_holding(db: Connection, term: str) -> list[int]:
+def versions_holding(db: Connection, terms: Collection[str]) -> dict[str, list[int]]:
     statement = f"SELECT DISTINCT rowid >> {UNIT_BITS} FROM units WHERE units MATCH ?"
-    return list(db.exec_driver_sql(statement, (f'"{term}"',)).scalars())
+    return {term: list(db.exec_driver_sql(statement, (f'"{term}"',)).scalars()) for term in terms}
 
 
 def unit_counts(db: Connection, terms: Collection[str]) -> dict[str, int]:

@@ -36,9 +36,9 @@ def matching(
     return [divmod(id, 1 << UNIT_BITS) for _, _, id in sorted(ranked)[:limit]]
 
 
-def holders(db: Connection, term: str) -> list[int]:
-    """The versions that hold the term."""
-    return full_text.of(db).versions_holding(db, term)
+def holders(db: Connection, terms: Collection[str]) -> dict[str, list[int]]:
+    """The versions that hold each term."""
+    return full_text.of(db).versions_holding(db, terms)
 
 
 def term_counts(db: Connection, terms: Collection[str]) -> dict[str, int]:

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 
 from citeboard.store import documents, schema
 from citeboard.store.documents import Filed
+from citeboard.store.jobs import in_batches
 from citeboard.store.journal import Transaction
 
 _PLACE = "at "  # starts the mark of a path, as against that of some bytes
@@ -73,8 +74,8 @@ def looks(db: Connection) -> dict[Path, Look]:
 
 
 def keep_looks(db: Connection, fresh: Mapping[Path, Look]) -> None:
-    for path in fresh:
-        db.execute(schema.files.delete().where(schema.files.c.path == path))
+    for paths in in_batches(fresh):
+        db.execute(schema.files.delete().where(schema.files.c.path.in_(paths)))
     if fresh:
         rows = [{"path": path, "stamp": look.stamp, "hash": look.hash} for path, look in fresh.items()]
         db.execute(schema.files.insert(), rows)

@@ -92,9 +92,9 @@ def best_units(
     return found if needed <= tried else among_holders_of(rarest[:needed])
 
 
-def versions_holding(db: Connection, term: str) -> list[int]:
-    statement = f"SELECT DISTINCT rowid >> {UNIT_BITS} FROM units WHERE counts @@ %s::tsquery ORDER BY 1"
-    return list(db.exec_driver_sql(statement, (term,)).scalars())
+def versions_holding(db: Connection, terms: Collection[str]) -> dict[str, list[int]]:
+    holders = f"SELECT DISTINCT rowid >> {UNIT_BITS} FROM units WHERE counts @@ term::tsquery ORDER BY 1"
+    return dict(db.exec_driver_sql(f"SELECT term, ARRAY({holders}) FROM unnest(%s::text[]) AS term", (list(terms),)).all())
 
 
 def unit_counts(db: Connection, terms: Collection[str]) -> dict[str, int]:
