@@ -25,9 +25,10 @@ from citeboard.store.database import Store, Unreachable, has_board
 from citeboard.store.location import place_of
 from citeboard.store.purge import UNSWEPT
 from tests.support import postgres
+from tests.support.model_server import MODEL, claiming
 from tests.support.rooms import LEASE, RENT, run_json, write
 from tests.support.stored import connected, stored_bytes
-from tests.support.workspace import serving
+from tests.support.workspace import Held, serving
 
 pytestmark = pytest.mark.cluster
 
@@ -52,6 +53,27 @@ def test_an_open_board_outlives_a_crash_of_the_server(room):
             position,
             position + 1,
         )
+
+
+def test_a_workspace_says_that_the_server_is_away_and_then_goes_on_with_its_run(server, monkeypatch, caplog):
+    model = Held(claiming("The rent is $4,000.", "monthly rent is"))
+    server.script(model)
+    # The reply that the crash kept from being stored is asked for again when its lease is up.
+    monkeypatch.setattr("citeboard.runtimes.ledger._GRACE_SECONDS", -10_000)
+    with postgres.Postgres() as database, serving(database.fresh_board()) as api:
+        api.upload({"lease.txt": LEASE})
+        run = api.do("runs", command="ask", question=RENT, model=MODEL)
+        assert model.asked.wait(60)
+        with api.stream("GET", "/api/events") as events:
+            database.kill()
+            events.read()
+        model.release()
+        away = api.get("/api/runs/r1")
+        assert away.status_code == 503 and database.password not in away.text
+        time.sleep(0.5)
+        database.start()
+        assert "$4,000" in api.finished(run)["answer"]
+    assert "Traceback" not in caplog.text
 
 
 def test_many_start_one_board_at_once_and_write_one_chain(board_location):

@@ -99,6 +99,7 @@ def test_what_is_no_board_is_refused(tmp_path):
         citeboard.open(tmp_path / "board.db")
 
 
+@pytest.mark.filterwarnings("ignore:Did not recognize type .*halfvec")
 def test_the_migrations_build_the_schema(board):
     options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith(("unit", "entry_t"))}
     with board._store.read() as db:

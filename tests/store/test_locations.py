@@ -12,6 +12,7 @@ import citeboard
 from citeboard import settings
 from citeboard.cli.app import app
 from citeboard.store.location import place_of
+from tests.support.rooms import run
 
 URL = "postgresql://ada:hunter22@127.0.0.1:5432/deals?sslmode=require&sslpassword=hunter22&board=q3"
 SHOWN = "postgresql://ada@127.0.0.1:5432/deals?sslmode=require&board=q3"
@@ -62,6 +63,13 @@ def test_a_password_is_neither_written_to_the_settings_file_nor_printed_from_it(
         citeboard.open()
     for said in (str(refusal.value), str(doubt.value), CliRunner().invoke(app, ["trust", "--json"]).stdout):
         assert SHOWN in said and "hunter22" not in said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("words", [["restore"], ["copy", "elsewhere"], ["ask", "Why?"], ["status", "--temporal"]])
+def test_a_url_in_the_wrong_place_is_repeated_without_its_password(words):
+    done = run(*words, URL)
+    assert done.returncode == 2 and done.stderr and "hunter22" not in done.stdout + done.stderr
 
 
 def test_without_the_extra_the_remedy_is_named(monkeypatch):

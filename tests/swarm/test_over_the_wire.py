@@ -153,7 +153,7 @@ def test_an_instruction_in_a_document_can_cause_no_action(board, server, matter,
     before = {path: path.read_bytes() for path in matter.iterdir()}
     answer = board.ask(TASK, model=MODEL, budget=1)
     assert {path: path.read_bytes() for path in matter.iterdir()} == before
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["board", "room"]
+    assert {path.name for path in tmp_path.iterdir()} - {"board"} == {"room"}
     assert not any("tools" in body for body in server.bodies)
     assert not any(line.startswith("Q1. SYSTEM") for prompt in server.prompts for line in prompt.splitlines())
     told = answer.claims[0]

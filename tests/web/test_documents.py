@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from PIL import Image
 
 from citeboard.outputs import source
@@ -26,6 +27,7 @@ def test_uploads_are_named_as_added_files_are_and_keep_their_versions(api, board
     assert board.verify().ok
 
 
+@pytest.mark.embedded
 def test_a_purged_upload_leaves_no_word_and_may_be_uploaded_again(api, board_location):
     files = {"quokka.txt": "The quokkaberry fee is $7.", "lease.txt": LEASE}
     api.upload(files)

@@ -18,6 +18,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    if any("postgres" in word for word in sys.argv):
+        _hide_passwords()
     status = 0
     try:
         app()
@@ -34,3 +36,11 @@ def main() -> None:
         with suppress(OSError):
             stream.flush()
     os._exit(status)  # the board is closed, and taking the interpreter apart would be a tenth of the wait
+
+
+def _hide_passwords() -> None:
+    """A URL given in the wrong place is repeated in the complaint, by the parser too."""
+    from citeboard.store.location import without_passwords
+
+    write = sys.stderr.write
+    sys.stderr.write = lambda text: write(without_passwords(text) if isinstance(text, str) else text)  # type: ignore[method-assign]

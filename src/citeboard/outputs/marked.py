@@ -37,7 +37,8 @@ def labels_of(db: Connection, items: Sequence[Item]) -> dict[str, Any]:
     """The fields of `Labelled`."""
     ids, topics = schema.entries.c.id, dict[str, str]()
     for batch in in_batches({item.id for item in items}):
-        topics.update(db.execute(select(ids, TOPIC).where(ids.in_(batch), TOPIC != "")).all())
+        query = select(ids, TOPIC).where(ids.in_(batch), TOPIC != "")
+        topics.update(db.execute(query.order_by(schema.entries.c.serial)).all())
     return {"marks": marks_of(items), "topics": topics}
 
 

@@ -82,7 +82,7 @@ def _signals(presenter: Presenter) -> list[Signal]:
         select(*table.c["id", "kind", "priority", "text"], schema.entries.c.id.label("entry"))
         .outerjoin(schema.entries, schema.entries.c.serial == table.c.entry)
         .where(schema.true_at(table, presenter.at), table.c.status == "open")
-        .order_by(table.c.entry)
+        .order_by(table.c.entry.nulls_first(), table.c.since, table.c.id)
     )
     found = {row.entry or row.id: Signal(**row._mapping) for row in presenter.db.execute(query)}
     unanswered = [signal for id, signal in found.items() if presenter.said[id].standing is None]

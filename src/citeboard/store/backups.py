@@ -54,7 +54,7 @@ def restore(place: Place, file: Path, observer: Observer) -> Restored:
     """Verify the backup, keep a safety copy of the board that is there, and only then replace it."""
     if not file.is_file():
         raise Error(f"There is no file {file}. Name a backup, or a board's JSON export.")
-    beside = place if isinstance(place, Path) else file.resolve()  # a board on a server has no folder
+    beside = place if isinstance(place, Path) else Path.cwd() / place.schema  # a board on a server has no folder
     with _explained(beside):
         beside.parent.mkdir(parents=True, exist_ok=True)
     with (
@@ -127,8 +127,7 @@ def _keep_safe(place: Place, beside: Path, heir: Store) -> Place | None:
     if not has_board(place):
         return None
     label = f"before-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
-    name = f".{place.name.lstrip('.')}" if isinstance(place, Path) else place.schema
-    safety: Place = beside.with_name(f"{name}-{label}.db")
+    safety: Place = beside.with_name(f".{beside.name.lstrip('.')}-{label}.db")
     try:
         with closing(Store(place)) as store:
             back_up(store, Path(safety))

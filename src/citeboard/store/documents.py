@@ -185,7 +185,7 @@ def copies(db: Connection, document: Filed) -> list[Filed]:
     """The other documents with the very same text."""
     digest = select(_versions.c.digest).where(_versions.c.id == document.version).scalar_subquery()
     twins = db.execute(select(_versions.c.document, _versions.c.id).where(_versions.c.digest == digest)).all()
-    others = filed(db, _documents.c.id.in_([id for id, _ in twins if id != document.id][:100]))
+    others = filed(db, _documents.c.id.in_(sorted(id for id, _ in twins if id != document.id)[:100]))
     return [other for other in others if (other.id, other.version) in twins]
 
 

@@ -271,7 +271,8 @@ def contradictions(db: Connection, at: int | None = None) -> list[tuple[Entry, i
     query = select(links.c.source, links.c.target).where(links.c.kind == "contradicts", schema.true_at(links, at))
     sources = _entries.c.serial.in_(query.with_only_columns(links.c.source))
     sound = {entry.serial: entry for entry in listed(db, sources, is_standing(), at=at) if not entry.stale}
-    return [(sound[source], target) for source, target in db.execute(query) if source in sound]
+    pairs = db.execute(query.order_by(links.c.source, links.c.target))
+    return [(sound[source], target) for source, target in pairs if source in sound]
 
 
 def supersede_outrun(tx: Transaction, run: StoredRun) -> None:

@@ -1,7 +1,6 @@
 """Jobs, their stored replies, and the calls that lease and pay for them."""
 
 import os
-import platform
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -12,6 +11,7 @@ from citeboard.records.hashing import sha256
 from citeboard.store import runs, schema
 from citeboard.store.documents import Filed
 from citeboard.store.journal import Transaction
+from citeboard.store.machine import this_system
 from citeboard.store.runs import StoredRun
 
 _jobs, _calls, _replies = schema.jobs, schema.calls, schema.replies
@@ -65,6 +65,12 @@ _LEASED = select(*_calls.c[Call.__struct_fields__]).where(_calls.c.state == "lea
 _LEASED_OF_JOB, _LEASED_OF_RUN = _LEASED.where(_calls.c.job == _JOB), _LEASED.where(_calls.c.run == _RUN)
 _COST = select(func.coalesce(func.sum(_calls.c.cost), 0)).where(_calls.c.run == _RUN)
 _FENCE = select(schema.run_states.c.fence).where(schema.run_states.c.run == _RUN, schema.true_at(schema.run_states))
+_IS_ANSWERED = exists().where(
+    _replies.c.job == _JOB, _replies.c.attempt == bindparam("attempt"), schema.true_at(_replies)
+)
+# Each is one round trip under the write lock.
+_MAY_LEASE = select(_FENCE.scalar_subquery(), _IS_ANSWERED, _LEASED_OF_JOB.exists())
+_WANTS_REPLY = select(and_(exists().where(_jobs.c.key == _JOB), ~_IS_ANSWERED))  # a purge may have erased the job
 _SETTLE = _calls.update().where(_calls.c.id == bindparam("call"))
 
 
@@ -115,7 +121,8 @@ def handed_out(db: Connection, run: int) -> set[str]:
 
 def answered_since(db: Connection, run: int, position: int) -> list[Call]:
     answered = _calls.c.run == run, _calls.c.state == "answered", _calls.c.id > position
-    return [Call(*row) for row in db.execute(select(*_calls.c[Call.__struct_fields__]).where(*answered))]
+    query = select(*_calls.c[Call.__struct_fields__]).where(*answered)
+    return [Call(*row) for row in db.execute(query.order_by(_calls.c.id))]
 
 
 def last_answer(db: Connection) -> int:
@@ -149,7 +156,7 @@ def revoke(tx: Transaction, key: str, reason: str) -> None:
 
 
 def this_process() -> str:
-    return f"{platform.node()}:{os.getpid()}"
+    return f"{this_system()}:{os.getpid()}"
 
 
 def in_activity(activity: str, attempt: int) -> str:
@@ -191,9 +198,10 @@ def lease(
     found: Mapping[str, int] | None = None,
 ) -> Call:
     """Take a job and the most that it can cost, or neither. `reservation` is None if no price is known."""
-    if run.ended or tx.db.scalar(_FENCE, {"run": run.id}) != run.fence:
+    fence, is_answered, is_leased = tx.db.execute(_MAY_LEASE, {"run": run.id, "job": job, "attempt": attempt}).one()
+    if run.ended or fence != run.fence:
         raise runs.Overtaken
-    if _answered(tx.db, job, attempt) or _any_live(tx, tx.db.execute(_LEASED_OF_JOB, {"job": job}).all()):
+    if is_answered or (is_leased and _any_live(tx, tx.db.execute(_LEASED_OF_JOB, {"job": job}).all())):
         raise Taken
     if (budget := run.admission.budget) is not None:
         cost = tx.db.execute(_COST, {"run": run.id}).scalar_one()
@@ -217,8 +225,7 @@ def settle(tx: Transaction, call: Call, state: CallState, receipt: Receipt | Non
     tx.record(f"call_{state}", run=call.run, call=call.id, receipt=receipt, reply=reply and sha256(reply))
     changes = {"state": state, "settled": tx.position, "rejections": call.rejections + (state == "returned")}
     tx.db.execute(_SETTLE, {"call": call.id} | changes | (receipt._asdict() if receipt else {}))
-    purged = not tx.db.scalar(_IS_KNOWN, {"job": call.job})
-    if reply is None or purged or _answered(tx.db, call.job, call.attempt):
+    if reply is None or not tx.db.scalar(_WANTS_REPLY, {"job": call.job, "attempt": call.attempt}):
         return False
     tx.add(_replies, {"job": call.job, "attempt": call.attempt, "body": reply})
     return True
@@ -243,10 +250,6 @@ def tally(db: Connection, run: StoredRun) -> tuple[int, int]:
     return made, db.execute(select(func.count()).where(earlier)).scalar_one()
 
 
-def _answered(db: Connection, job: str, attempt: int) -> bool:
-    return (job, attempt) in db.execute(_ATTEMPTS, {"keys": [job]}).all()
-
-
 def _any_live(tx: Transaction, calls: Iterable[Sequence[Any]]) -> bool:
     return any(_is_live(tx, Call(*row)) for row in calls)
 
@@ -264,7 +267,7 @@ def _is_live(tx: Transaction, call: Call) -> bool:
 def _has_died(holder: str) -> bool:
     node, _, pid = holder.rpartition(":")
     # Elsewhere there is no harmless way to ask, so the lease has to expire.
-    if holder.startswith(_IN_ACTIVITY) or node != platform.node() or os.name != "posix":
+    if holder.startswith(_IN_ACTIVITY) or node != this_system() or os.name != "posix":
         return False
     try:
         os.kill(int(pid), 0)

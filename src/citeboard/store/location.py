@@ -18,6 +18,7 @@ _URL = re.compile(
     r"(?P<server>(?:(?:[\w.%-]*|\[[\w:.%]+\])(?::\d+)?,?){,8}+(?:/[^@?]*)?)(?:\?(?P<options>[^@]*))?",
     re.ASCII,
 )
+_PASSWORD = re.compile(r"(postgres(?:ql)?:/+[^:@/\s]*:)\S*(?=@)|([?&]\w*password=)[^&\s]*")
 _SHOWN_OPTIONS = ("host", "hostaddr", "port", "dbname", "user", "service", "sslmode", "sslrootcert")
 # It never repeats what was given, which may hold a password in any place.
 MALFORMED = (
@@ -69,6 +70,11 @@ Place = Path | Address
 
 def is_url(given: str) -> bool:
     return bool(_MEANT_AS_URL.search(given))
+
+
+def without_passwords(text: str) -> str:
+    """For a message that may repeat a URL which was given in the wrong place, even as a path."""
+    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}…", text)
 
 
 def place_of(given: str) -> Place:

@@ -4,9 +4,12 @@ import os
 import platform
 import secrets
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from citeboard.records.hashing import content_key
+
+_SYSTEMS_ID = Path("/etc/machine-id")
 
 
 def this_machine() -> str:
@@ -25,7 +28,17 @@ def this_machine() -> str:
                 draft.unlink()
         kept = _read(file) or f"{platform.node()} "
     # Machines may share a home folder.
-    return f"{host_of(kept)} {content_key(kept, _read(Path('/etc/machine-id')))[:16]}"
+    return f"{host_of(kept)} {content_key(kept, _read(_SYSTEMS_ID))[:16]}"
+
+
+@cache
+def this_system() -> str:
+    """Where a process id has its meaning. Machines and containers that share a board may share a host name too."""
+    try:
+        namespace = Path("/proc/self/ns/pid").stat().st_ino
+    except OSError:
+        namespace = 0
+    return f"{platform.node()} {content_key(_read(_SYSTEMS_ID), namespace)[:8]}"
 
 
 def host_of(machine: str) -> str:

@@ -55,7 +55,7 @@ def ledger(db: Connection, author: str, versions: Sequence[int], at: int) -> lis
         .join(_states, and_(_states.c.entry == _entries.c.serial, schema.true_at(_states, at)))
         .where(_IS_NOTE, _entries.c.author == author, entries.is_standing(), _entries.c.id.not_in(rejected))
         .where(_grounds.c.role == entries.CITED, ~_grounds.c.stale)
-        .order_by(_grounds.c.number)
+        .order_by(*_grounds.c["number", "entry", "since"])
     )
     cited: dict[tuple[str, str, bytes], dict[Span, None]] = defaultdict(dict)
     for batch in in_batches(versions):

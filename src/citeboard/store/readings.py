@@ -53,7 +53,7 @@ def noted(db: Connection) -> defaultdict[int, list[Stretch]]:
 def sections(db: Connection, document: int, version: int) -> dict[str, bool]:
     """The parts that an agent named, and whether each has been read."""
     this = _sections.c.document == document, _sections.c.version == version, schema.true_at(_sections)
-    return dict(db.execute(select(*_sections.c["name", "read"]).where(*this)).all())
+    return dict(db.execute(select(*_sections.c["name", "read"]).where(*this).order_by(_sections.c.name)).all())
 
 
 def name_sections(tx: Transaction, document: int, version: int, names: Collection[str]) -> None:

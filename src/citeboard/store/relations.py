@@ -49,7 +49,7 @@ def links_from(
     query = select(*_links.c["source", "kind", "target"]).where(
         _links.c.source.in_(sources), schema.true_at(_links, at)
     )
-    for source, relation, target in db.execute(query.order_by(_links.c.target)):
+    for source, relation, target in db.execute(query.order_by(_links.c.target, _links.c.kind)):
         found[source].append((relation, target))
     return found
 

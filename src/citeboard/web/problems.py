@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from citeboard.records.errors import Error
+from citeboard.store.backend import Unreachable
 
 REFUSALS = {
     400: "It cannot be done as asked.",
@@ -18,6 +19,7 @@ REFUSALS = {
     404: "There is no such thing on the board.",
     413: "The request is too large.",
     422: "A parameter or field is not of the documented form.",
+    503: "The board's server is away. Try again.",
 }
 TOO_LARGE = "That is more than the workspace takes at once. Send less, or add large files with `citeboard add`."
 
@@ -35,6 +37,8 @@ def problem(status: int, message: str, headers: Mapping[str, str] | None = None)
 def or_not_found() -> Iterator[None]:
     try:
         yield
+    except Unreachable:
+        raise
     except Error as failure:
         raise HTTPException(404, str(failure)) from failure
 
@@ -42,7 +46,7 @@ def or_not_found() -> Iterator[None]:
 def explain_refusals(app: FastAPI) -> None:
     @app.exception_handler(Error)
     async def _expected(request: Request, failure: Error) -> Response:
-        return problem(400, str(failure))
+        return problem(503 if isinstance(failure, Unreachable) else 400, str(failure))
 
     @app.exception_handler(HTTPException)
     async def _refused(request: Request, failure: HTTPException) -> Response:

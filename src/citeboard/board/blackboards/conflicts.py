@@ -81,7 +81,7 @@ def _candidates(sight: Sight, blackboard: Blackboard, serial: int, ours: _Said) 
     cited = grounds.c.entry == posted.c.serial, grounds.c.role == CITED, schema.true_at(grounds)
     query = sight.select(*posted.c["serial", "inquiry", "text"], *grounds.c["version", "start", "end"])
     query = query.outerjoin(grounds, and_(*cited)).where(posted.c.kind.not_in(_ASSERTS_NOTHING), is_sound())
-    rows = sight.db.execute(query.where(posted.c.serial.in_(near))).all() if near else []
+    rows = sight.db.execute(query.where(posted.c.serial.in_(near)).order_by(grounds.c.number)).all() if near else []
     sound = {other: rest for other, inquiry, *rest in rows if inquiry == blackboard.id}
     chosen = (islice(filter(sound.__contains__, ranked), _MOST_CANDIDATES) for ranked in (by_words, by_evidence))
     return [(other, _said(sight, *sound[other])) for other in dict.fromkeys(chain(*chosen))]

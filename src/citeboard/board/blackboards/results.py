@@ -142,6 +142,7 @@ def resume(desk: Desk) -> Reply:
         db, presenter, present = sight.db, Presenter(sight.db), list(sight.shelf.documents.values())
         seen = {run.id: run for run in runs.listed(db) if may_see(sight, run)}
         of_runs = sight.select(_entries.c.serial, _entries.c.run).where(is_live(), _entries.c.run.in_(seen))
+        of_runs = of_runs.order_by(_entries.c.serial)
         stale = db.execute(of_runs.where(entries.is_stale())).all()
         tasks = {id: clipped(presenter.describe(run.admission.task), _LONGEST_TEXT) for id, run in seen.items()}
         serious = of_runs.join(schema.signals, schema.signals.c.entry == _entries.c.serial).where(

@@ -81,7 +81,7 @@ class Sight:
             query = query.where(exists().where(members.c.entry == _links.c.target, members.c.blackboard == among.id))
         else:
             query = query.where(_links.c.target.in_(among))
-        pairs = self.db.execute(query).all()
+        pairs = self.db.execute(query.order_by(_links.c.target, _links.c.source)).all()
         sound = self.those({serial for pair in pairs for serial in pair}, is_sound())
         found = defaultdict(list)
         for target, source in pairs:

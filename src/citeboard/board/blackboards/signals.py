@@ -40,7 +40,8 @@ def open_on(sight: Sight, blackboard: Blackboard, *where: ColumnElement[bool]) -
     query = query.join(_signals, _signals.c.entry == _entries.c.serial).where(
         _signals.c.status == "open", schema.true_at(_signals), ~is_decided("confirm", "correct", "reject")
     )
-    found = [Open(*row) for row in sight.db.execute(query.where(*where or [_signals.c.inquiry == blackboard.id]))]
+    query = query.where(*where or [_signals.c.inquiry == blackboard.id]).order_by(_signals.c.since, _signals.c.id)
+    found = [Open(*row) for row in sight.db.execute(query)]
     if any(signal.kind == CONTRADICTION for signal in found):
         rejected = select(schema.decisions.c.entry).where(
             schema.decisions.c.verdict == "reject", schema.true_at(schema.decisions)

@@ -97,7 +97,7 @@ def _moment(db: Connection, last: Moment) -> Moment:
     latest = select(*_journal.c["position", "hash"]).where(~is_call).order_by(_journal.c.position.desc()).limit(1)
     position, results = db.execute(latest).first() or (0, "")
     later = select(_payloads.c.run, func.max(_payloads.c.position)).where(_payloads.c.position > position)
-    calls = tuple((run, at) for run, at in db.execute(later.group_by(_payloads.c.run)) if run)
+    calls = tuple((run, at) for run, at in db.execute(later.group_by(_payloads.c.run).order_by(_payloads.c.run)) if run)
     if results == last.results:
         return Moment(head, last.documents, results, calls)
     changed, rows = documents.last_change(db)

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import defaultdict
 from contextlib import suppress
 
@@ -21,8 +22,10 @@ from citeboard.runtimes import control
 from citeboard.runtimes.admission import Terms
 from citeboard.runtimes.refresh import stale_tasks
 from citeboard.store import runs
+from citeboard.store.backend import Unreachable
 from citeboard.store.runs import Overtaken, StoredRun
 
+_SECONDS_AWAY = 600
 _BUG = "Something went wrong inside Citeboard. The terminal that runs `citeboard serve` has the details."
 
 
@@ -71,11 +74,21 @@ class Runner:
         return summary
 
     def _drive(self, run: StoredRun) -> None:
+        """While the board's server is away, the run cannot even be paused. If it stays away, a restart takes it up."""
+        for _ in range(_SECONDS_AWAY):
+            with suppress(Unreachable):
+                self._drive_once(run)
+                return
+            time.sleep(1)
+
+    def _drive_once(self, run: StoredRun) -> None:
         # A run that was paused and resumed may still have its earlier thread, waiting for a call in flight.
         with self._turns[run.id], self._desks.taken(run.name) as desk:
             self._keepsake.note_run(run.key, driving=True)
             try:
                 desk.drive(run.id, desk.settings.concurrency)
+            except Unreachable:
+                raise
             except Error as failure:
                 self._pause(run.id, str(failure))
             except Exception:

@@ -23,7 +23,9 @@ def review(tx: Transaction, supporter: str) -> str | None:
         .join(taker, taker.c.serial == links.c.target)
         .where(links.c.kind == "supports", schema.true_at(links))
     )
-    latest = tx.db.execute(supports.order_by(links.c.since.desc(), links.c.target).limit(_MOST_LINKS)).all()
+    latest = tx.db.execute(
+        supports.order_by(links.c.since.desc(), *links.c["target", "source"]).limit(_MOST_LINKS)
+    ).all()
     governor, an_entry_of = Governor(LIVE), {}
     for author, backer, serial, role in reversed(latest):
         governor.observe_support(as_agent(author), as_agent(backer), evidence=role == "grounded")

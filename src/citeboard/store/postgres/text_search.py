@@ -94,7 +94,9 @@ def best_units(
 
 def versions_holding(db: Connection, terms: Collection[str]) -> dict[str, list[int]]:
     holders = f"SELECT DISTINCT rowid >> {UNIT_BITS} FROM units WHERE counts @@ term::tsquery ORDER BY 1"
-    return dict(db.exec_driver_sql(f"SELECT term, ARRAY({holders}) FROM unnest(%s::text[]) AS term", (list(terms),)).all())
+    return dict(
+        db.exec_driver_sql(f"SELECT term, ARRAY({holders}) FROM unnest(%s::text[]) AS term", (list(terms),)).all()
+    )
 
 
 def unit_counts(db: Connection, terms: Collection[str]) -> dict[str, int]:

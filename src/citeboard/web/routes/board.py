@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -14,6 +15,7 @@ from citeboard.outputs.evidence import gather, graph_data
 from citeboard.outputs.status import status_of
 from citeboard.records.results import BoardStatus, Health
 from citeboard.records.workspace import Event
+from citeboard.store.backend import Unreachable
 from citeboard.web.routes.common import Open, shared
 
 router = APIRouter(tags=["Board"])
@@ -47,7 +49,8 @@ def check_health(workspace: Open) -> Health:
 async def follow_events(workspace: Open, request: Request) -> AsyncIterator[Event]:
     """Server-sent events. When `position` moves, whichever process moved it, read again what you show."""
     last = None
-    while not request.app.state.closing.is_set():
-        if (event := await run_in_threadpool(workspace.event)) != last:
-            yield (last := event)
-        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+    with suppress(Unreachable):  # the page says that it is out of touch, and connects again
+        while not request.app.state.closing.is_set():
+            if (event := await run_in_threadpool(workspace.event)) != last:
+                yield (last := event)
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
