@@ -49,7 +49,7 @@ class Following:
         self._client, self._queue, self._id = client, queue, f"{queue}-{id}"
         self._address = client.service_client.config.target_host
         self._is_away = False
-        self._busy_at = time.monotonic()
+        self._busy_at, self._events = time.monotonic(), 0
         self.step: tuple[str, int, int] | None = None  # how far an activity says it is
         self._result = in_background(self._see_through(name, argument, start))
 
@@ -118,7 +118,8 @@ class Following:
             return f"The workers keep failing on workflow {self._id}. See their logs."
         task = described.pending_workflow_task.state
         is_waiting = bool(pending) or task == PendingWorkflowTaskState.PENDING_WORKFLOW_TASK_STATE_SCHEDULED
-        if started or not is_waiting:
+        events, self._events = self._events, described.workflow_execution_info.history_length
+        if started or not is_waiting or events != self._events:
             self._busy_at = now
         elif now - self._busy_at > _QUIET_SECONDS and not await pollers(self._client, self._queue):
             return f"{NO_WORKER} Waiting."
