@@ -47,7 +47,7 @@ class _Shift:
     """What this worker's calls for one round share, for as long as any is under way."""
 
     def __init__(self, board: Served, wanted: Jobs, run: StoredRun, round: StoredRound, own_prices: Prices) -> None:
-        self._board, self._wanted = board, wanted
+        self._board, self._wanted, self.terms = board, wanted, (run, round)
         self._notices: list[str] = []
         self.notice = self._notices.append
         self.ledger = _Ledger(board.store, run, round, self.notice)
@@ -108,15 +108,17 @@ class Calls(AsyncExitStack):
                 with board.store.write() as tx:
                     jobs.take_over(tx, wanted.run, holder)
             with board.store.read() as db:
-                run, open_tickets = held_run(db, wanted), tickets_of(db, wanted)
-                return next(iter(open_tickets), None), run, places.outline(db, wanted.run, wanted.round)
+                # Terms that are out of date do no harm: the lease checks the fence again.
+                terms = known or (held_run(db, wanted), places.outline(db, wanted.run, wanted.round))
+                return next(iter(tickets_of(db, wanted)), None), *terms
 
+        key = wanted.sibling, wanted.run, wanted.round, wanted.fence
+        known = self._shifts[key].terms if key in self._shifts else None
         board = await asyncio.to_thread(self._boards.take, wanted.sibling)
         try:
             ticket, run, round = await asyncio.to_thread(read)
             if ticket is None or round is None:
                 return "done"
-            key = wanted.sibling, wanted.run, wanted.round, wanted.fence
             if key not in self._shifts:
                 self._shifts[key] = _Shift(board, wanted, run, round, self._boards.wiring.settings.prices)
             shift = self._shifts[key]

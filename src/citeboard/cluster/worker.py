@@ -37,7 +37,7 @@ def work(wiring: Wiring, concurrency: int, calls_per_minute: float | None = None
 
 async def _serve(boards: Boards, concurrency: int, calls_per_minute: float | None) -> None:
     address, queue = boards.wiring.settings.temporal, boards.home.ids.queue
-    client = await connect(address)
+    client = await connect(address, log)
     steps, calls, files = Steps(boards), Calls(boards, concurrency), Files(boards)
     lending = Lending(boards)
     threads = _STEPS_AT_ONCE + concurrency + files.pool.size + _SPARE_THREADS

@@ -115,6 +115,6 @@ class Cluster:
         if said:
             with self.store.write_cache() as db:
                 transit.remove(db, handover.notices_of(run), said)
-        if ending == "broken":
-            with self.store.read() as db:
-                raise Error(runs.get(db, run).reason)
+        with self.store.read() as db:
+            if ending == "broken" and (stored := runs.get(db, run)).state == "paused":
+                raise Error(stored.reason)

@@ -1,6 +1,7 @@
 """Connects to Temporal. Namespace, TLS and API key come from Temporal's own variables and configuration file."""
 
 import asyncio
+import logging
 import re
 import threading
 from collections.abc import Coroutine
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
 from citeboard.records.errors import Error
@@ -21,7 +23,8 @@ _CONNECT_SECONDS = 15
 _CREDENTIALS = "TEMPORAL_API_KEY and the TEMPORAL_TLS_* variables"
 
 
-async def connect(address: str) -> Client:
+async def connect(address: str, log: logging.Logger | None = None) -> Client:
+    """Left to itself the SDK's core would print its warnings, on standard output."""
     try:
         config = ClientConfig.load_client_connect_config()
     except OSError as failure:
@@ -30,7 +33,7 @@ async def connect(address: str) -> Client:
         raise Error("Temporal's settings cannot be read. Check its temporal.toml and TEMPORAL_* variables.") from None
     config["target_host"] = address
     try:
-        client = await asyncio.wait_for(Client.connect(**config), _CONNECT_SECONDS)
+        client = await asyncio.wait_for(Client.connect(**config, runtime=_runtime(log)), _CONNECT_SECONDS)
     except (RuntimeError, ValueError, TimeoutError) as failure:
         raise Error(f"No connection could be made to Temporal at {address}. {_remedy(str(failure))}") from None
     try:
@@ -49,6 +52,12 @@ def refusal(failure: RPCError, address: str, namespace: str) -> Error | None:
     if failure.status == RPCStatusCode.NOT_FOUND and "namespace" in failure.message.lower():
         return Error(f"Temporal at {address} has no namespace {namespace}. Create it, or set TEMPORAL_NAMESPACE.")
     return None
+
+
+@cache
+def _runtime(log: logging.Logger | None) -> Runtime:
+    logs = LoggingConfig(LoggingConfig.default.filter, LogForwardingConfig(log)) if log else None
+    return Runtime(telemetry=TelemetryConfig(logging=logs))
 
 
 def _remedy(said: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -66,14 +67,17 @@ class _Lot(Generic[K]):
 
     def results(self) -> Iterator[tuple[K, list[Parsed]]]:
         self._await(self.reading)
-        for place, staged in enumerate(self._staged):
-            # A purge, or another command that adds the same file, takes it away.
-            while (packed := self._result(staged)) is None:
-                self._await(self._send(self._staged[place:]))
-            yield staged.owner, msgspec.msgpack.decode(packed, type=list[Parsed])
-        with self._store.write_cache() as db:
-            for shelf in (UNREAD, READ):
-                transit.remove(db, shelf, [one.key for one in self._staged])
+        filed: list[str] = []
+        try:
+            for place, staged in enumerate(self._staged):
+                # A purge, or another command that adds the same file, takes it away.
+                while (packed := self._result(staged)) is None:
+                    self._await(self._send(self._staged[place:]))
+                yield staged.owner, msgspec.msgpack.decode(packed, type=list[Parsed])
+                filed.append(staged.key)
+        finally:
+            with suppress(Error), self._store.write_cache() as db:  # what is left lapses
+                transit.remove(db, READ, filed)
 
     def _send(self, staged: list[_Staged[K]]) -> Following:
         self._cluster.connect()  # first, so that nothing is left in the board if there is no cluster
