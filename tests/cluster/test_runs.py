@@ -112,7 +112,7 @@ class Crowd:
     """A script that takes a while, and notes when each call came and how many were there with it."""
 
     def __init__(self, script, seconds):
-        self.spans, self.most, self._inside = {}, 0, 0
+        self.spans, self.most, self._inside = [], 0, 0
         self._script, self._seconds, self._lock = script, seconds, threading.Lock()
 
     def __call__(self, prompt):
@@ -122,7 +122,7 @@ class Crowd:
         time.sleep(self._seconds)
         with self._lock:
             self._inside -= 1
-            self.spans[prompt] = came, time.monotonic()
+            self.spans.append((came, time.monotonic(), prompt))
         return self._script(prompt)
 
 
@@ -142,7 +142,7 @@ def test_one_call_warms_a_shared_prefix_before_the_others_start(board, room, ser
     )
     server.script(crowd := Crowd(Scripted(), 0.2))
     board.ask(TASK, [room], model=MODEL, runtime="patchboard")
-    first, *others = sorted(span for prompt, span in crowd.spans.items() if kind_of(prompt) == "contributor")
+    first, *others = sorted(span for *span, prompt in crowd.spans if kind_of(prompt) == "contributor")
     assert len(others) > 1 and all(came > first[1] for came, _ in others)
 
 
