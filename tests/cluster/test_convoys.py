@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import citeboard
+from citeboard.remote.connection import in_background
 from tests.support.cluster import Gate, Workers, histories, patched, shared_temporal, wait_until
 from tests.support.lab import SECRET, answered, make_task
 from tests.support.model_server import MODEL, ModelServer, Status
@@ -128,6 +129,20 @@ def test_other_limits_take_over_and_no_reply_is_paid_for_twice(crew, server, bac
     assert len(server.prompts) == 1
     whole = answered(*words, "--budget", "50")
     assert len(server.prompts) == 3 and len({task["board"] for task in whole["tasks"]}) == 1
+
+
+def test_a_batch_that_an_operator_stopped_goes_on_with_the_same_command(crew, server, background):
+    leases(2)
+    server.script(gate := Gate(0, 1, Scripted()))
+    words = ["run", "tasks", *SINGLE, "--parallel", "1", "--deadline", "600", "--output-dir", "out", *crew.where]
+    first = background(answered, *words)
+    gate.await_full()
+    home, sent = crew.home._wiring.cluster, json.loads(Path("out/cluster.json").read_text())["sent"]
+    in_background(home.connect().get_workflow_handle(f"{home.queue}-{sent['id']}").terminate()).result()
+    with pytest.raises(citeboard.Error, match="ended early"):
+        first.result(120)
+    gate.opened.set()
+    assert all(task["files"] for task in answered(*words)["tasks"]) and len(server.prompts) == 2
 
 
 def test_local_and_agent_batches(crew):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import citeboard
+from citeboard.records.runs import Task
 from citeboard.search import Models, checkpoints
 from tests.support.tiny_models import plain_embedding, write_models
 
@@ -107,3 +108,13 @@ def test_without_a_network_there_is_one_notice(tmp_path):
 def test_importing_search_loads_nothing_heavy():
     heavy = "{'numpy', 'onnxruntime', 'huggingface_hub'}"
     assert run_python(f"import sys, citeboard.search; print({heavy} & set(sys.modules))") == ["set()"]
+
+
+def test_a_run_admitted_to_search_by_keywords_does_so_where_there_are_models(board, room, weights, monkeypatch):
+    (room / "lease.txt").write_text("The rent is due monthly.")
+    board.add(room)
+    run = board._wiring.admit(Task("ask", "When is the rent due?"), board._wiring.terms())
+    monkeypatch.setenv("CITEBOARD_EMBEDDINGS", str(room.parent / "models"))
+    with citeboard.open(board._store.location) as elsewhere:
+        assert elsewhere.resume(run.name).coverage.retrieval == "keywords"
+        assert elsewhere.ask("Is the rent due?").coverage.retrieval != "keywords"

@@ -91,7 +91,7 @@ class Convoy:
         chosen = self._settings
         limits = chosen.budget, chosen.deadline, chosen.concurrency, at_once
         command = content_key(asked, limits, self._home.queue)
-        if not (sent := self._waybill.sent) or sent.command != command:
+        if not (sent := self._waybill.sent) or sent.command != command or convoys.was_stopped(self._home, sent.id):
             self._call_off()
             if not (admitted := {key: list(members) for key, members in admit().items() if members}):
                 return {}
@@ -140,7 +140,7 @@ class Convoy:
     def _call_off(self) -> None:
         """Its runs are paused before what they spent is counted. Their replies stay, for their successors."""
         if sent := self._waybill.sent:
-            self._observer.notice("An earlier command gave the workers other work or limits. This one takes over.")
+            self._observer.notice("This command takes over from an earlier one that gave work to the workers.")
             convoys.halt(self._home, sent.id)
             for store, ids in self._stores(sent):
                 with store.write() as tx:

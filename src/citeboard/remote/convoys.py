@@ -47,10 +47,9 @@ class Beside(Cluster):
 
 def follow(home: Cluster, id: str, convoy: Callable[[], Convoy], on_done: Callable[[set[int]], None]) -> None:
     """Starts it, or joins it, or finds it done. `on_done` is told now and then which of its runs are."""
-    handle = _handle(home, id)
-    described = _unless_unknown(home, handle.describe())
-    if described and described.status == WorkflowExecutionStatus.COMPLETED:
+    if _status(home, id) == WorkflowExecutionStatus.COMPLETED:
         return
+    handle = _handle(home, id)
     due, say = 0.0, cache(home.observer.notice)  # each thing once
 
     def look() -> None:
@@ -70,9 +69,19 @@ def follow(home: Cluster, id: str, convoy: Callable[[], Convoy], on_done: Callab
     home.start(contract.CONVOY, id, convoy).result(say, look)
 
 
+def was_stopped(home: Cluster, id: str) -> bool:
+    """As by an operator. Runs that it had started may still be spending their shares."""
+    return _status(home, id) not in (None, WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.COMPLETED)
+
+
 def halt(home: Cluster, id: str) -> None:
     """It starts no more runs. Those under way go on."""
     _unless_unknown(home, _handle(home, id).terminate(reason="Another command took over."))
+
+
+def _status(home: Cluster, id: str) -> WorkflowExecutionStatus | None:
+    described = _unless_unknown(home, _handle(home, id).describe())
+    return described.status if described else None
 
 
 def _handle(home: Cluster, id: str) -> WorkflowHandle[Any, Any]:

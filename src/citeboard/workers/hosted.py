@@ -5,6 +5,7 @@ import re
 import warnings
 from contextlib import AsyncExitStack
 from contextvars import ContextVar
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import httpx2
@@ -68,12 +69,18 @@ class Fault(Exception):
         self.wait = wait
 
 
+@cache
+def _hush_sampling_warnings() -> None:
+    """Some models take no temperature. Only once, since each new filter has other warnings given again."""
+    warnings.filterwarnings("ignore", "Sampling parameters")
+
+
 class HostedModel(AsyncExitStack):
     """Making one checks the set-up and costs nothing: clients are made at the first call, and closed on exit."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        warnings.filterwarnings("ignore", "Sampling parameters")  # some models take no temperature
+        _hush_sampling_warnings()
         self._endpoint = Endpoint(name)
         self.name, self.keys, self.destination = name, self._endpoint.keys, self._endpoint.destination
         self.seconds = TIMEOUT_SECONDS * (1 if outbound.leaves_machine(self.destination) else _LOCAL_PATIENCE)

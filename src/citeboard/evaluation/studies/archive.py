@@ -1,18 +1,21 @@
 """The folder of a study's results: its versions, its frozen reports, and where it stands."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from citeboard.evaluation.files import is_in_use, read_object, write_object, writing
 from citeboard.evaluation.studies.results import Report, Standing, Studies
+from citeboard.evaluation.waybill import read_waybill
 from citeboard.records.errors import Error
 from citeboard.settings import Settings
 from citeboard.store.journal import timestamp
 from citeboard.store.location import place_of
 
 _STANDING, _PLAN = "study.json", "plan.json"
+_WITH_WORKERS = "The workers have it. These counts are from when its command left: give that again for the report."
 
 
 def studies_folder(chosen: Settings) -> Path:
@@ -79,5 +82,9 @@ def _standing(folder: Path) -> Standing | None:
     except (Error, ValidationError):
         return None
     if standing.outcome == "running" and not (was_in_use or is_in_use(folder)):
+        with suppress(Error):
+            if read_waybill(folder).sent:
+                standing.problems = [_WITH_WORKERS]
+                return standing
         standing.outcome = "paused"
     return standing
