@@ -4,10 +4,12 @@ import json
 import signal
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 
 import citeboard
+from citeboard.board.workspace import Workspace
 from citeboard.remote import staging
 from tests.support.cluster import (
     FEE,
@@ -42,6 +44,9 @@ def test_waiting_for_a_worker_detaching_and_a_worker_that_is_told_to_stop(cluste
     board, workers, server = cluster()
     checks = health(*workers.where)
     assert (checks["temporal"][0], checks["workers"][0]) == ("ok", "failed")
+    with closing(Workspace(workers.board, workers.temporal)) as workspace, pytest.raises(citeboard.Error) as raised:
+        workspace.upload([("lease.txt", LEASE.encode())], local_only=False)  # a browser is not kept waiting
+    assert "No worker is polling" in str(raised.value)
     server.script(gate := Gate(0, 2))
     words = ["table", furnish(room, 4), "--column", FEE, "--model", MODEL, "--concurrency", "2", *workers.where]
     with (said := tmp_path / "said").open("w") as log:

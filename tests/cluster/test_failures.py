@@ -1,6 +1,7 @@
 """Each part is killed in mid-run, with calls in flight. No stored reply may be lost, and none applied twice."""
 
 import json
+import os
 import signal
 import subprocess
 from collections import Counter
@@ -8,7 +9,7 @@ from collections import Counter
 import pytest
 
 from citeboard.runtimes import catalogue
-from citeboard.store import schema
+from citeboard.store import journal, schema
 from tests.support.cluster import FEE, Gate, Temporal, calls, every_fee, fees, patched, wait_until
 from tests.support.governed import TASK, furnish
 from tests.support.model_server import MODEL
@@ -24,6 +25,18 @@ import os
 from citeboard.store import runs
 conclude = runs.conclude
 runs.conclude = lambda *arguments: (conclude(*arguments), os.kill(os.getpid(), 9))
+"""
+STOPS_BEFORE_ITS_LAST_COMMIT = """
+import os, signal
+from citeboard.runtimes import table
+from citeboard.runtimes.step import Conclusion
+
+def advance(view):
+    if isinstance(step := table.advance(view), Conclusion):
+        os.kill(os.getpid(), signal.SIGSTOP)
+    return step
+
+table.RUNTIME = table.RUNTIME._replace(advance=advance)
 """
 
 
@@ -75,8 +88,8 @@ def test_the_client_and_then_the_worker_that_advances_are_killed(cluster, room):
     assert_whole(board)
 
 
-def test_a_stopped_worker_that_wakes_applies_nothing(cluster, room, background):
-    """Its replies differ from those that took their place, and would earn second tries."""
+def test_stopped_workers_that_wake_apply_nothing(cluster, room, background):
+    """One holds replies that differ from those that took their place. The other holds the run's last step."""
 
     def reply(prompt):
         is_first, row = server.prompts.count(prompt) == 1, gate(prompt)
@@ -90,13 +103,18 @@ def test_a_stopped_worker_that_wakes_applies_nothing(cluster, room, background):
     asked = background(board.table, [FEE], [furnish(room, ORDERS)], model=MODEL, concurrency=2)
     gate.await_full()
     sleeper.send_signal(signal.SIGSTOP), gate.opened.set()
-    workers.start()
-    result = asked.result(120)
+    (advancing,) = workers.start(command=patched(STOPS_BEFORE_ITS_LAST_COMMIT))
+    wait_until(lambda: os.waitid(os.P_PID, advancing.pid, os.WSTOPPED | os.WNOHANG))
     assert Counter(call.state for call in calls(board)) == {"answered": ORDERS, "lost": 2}
     sleeper.send_signal(signal.SIGCONT)
     wait_until(lambda: all(call.state == "answered" for call in calls(board)))  # what they cost is now known
-    sleeper.terminate()
-    assert (sleeper.wait(60), repeated(server), board.show("r1").rows) == (0, sorted(gate.held), result.rows)
+    asked.result(120)
+    with board._store.read() as db:
+        position = journal.head(db)
+    advancing.send_signal(signal.SIGCONT), advancing.terminate()  # it finishes its step first
+    assert (advancing.wait(60), repeated(server)) == (0, sorted(gate.held))
+    with board._store.read() as db:
+        assert journal.head(db) == position
     assert_whole(board)
 
 

@@ -85,7 +85,7 @@ class Wiring:
         return Cluster(self.settings.temporal, self.store, self.observer)
 
     def wait_for_no_worker(self) -> None:
-        """From now on, admitting a run fails if no worker is there."""
+        """From now on, reading files or admitting a run fails if no worker is there."""
         if self.cluster:
             self.cluster.can_wait = False
 

@@ -60,10 +60,15 @@ class Cluster:
             silent = Error(f"Temporal at {self.address} does not answer. Check that it is running and in reach.")
             raise refusal(failure, self.address, self.connect().namespace) or silent from None
 
-    def outlook(self, models: Collection[str]) -> Outlook:
-        """Ask a worker, since the keys and the servers' addresses are theirs."""
+    def make_sure(self) -> None:
+        """That there is a cluster, before anything is left in the board for it."""
+        self.connect()
         if not (self.can_wait or self.workers()):
             raise Error(NO_WORKER)
+
+    def outlook(self, models: Collection[str]) -> Outlook:
+        """Ask a worker, since the keys and the servers' addresses are theirs."""
+        self.make_sure()
         key, told, patience = secrets.token_hex(16), None, _ERRAND_LAPSES if self.can_wait else _LITTLE_PATIENCE
         try:
             while told is None:  # a purge takes away question and answer

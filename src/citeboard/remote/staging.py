@@ -80,7 +80,7 @@ class _Lot(Generic[K]):
                 transit.remove(db, READ, filed)
 
     def _send(self, staged: list[_Staged[K]]) -> Following:
-        self._cluster.connect()  # first, so that nothing is left in the board if there is no cluster
+        self._cluster.make_sure()
         files = {one.key: one.file for one in staged}
         with self._store.write_cache() as db:
             transit.drop_lapsed(self._store, db)
