@@ -57,3 +57,10 @@ def test_parties(paragraphs, parties):
 
 def test_a_deadline_for_signing_is_not_the_documents_date():
     assert plain("3 May 2021", "Dear Ana,", "This letter lapses unless signed by 30 June 2021.").date == "2021-05-03"
+
+
+def test_the_last_letter_of_a_word_in_capitals_is_no_clause_label():
+    content = plain(
+        "NOTES TO THE ACCOUNTS", "The year was good.", "NOTE A. TAXES", "Tax was paid.", "NOTE B. DEBT", "None."
+    )
+    assert [section.number for section in content.sections if section.number] == ["Note A", "Note B"]

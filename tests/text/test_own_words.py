@@ -39,3 +39,8 @@ def test_a_questions_figure_may_be_an_operand_and_nothing_more():
     assert check(sources, "{{ $500 - $120 }} is left.", [1], question=question)[:3] == ("$380 is left.", (1,), ())
     stated = check(sources, "Zenith Holdings Ltd has $500.", [1], question=question)
     assert stated.unsupported == ("Zenith Holdings Ltd", "$500")
+
+
+@pytest.mark.parametrize(("figure", "is_held"), [("23.71%", True), ("23.7%", True), ("23.8%", False), ("24%", False)])
+def test_a_result_may_lose_a_decimal(figure, is_held):
+    assert (not check(SOURCES, f"It grew by {figure}.", [1], given=["23.71%"]).unsupported) == is_held

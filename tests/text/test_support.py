@@ -105,3 +105,11 @@ def test_one_tables_scale_leaves_another_sources_prose_alone():
 
 def test_lists_each_part_once_in_order():
     assert unsupported("Globex paid $5 on 1 May, and $5 to Initech.", []) == ["Globex", "$5", "1 May", "Initech"]
+
+
+def test_a_row_headed_by_the_tables_own_note_is_still_scaled():
+    note = "in thousands, except per share amounts"
+    row = f"({note}): Net income | Adjustments: $(105,953) | Other: (63)"
+    claims = ["It fell by $105.953 million.", "Other | (63)", "It fell by $105,953."]
+    assert [unsupported(claim, [row], scales=[note]) for claim in claims] == [[], [], ["$105,953"]]
+    assert unsupported("$6.07", [f"({note}): Net income per share | $6.07"], scales=[note]) == []

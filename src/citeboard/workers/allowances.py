@@ -3,7 +3,8 @@
 import re
 
 _ABOUT_THE_EVIDENCE = re.compile(
-    r"(?<=\bthe )two\b|\bone(?=[.,;:]| (?:of|is|was|has|that|which|in|on|for|and|or)\b)|"
+    r"(?:(?<=\bthe )|(?<=\bthe last )|(?<=\bthe first ))two\b(?! (?:years|months|weeks|days)\b)|"
+    r"\bone(?=[.,;:]| (?:of|is|was|has|that|which|in|on|for|and|or)\b)|"
     r"\b(?:one|two|three|four|five) (?=(?:different |other )?"
     r"(?:document|source|spelling|version|figure|value|clause|passage|statement|point|step|way)s?\b)",
     re.IGNORECASE,
@@ -18,11 +19,13 @@ _ADVICE = re.compile(
     r"|Substitute|Tell|Verify|Withdraw)\b"
 )
 _PLURAL_INITIALS = re.compile(r"(?<=\b[A-Z]/[A-Z])s\b")  # "L/Cs"
+_UNIT_OF_A_COLUMN = re.compile(r"[$€£] (?:thousand|million|billion)s?\b")
 _SHORTEST_ABBREVIATION = 3
 
 
 def without_own_words(statement: str) -> str:
-    statement = _ABOUT_THE_EVIDENCE.sub("", _OWN_NUMBER.sub("", _PLURAL_INITIALS.sub("", statement)))
+    for own in (_PLURAL_INITIALS, _OWN_NUMBER, _ABOUT_THE_EVIDENCE, _UNIT_OF_A_COLUMN):
+        statement = own.sub("", statement)
     return _ADVICE.sub(lambda verb: verb[0].lower(), statement)
 
 

@@ -36,6 +36,7 @@ class NotesRequest(Request[NotesReply], frozen=True):
     most: int
     caution: Caution = Caution.NORMAL
     complaint: str = ""  # why the last reading of this window was not accepted
+    parties: tuple[str, ...] = ()  # not shown, but a note may call "we" by its name
 
     @property
     def reply_type(self) -> type[NotesReply]:
@@ -62,4 +63,4 @@ class NotesRequest(Request[NotesReply], frozen=True):
         return found if 3 * len(found) > len(reply.notes) else []
 
     def checked(self, note: Note) -> Checked:
-        return check(self.sources, note.text, note.passages)
+        return check(self.sources, note.text, note.passages, task="; ".join(self.parties))

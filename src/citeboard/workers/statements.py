@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citeboard.records.entries import Calculation
 from citeboard.text.calculation import work_out
 from citeboard.text.names.vocabulary import REGIONS
-from citeboard.text.quantities import find_quantities
+from citeboard.text.quantities import find_quantities, rounds_to
 from citeboard.text.quotes import Missing, locate
 from citeboard.text.support import unsupported
 from citeboard.workers.sources import Sources
@@ -16,6 +16,7 @@ _QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
 _SHORTEST_QUOTATION = 4  # words; fewer may only be a term in inverted commas
 _PROPOSES = re.compile(r"\b(?:insert|add|substitute|to read|to say|replace\b.{0,300} (?:with|by)):? *$", re.IGNORECASE)
 _OPENING = 30  # characters, by which a writer finds a line among many
+_YEAR = re.compile(r"(?:fiscal |FY ?)?(?:year )?((?:19|20)\d\d)", re.IGNORECASE)
 _BLANK = re.compile(r"\[[^\]\d]{1,60}\]")  # for the user to fill in
 _MARKDOWN = re.compile(r"\*\*|^#+ |`")
 
@@ -60,9 +61,9 @@ def check(
     lacking = sources.unsupported(_BLANK.sub("", sums.rest), passages)
     lacking = [words for words in lacking if not _is_plain_word(words, sources, passages)]
     if not cited:  # advice may name anyone who was shown; it never counts as verified
-        lacking = [words for words in lacking if not sources.has_name(words)]
+        lacking = [words for words in lacking if not (sources.has_name(words) or _is_shown_year(words, sources))]
     if given:
-        lacking = not_in(lacking, given)
+        lacking = [words for words in not_in(lacking, given) if not any(rounds(one, words) for one in given)]
     if task or question:
         strange = not_in(lacking, [task, question])
         operands = {operand for one in sums.worked for operand in one.operands}
@@ -76,6 +77,13 @@ def check(
     lacking += ["a calculation that could not be made"] if sums.problems else []
     calculations = tuple(Calculation(one.expression, one.result, one.formula, one.value) for one in sums.worked)
     return Checked(sums.text, passages, tuple(lacking), calculations, tuple(sums.problems))
+
+
+def rounds(result: str, text: str) -> bool:
+    """Whether the text gives a result to fewer decimals, as "23.7%" does "23.71%"."""
+    exact = [one for one in find_quantities(result) if one.kind != "date" and "." in one.text]
+    shorter = [one for one in find_quantities(text) if one.kind != "date" and "." in one.text] if exact else []
+    return any(one.precision > held.precision and rounds_to(held, one) for held in exact for one in shorter)
 
 
 def not_in(parts: Iterable[str], texts: Sequence[str]) -> list[str]:
@@ -100,6 +108,12 @@ def _is_plain_word(words: str, sources: Sources, cited: Sequence[int]) -> bool:
         return True
     in_lower_case = re.compile(rf"(?<![^\s(]){words.lower()}(?![\w@-]|\.\w)")
     return any(in_lower_case.search(passage.text) for passage in sources.passages)
+
+
+def _is_shown_year(words: str, sources: Sources) -> bool:
+    """As in the subheading "Fiscal 2021"."""
+    year = _YEAR.fullmatch(words)
+    return year is not None and any(year[1] in passage.text for passage in sources.passages)
 
 
 def _misquoted(text: str, sources: Sequence[str]) -> list[str]:

@@ -30,7 +30,8 @@ _MARKER = re.compile(
     (?:
         (?P<annex>{either_case(ANNEX_WORDS)}) \s{{1,4}} ["“]? (?P<annex_label>{ANNEX_LABEL}) ["”]? (?![\w,;)])
       | (?P<word>{either_case(DIVISION_WORDS + CLAUSE_WORDS)}|§) \s{{0,4}}
-        (?P<word_label>{DECIMAL}|\d{{1,3}}[A-Z]?|{ROMAN.upper()}|[A-Z]|{either_case(_SPELLED)}) (?![\w,;()]|\.\d)
+        (?P<word_label>{DECIMAL}|\d{{1,3}}[A-Z]?|{ROMAN.upper()}|(?<![A-Za-z])[A-Z]|{either_case(_SPELLED)})
+        (?![\w,;()]|\.\d)
       | (?P<decimal>{DECIMAL}(?![a-z])|\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}) (?![\d%,;)/-]|\.\d)
       | \(\ ?(?P<bracketed>{LETTERS}|\d{{1,2}})\ ?\) (?![,;.)])
       | (?P<dotted>{LETTERS}|\d{{1,3}}) (?P<stop>[.)]) (?![\d,;]|[A-Za-z]\.)

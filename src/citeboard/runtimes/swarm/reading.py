@@ -27,6 +27,7 @@ _WINDOWS_IN_A_ROUND = 400
 _LONGEST_ROW = 200  # beyond that a table is prose in boxes, as a term sheet is
 _CHARACTERS_PER_NOTE = 500
 _FEWEST_NOTES, _MOST_NOTES = 4, 40
+_MOST_PARTIES = 4
 _FIGURE = re.compile(r"[$€£¥%]|\d[,.]\d{3}")
 
 
@@ -87,7 +88,8 @@ def request_for(content: Content, window: Window, reading: Reading) -> NotesRequ
     sources = Sources((label,), tuple(_source(content, line) for line in window.lines), ("",))
     terms = min(sum(line.kind is Kind.ROW or bool(_FIGURE.search(line.text)) for line in window.lines), _MOST_NOTES)
     most = max(_FEWEST_NOTES, terms, sum(len(line.text) for line in window.lines) // _CHARACTERS_PER_NOTE)
-    return NotesRequest(_route(content, window), sources, most, reading.caution, reading.complaint)
+    parties = tuple(party.name for party in content.parties[:_MOST_PARTIES])
+    return NotesRequest(_route(content, window), sources, most, reading.caution, reading.complaint, parties)
 
 
 def _route(content: Content, window: Window) -> Route:

@@ -21,6 +21,7 @@ _NOTE = compiled(
     r"(?:[$€£]|\b[A-Z]{3}\b)?[ ]?(?:(?i:\bin (?:thousand|million|billion)s\b)[^)\n|.]{0,60}|['’]000)"
     r"|(?:[$€£]|\b(?:USD|EUR|GBP))[ ]?(?:000|[mM]|million|bn)s?\b"
 )
+_EXCEPTION = compiled(r"\bexcept\b[^)|:]*[)|:]")  # of the note itself, where it heads the row
 _ROW_LABEL_REACH = 200
 
 
@@ -54,6 +55,7 @@ def scaled(folded: str, amount: Quantity, scale: Scale) -> Quantity:
     if _OWN_SCALE.search(amount.text.lower()):
         return amount
     row = folded[max(0, amount.start - _ROW_LABEL_REACH) : amount.start].rpartition("\n")[2]
+    row = _EXCEPTION.sub("", row)
     counts_shares = "shares" in row and amount.kind == "number"
     if amount.per == "share" or (scale.spares_share_counts if counts_shares else _PER_SHARE.search(row)):
         factor = 1

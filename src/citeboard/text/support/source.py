@@ -9,6 +9,7 @@ from citeboard.text.ordinary_words import FUNCTION_WORDS
 from citeboard.text.quantities import Quantity, find_quantities, find_scale_note
 
 Span = tuple[int, int]
+_IN_UNITS = "in units"
 _BLANK = "\0"
 _SENTENCE_GOES_ON = re.compile(r"[.,;]|[ ][a-z]")
 _NEXT_WORD = re.compile(r"[ ]([a-z]{3,})\b")
@@ -27,8 +28,8 @@ class Source:
 
     @cached_property
     def quantities(self) -> list[Quantity]:
-        """As written, with no table's scale applied."""
-        return find_quantities(self.text)
+        """As written, with no table's scale applied. In a table, "(63)" is a loss and no list marker."""
+        return find_quantities(self.text, scale=_IN_UNITS if self.is_table else "")
 
     @cached_property
     def scaled_quantities(self) -> list[Quantity]:
