@@ -32,6 +32,22 @@ def test_a_changed_figure_is_marked_measured_and_cited_baseline_first():
 
 
 @pytest.mark.parametrize(
+    ("old", "new", "redline"),
+    [
+        ("Pay by May 6, 2024, in cash.", "Pay by May 6, 2025, in cash.", "Pay by May 6, [-2024-] {+2025+}, in cash."),
+        ("Pay the fee ($50) now.", "Pay the fee ($60) now.", "Pay the fee ($[-50-] {+60+}) now."),
+        ("Pay the fee, and sign.", "Pay the fee and sign.", "Pay the fee[-,-] and sign."),
+        ("Pay the fee in cash.", "Pay the fee.", "Pay the fee [-in cash-]."),
+        ("The fee is refundable.", "The fee is non-refundable.", "The fee is {+non-+}refundable."),
+        ("Tenants pay the fee.", "Owners pay the fee.", "[-Tenants-] {+Owners+} pay the fee."),
+    ],
+)
+def test_a_redline_has_spaces_only_where_the_texts_do(old, new, redline):
+    (finding,) = changes(old, new)
+    assert finding.facts["redline"] == redline
+
+
+@pytest.mark.parametrize(
     ("old", "new"),
     [
         ("shall replace", "shall not replace"),

@@ -55,14 +55,21 @@ def marked(old_text: str, old: Sequence[Token], new_text: str, new: Sequence[Tok
         same = new[position : edit.new.start if edit else len(new)]
         head, tail = _CONTEXT * (number > 0), _CONTEXT * (edit is not None)
         if len(same) > head + tail + 2:
-            pieces += [written(new_text, same[:head]), "…", written(new_text, same[len(same) - tail :])]
+            pieces.append(f"{written(new_text, same[:head])} … {written(new_text, same[len(same) - tail :])}".strip())
         else:
             pieces.append(written(new_text, same))
         if edit:
-            pieces.append(f"[-{written(old_text, part(old, edit.old))}-]" if edit.old else "")
-            pieces.append(f"{{+{written(new_text, part(new, edit.new))}+}}" if edit.new else "")
+            went = f"[-{written(old_text, part(old, edit.old))}-]" if edit.old else ""
+            came = f"{{+{written(new_text, part(new, edit.new))}+}}" if edit.new else ""
+            before = _space_before(old, edit.old.start) if went else _space_before(new, edit.new.start)
+            after = _space_before(new, edit.new.stop) if came else _space_before(old, edit.old.stop)
+            pieces += [before, f"{went} {came}".strip(), after]
             position = edit.new.stop
-    return " ".join(filter(None, pieces))
+    return "".join(pieces)
+
+
+def _space_before(tokens: Sequence[Token], index: int) -> str:
+    return " " if 0 < index < len(tokens) and tokens[index - 1].end < tokens[index].start else ""
 
 
 def _is_chance(between: Sequence[Token], before: Edit, after: Edit) -> bool:
