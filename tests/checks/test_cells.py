@@ -69,6 +69,8 @@ def test_code_takes_a_value_only_where_it_is_plain(type, question, clause, taken
 
 def test_a_figure_keeps_its_tables_scale_and_sign():
     assert take(Column("Loss?", type="amount"), "Loss | (1,577)", [], "USD '000") == Taken("-$1,577 thousand")
+    assert take(Column("Sales?", type="amount"), "Sales | 1,250", [], "₹ in crores") == Taken("INR 1,250 crore")
+    assert take(Column("Sales?", type="amount"), "Sales | 1,250", [], "Rs. in lakhs") == Taken("INR 1,250 lakh")
 
 
 @pytest.mark.parametrize(

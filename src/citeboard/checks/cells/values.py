@@ -11,13 +11,14 @@ from citeboard.records.runs import Column, ColumnType
 from citeboard.search import terms
 from citeboard.text.names import find_names
 from citeboard.text.quantities import Quantity, find_quantities, find_redactions, same_value
+from citeboard.text.quantities.numerals import SCALES
 
 QUANTITY_KINDS: dict[ColumnType, tuple[str, ...]] = {
     "date": ("date",),
     "duration": ("duration",),
     "amount": ("money", "percent", "ratio", "measure", "number"),
 }
-_SCALE_WORDS = {1000: " thousand", 1000**2: " million", 1000**3: " billion"}
+_SCALE_WORDS = {factor: f" {word}" for word, factor in SCALES.items()}
 _NEAR = 30  # characters at which a word of the question counts half
 _FARTHEST = 120
 _CLEAR_LEAD = 1.5
