@@ -90,6 +90,10 @@ def test_markdown_front_matter_headings_and_code():
     assert blocks(content)[-1] == "It is\ndue."
 
 
+def test_a_day_that_does_not_exist_is_no_documents_date():
+    assert read_markdown("---\ndate: 2025-02-30\n---\nFees are due.").date == ""
+
+
 def test_json_values_read_with_their_paths_and_numbers_keep_their_spelling():
     content = read_json('{"loan": {"rate": 1.10, "cap": 1e6, "a.b": [true, null], "rate": "again", "fees": {}}}')
     assert blocks(content) == [

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 
 from citeboard.documents.readers.plain_tables import Span, add_table, piped_rows, trimmed
 from citeboard.documents.structure import headings
@@ -39,8 +41,9 @@ def _add_front_matter(content: Content) -> int:
         return 0
     if title := _TITLE_FIELD.search(matter[0]):
         content.title = title[1].strip("\"' \t")
-    if date := _DATE_FIELD.search(matter[0]):
-        content.date = date[1]
+    if day := _DATE_FIELD.search(matter[0]):
+        with suppress(ValueError):
+            content.date = date.fromisoformat(day[1]).isoformat()
     content.blocks.append(Block(*matter.span(), Kind.NOTE, place="front matter"))
     return matter.end()
 
