@@ -62,6 +62,8 @@ $450 million / $100 million as x → 4.5x
 100-20-5 → 75
 1,250 tonnes - 1,249 tonnes → 1 tonne
 2 tonnes + 500 kg → 2,500 kg
+1 inch + 1 inch → 2 inches
+201 square feet - 200 square feet → 1 square foot
 2 years + 6 months → 30 months
 thirty (30) days * 2 → 60 days
 min($1,000, $2,500, 900) → $900

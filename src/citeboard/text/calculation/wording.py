@@ -16,6 +16,7 @@ _FIGURES = re.compile(r"\.?\d(?:[\d.,']|[ ](?=\d{3}))*")
 _DECIMAL_COMMA = re.compile(r"\d,\d\d?(?![\d,.])|\d\.\d{3}[.,]\d")
 _UNGROUPED = re.compile(r"(?<![\d.,])\d{4}")
 _GROUPED = re.compile(r"\d[,. ']\d{3}")
+_IRREGULAR_PLURALS = (("foot", "feet"), ("inch", "inches"))
 _EXACT_PLACES = 4
 
 
@@ -107,7 +108,10 @@ def _unit(result: Term, models: Sequence[Term], size: Fraction) -> str:
         return f" {result.unit}{plural}"
     after = next((after for _, after in filter(None, map(_around_figures, models))), f" {result.unit}")
     word = after.strip(" -")
-    if word.removesuffix("s").lower() + "s" in UNITS and len(word.removesuffix("s")) > 2 and word != "inches":
+    for one, many in _IRREGULAR_PLURALS:
+        if word.endswith((one, many)):
+            return f" {word.removesuffix(many).removesuffix(one)}{many if plural else one}"
+    if word.removesuffix("s").lower() + "s" in UNITS and len(word.removesuffix("s")) > 2:
         return f" {word.removesuffix('s')}{plural}"
     return after.replace("-", " ", after.startswith("-"))
 
