@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from citeboard.documents.passages import passages_in, words_start
-from citeboard.records.content import Kind, Passage, TableCell
+from citeboard.records.content import UNSPOKEN, Kind, Passage, TableCell
 from citeboard.records.documents import Document, Span
 from citeboard.text import quantities
 from citeboard.text.folding import fold
@@ -14,7 +14,6 @@ from citeboard.text.names import Name, find_names
 from citeboard.text.quantities import Quantity, find_quantities, find_scale_note
 from citeboard.text.quantities.units import units_named_in
 
-_SILENT = (Kind.CONTENTS, Kind.FURNITURE, Kind.COMMENT)
 _COUNT_AND_SHARE = re.compile(r"[\d,]+ ?\([\d.]+ ?%?\)")
 _PER = re.compile(r"/|\bper\b")
 _OF_TIME = re.compile(r"\b(?:years?|dates?|period|fy|since|built|born|vintage|maturity|expir\w+|due)\b", re.IGNORECASE)
@@ -61,7 +60,7 @@ class Scan:
 
     @cached_property
     def _passages(self) -> list[tuple[Passage, list[Quantity]]]:
-        return [(passage, self._figures(passage)) for passage in self.content.passages if passage.kind not in _SILENT]
+        return [(passage, self._figures(passage)) for passage in self.content.passages if passage.kind not in UNSPOKEN]
 
     def _figures(self, passage: Passage) -> list[Quantity]:
         cells, table = self.cells(passage), self.content.blocks[passage.block].table

@@ -24,6 +24,10 @@ class Kind(StrEnum):
     FURNITURE = "furniture"  # running header or footer, page number, rule
 
 
+# Contents pages, page furniture and reviewers' remarks are not what a document says.
+UNSPOKEN = frozenset({Kind.CONTENTS, Kind.FURNITURE, Kind.COMMENT})
+
+
 class Record(Struct, array_like=True, gc=False):
     """Compact and quick to build: a long filing has tens of thousands of these."""
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter
 
-from citeboard.checks.comparison.excerpts import LONGEST_CITATION, UNSPOKEN
+from citeboard.checks.comparison.excerpts import LONGEST_CITATION
 from citeboard.checks.comparison.values import Value, is_firm, values_in
 from citeboard.documents.passages import fold, passages_in
 from citeboard.documents.places import heading_path, reading, terms_used
-from citeboard.records.content import Content, Kind
+from citeboard.records.content import UNSPOKEN, Content, Kind
 
 _NO_CLAUSES = UNSPOKEN | {Kind.TITLE, Kind.TABLE_HEADER}
 _LONGEST_LEAD_IN = 240

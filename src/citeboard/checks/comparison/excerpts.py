@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 
 from citeboard.documents.passages import fold
-from citeboard.records.content import Kind
 from citeboard.records.documents import Span
 
 LONGEST_CITATION = 1400
-# Contents pages, page furniture and reviewers' remarks are not what a document says.
-UNSPOKEN = frozenset({Kind.CONTENTS, Kind.FURNITURE, Kind.COMMENT})
 
 
 def clipped(words: str, length: int = 70) -> str:

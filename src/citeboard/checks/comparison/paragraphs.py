@@ -5,10 +5,9 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from citeboard.checks.comparison.excerpts import UNSPOKEN
 from citeboard.documents.passages import words_start
 from citeboard.documents.structure.markers import BULLETS, read_marker
-from citeboard.records.content import Content, Kind, Passage
+from citeboard.records.content import UNSPOKEN, Content, Kind, Passage
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+|\S")
 _PLAIN = str.maketrans("‐‑‒–—−‘’ʼ“”„", "------'''\"\"\"")

@@ -8,12 +8,12 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from citeboard.checks.comparison.excerpts import UNSPOKEN, clipped
+from citeboard.checks.comparison.excerpts import clipped
 from citeboard.checks.comparison.values import Value, is_firm, values_in
 from citeboard.documents.passages import fold, words_start
 from citeboard.documents.places import heading_path
 from citeboard.documents.structure.sentences import is_finished, sentence_starts
-from citeboard.records.content import Content, Kind, Passage
+from citeboard.records.content import UNSPOKEN, Content, Kind, Passage
 
 _NO_TERMS = UNSPOKEN | {Kind.TITLE, Kind.TABLE_HEADER, Kind.QUOTED}
 _LONGEST_LABEL = 60

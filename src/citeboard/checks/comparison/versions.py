@@ -7,14 +7,14 @@ from itertools import chain, zip_longest
 
 from citeboard.checks.comparison.alignment import Pairing, align, shingles
 from citeboard.checks.comparison.effects import Effects
-from citeboard.checks.comparison.excerpts import UNSPOKEN, clipped, joined
+from citeboard.checks.comparison.excerpts import clipped, joined
 from citeboard.checks.comparison.paragraphs import Paragraph, Token, paragraphs, tokens
 from citeboard.checks.comparison.redline import Edit, edits, marked, part, written
 from citeboard.checks.comparison.values import Difference, Value, agree, alike, values_in
 from citeboard.documents.passages import passages_in
 from citeboard.documents.places import heading_path
 from citeboard.documents.structure.markers import LETTERS
-from citeboard.records.content import Content, Kind
+from citeboard.records.content import UNSPOKEN, Content, Kind
 from citeboard.records.documents import Document, Span
 from citeboard.records.entries import Severity, Sought
 from citeboard.records.findings import Spotted

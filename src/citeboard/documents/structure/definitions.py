@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from citeboard.documents.passages import fold, passages_in
 from citeboard.documents.structure import headings
 from citeboard.documents.structure.markers import read_marker
-from citeboard.records.content import Content, Definition, Kind, Passage
+from citeboard.records.content import UNSPOKEN, Content, Definition, Kind, Passage
 
 _QUOTED = re.compile(r"""[“"‘'「](?<![\w.,)].)\ ?([^\s“”"‘'」)][^“”"」]{0,78}?)\ ?(?:[”"」]|[’'](?!\w))""")
 _DEFINES = r"""(?:(?:shall|will)\s+(?:each\s+)?)?
@@ -34,7 +34,6 @@ _BRACKETED = re.compile(
 )
 GLOSSARY = re.compile(r"definition|defined terms|interpretation|glossary|abbreviations", re.IGNORECASE)
 _NOT_TERMS = frozenset({"This", "That", "It", "Which", "These", "Such", "Term", "Terms", "The", "We", "References"})
-_SILENT = frozenset({Kind.CONTENTS, Kind.FURNITURE, Kind.COMMENT})
 _LONGEST_DEFINITION = 60  # passages
 
 
@@ -44,7 +43,7 @@ def find_definitions(content: Content) -> list[Definition]:
     found: list[Definition] = []
     for index, term, is_entry in (*_quoted(content), *_unquoted(content), *_bracketed(content)):
         passage = content.passages[index]
-        if passage.kind in _SILENT or not any(map(str.isalpha, term)):
+        if passage.kind in UNSPOKEN or not any(map(str.isalpha, term)):
             continue
         if is_entry:
             entries.setdefault(index, []).append(term)

@@ -2,12 +2,9 @@
 
 import re
 
+from citeboard.text.ordinary_words import word_set
+
 LONGEST = 160
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
 
 _MINOR = word_set(
     """a about after against among an and and/or as at be before between but by de during etc for from in into its no

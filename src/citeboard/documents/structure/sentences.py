@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from citeboard.documents.structure.headings import word_set
 from citeboard.documents.structure.markers import BULLETS, DECIMAL, LETTERS, read_marker
 from citeboard.records.content import Passage
+from citeboard.text.ordinary_words import word_set
 
 AIM = 700
 CAP = 1200
