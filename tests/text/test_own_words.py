@@ -1,7 +1,7 @@
 import pytest
 
 from citeboard.workers.sources import Source, Sources
-from citeboard.workers.statements import check
+from citeboard.workers.statements import check, repeats
 
 TEXTS = [
     "A serious adverse event was reported by Acme Trials on 3 May 2024.",
@@ -44,3 +44,17 @@ def test_a_questions_figure_may_be_an_operand_and_nothing_more():
 @pytest.mark.parametrize(("figure", "is_held"), [("23.71%", True), ("23.7%", True), ("23.8%", False), ("24%", False)])
 def test_a_result_may_lose_a_decimal(figure, is_held):
     assert (not check(SOURCES, f"It grew by {figure}.", [1], given=["23.71%"]).unsupported) == is_held
+
+
+@pytest.mark.parametrize(
+    ("line", "result", "is_repeated"),
+    [
+        ("It grew 23.71% in 2019.", "about 23.71%", True),
+        ("It grew 23.7% in 2019.", "about 23.71%", True),
+        ("It fell by $0.31 billion.", "$310 million", True),
+        ("It grew 15.19% in 2020.", "about 23.71%", False),
+        ("It was signed in 2024.", "March 15, 2024", False),
+    ],
+)
+def test_a_line_that_repeats_a_result_in_any_spelling_is_known_to(line, result, is_repeated):
+    assert repeats(line, result) == is_repeated

@@ -63,7 +63,7 @@ def check(
     if not cited:  # advice may name anyone who was shown; it never counts as verified
         lacking = [words for words in lacking if not (sources.has_name(words) or _is_shown_year(words, sources))]
     if given:
-        lacking = [words for words in not_in(lacking, given) if not any(rounds(one, words) for one in given)]
+        lacking = [words for words in not_in(lacking, given) if not any(_rounds(one, words) for one in given)]
     if task or question:
         strange = not_in(lacking, [task, question])
         operands = {operand for one in sums.worked for operand in one.operands}
@@ -79,7 +79,13 @@ def check(
     return Checked(sums.text, passages, tuple(lacking), calculations, tuple(sums.problems))
 
 
-def rounds(result: str, text: str) -> bool:
+def repeats(text: str, result: str) -> bool:
+    """Whether the text gives a calculation's result, in any way that `check` accepts."""
+    figures = [one.text for one in find_quantities(text) if not one.text.isdecimal() or not one.dates]
+    return result in text or len(not_in(figures, [result])) < len(figures) or _rounds(result, text)
+
+
+def _rounds(result: str, text: str) -> bool:
     """Whether the text gives a result to fewer decimals, as "23.7%" does "23.71%"."""
     exact = [one for one in find_quantities(result) if one.kind != "date" and "." in one.text]
     shorter = [one for one in find_quantities(text) if one.kind != "date" and "." in one.text] if exact else []

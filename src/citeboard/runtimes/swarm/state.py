@@ -11,7 +11,7 @@ from citeboard.records.entries import Basis, Calculation, Posting, Severity, Sty
 from citeboard.records.runs import Effort
 from citeboard.workers.examining import FindingKind
 from citeboard.workers.outlining import Form
-from citeboard.workers.statements import rounds
+from citeboard.workers.statements import repeats
 from citeboard.workers.writing import is_row_number
 
 
@@ -84,7 +84,7 @@ class Written(Record):
     def keep_workings(self, earlier: Iterable[Calculation]) -> None:
         """A line that repeats what code worked out earlier shows how."""
         words = " ".join((self.text, *self.cells))
-        stated = (one for one in earlier if one.result in words or rounds(one.result, words))
+        stated = (one for one in earlier if repeats(words, one.result))
         self.calculations = tuple(dict.fromkeys((*self.calculations, *stated)))
 
     def renumber(self, columns: Sequence[str], number: int) -> None:
