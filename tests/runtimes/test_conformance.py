@@ -148,7 +148,7 @@ def test_a_purge_leaves_no_word(agent, board, matter, board_location, runtime, j
     board.next_job(run)
     assert traces()
     board.remove("side.txt", purge=True)
-    assert (traces(), board.verify().problems) == ([], [])
+    assert (traces(), board.verify().problems) == (False, [])
 
 
 @pytest.mark.slow
