@@ -9,7 +9,7 @@ from openpyxl.worksheet.table import Table
 from citeboard.outputs import deliverables
 from citeboard.outputs.deliverables.sheets.filling.matching import matched
 from citeboard.outputs.deliverables.sheets.layout import Column
-from tests.support.deliverables import RENT, YEARLY, answer, field, parts, row, saved, workbook
+from tests.support.deliverables import RENT, YEARLY, answer, cited, field, parts, row, saved, workbook
 
 COLUMNS = ["Item", "Amount", "Status"]
 
@@ -98,8 +98,20 @@ def test_our_formulas_and_its_totals_have_cached_values(overflowing):
 
 def test_what_found_no_place_is_said_and_kept_on_another_sheet(overflowing):
     data, notes = overflowing
-    assert RENT.quote in [cell.value for cell in workbook(data)["Our fees in full"][2]]
+    sources = list(workbook(data)["Our fees sources"].values)
+    assert sources[:2] == [("Row", "Source", "Quote", "Remarks"), ("Rent", "lease.docx, § 4.1", RENT.quote, None)]
+    assert sources[3][::3] == ("Parking", "Unverified: its sources do not hold $500")
     assert "no column for “Remarks”, “Source”, “Quote”" in notes[0] and "“Odd”" in notes[1]
+
+
+def test_a_long_quote_is_given_once_and_the_table_again_only_if_a_value_had_no_place():
+    long = cited("The Tenant shall pay for all that it uses. " * 5 + "So it is agreed.")
+    rows = [row(["No.", *COLUMNS], [str(n), name, "$1", "Due"], long) for n, name in enumerate(("Gas", "Water"), 1)]
+    book = workbook(filled(form(["No.", *COLUMNS]), *rows)[0])
+    assert book.sheetnames == ["Our fees", "Our fees sources", "Notes"]
+    assert column(book["Our fees sources"], "C") == ["Quote", long.quote, "(Quoted for 1. Gas)"]
+    narrow = workbook(filled(form(COLUMNS[:2]), *rows)[0])
+    assert column(narrow["Our fees in full"], "D") == ["Status", "Due", "Due"]
 
 
 def test_rows_that_it_has_labelled_are_matched_and_its_own_values_kept():

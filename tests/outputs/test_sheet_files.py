@@ -6,6 +6,7 @@ import pytest
 
 from citeboard.outputs.deliverables.sheets.layout import lines_needed
 from citeboard.records.results import Calculation
+from citeboard.text.calculation import work_out
 from tests.support.deliverables import RENT, answer, claim, memo, row, workbook, written
 
 HOSTILE = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", '=HYPERLINK("x")']
@@ -85,3 +86,22 @@ def test_a_row_is_tall_enough_for_lines_that_break_between_words():
     assert lines_needed("indemnification " * 4, 28) == 4
     assert lines_needed("NOT SCREENED AT ALL", 20) == 2 and lines_needed("not screened at all", 20) == 1
     assert lines_needed("x" * 50 + "\n\ny", 20) == 5
+
+
+@pytest.mark.parametrize(
+    ("expression", "formula", "number", "format"),
+    [
+        ("3.35% - 3.10%", "=(0.0335-0.031)*100", 0.25, '0.00" percentage points"'),
+        ("3.35% - 3.10% as bps", "=(0.0335-0.031)*10000", 25, '0" bps"'),
+        ("1 / 3 as %", "=1/3", 1 / 3, '"about "0.00%'),
+        ("$4,000 / 3", "=4000/3", 4000 / 3, '"about ""$"#,##0.00'),
+        ("30 days + 15 days", "=30+15", 45, '0" days"'),
+        ("3,35% - 3,10%", "0,25 percentage points", "0,25 percentage points", "General"),
+    ],
+)
+def test_a_calculation_shows_its_result_in_the_unit_that_the_text_gives(expression, formula, number, format):
+    (worked,) = work_out(f"{{{{ {expression} }}}}").worked
+    calculation = Calculation.model_validate(worked, from_attributes=True)
+    data = written(answer(claim("It differs.", RENT, calculations=[calculation])), ".xlsx")
+    cell, cached = (workbook(data, data_only=only)["Calculations"]["B2"] for only in (False, True))
+    assert (cell.value, cached.value, cell.number_format) == (formula, pytest.approx(number), format)

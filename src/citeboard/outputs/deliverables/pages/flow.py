@@ -20,7 +20,7 @@ _TYPED_NUMBER = re.compile(
     r"|\((?:[a-zA-Z]{1,2}|[ivxl]+|\d{1,2})\)|[A-Z]\.(?! [A-Z]\.))(?=\s)"
 )
 _UNKNOWN = re.compile(r"(\[(?!sic\]|Reserved\]|\*+\])[^\[\]\n]*\])")
-_CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
+CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
 _WIDE_TYPE = 1.25  # a word may be bold, or in a template's broader typeface
 _FIGURE = re.compile(r"[-−(]?(?:[$€£¥]|[A-Z]{3} )?[-−(]?\d[\d,.]*\)?(?: ?(?:%|x|bps|million|billion|[A-Z]{3}))?\)?")
 
@@ -63,7 +63,7 @@ def _styled(text: Text) -> list[Piece]:
     words = harmless(text.words)
     usual: Style = "strong" if text.strong else "plain"
     styles: Sequence[Style] = (usual, "deleted", "inserted") if text.redline else (usual, "unknown")
-    parts = _CHANGE.split(words) if text.redline else [words] if text.quoted else _UNKNOWN.split(words)
+    parts = CHANGE.split(words) if text.redline else [words] if text.quoted else _UNKNOWN.split(words)
     return [Piece(part, styles[index % len(styles)]) for index, part in enumerate(parts) if part]
 
 

@@ -7,16 +7,16 @@ from typing import Literal, NamedTuple
 from citeboard.outputs import wording
 from citeboard.outputs.deliverables import model
 from citeboard.outputs.deliverables.model import Row, Table, Text
-from citeboard.outputs.deliverables.pages.flow import CLOSING_HEADING, one_line
-from citeboard.outputs.deliverables.sheets.values import Value, calculated, text, value_of
+from citeboard.outputs.deliverables.pages.flow import CHANGE, CLOSING_HEADING, one_line
+from citeboard.outputs.deliverables.sheets.values import Value, calculated, formulas_of, text, value_of
 from citeboard.records.results import Calculation, Citation
 
 _NOT_IN_NAMES = re.compile(r"[\[\]:*?/\\]")
 _LONGEST_NAME = 31
+_SHORT_QUOTE = 160  # characters; repeating one is easier on the reader than a reference
 _LOOSE_END = re.compile(r"(?:[ ,;]+(?:and|or|of|the|to|for|in|on|by|with|&))+$")
 _BROAD = re.compile(r"[A-Z\u1100-\uffff]")
 _BROADER, _SPACE = 0.35, 0.5  # in characters
-_CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
 
 
 class Column(NamedTuple):
@@ -83,7 +83,7 @@ def sheet_of(table: Table) -> Sheet:
 def cell_value(cell: Text, column: str, calculations: Sequence[Calculation] = ()) -> Value:
     if cell.redline:
         return text(
-            _CHANGE.sub(lambda found: f"[deleted: {found[1]}]" if found[1] else f"[inserted: {found[2]}]", cell.words)
+            CHANGE.sub(lambda found: f"[deleted: {found[1]}]" if found[1] else f"[inserted: {found[2]}]", cell.words)
         )
     return text(cell.words) if cell.quoted else value_of(cell.words, column, [*cell.calculations, *calculations])
 
@@ -103,20 +103,39 @@ def prose_of(deliverable: model.Deliverable, name: str) -> Sheet:
 
 
 def calculations_of(deliverable: model.Deliverable, sheets: Sequence[Sheet]) -> list[Sheet]:
-    shown = {
-        value.formula.removeprefix("(").removesuffix(")/100") for one in sheets for row in one.rows for value in row
-    }
-    holders: list[Text | Row] = [line for block in deliverable.blocks for line in _lines(block)]
+    """Each names the row or sentence that uses it, which has the sources."""
+    shown = {value.formula for one in sheets for row in one.rows for value in row}
+    uses = [(line.words, line.calculations) for block in deliverable.blocks for line in _lines(block)]
     for table in tables_of(deliverable):
-        holders += [*table.rows, *(cell for row in table.rows for cell in row.cells)]
+        for row in table.rows:
+            label = f"{table.name}: {_label(row)}"
+            uses += [(label, holder.calculations) for holder in _holders(row)]
     rows = [
-        (text(one.expression), calculated(one), sources(holder.citations), quotes(holder.citations))
-        for holder in holders
-        for one in holder.calculations
-        if not one.formula or one.formula.removeprefix("(") not in shown
+        (text(one.expression), calculated(one), text(use))
+        for use, calculations in uses
+        for one in calculations
+        if not one.formula or shown.isdisjoint(formulas_of(one))
     ]
-    columns = [Column("Calculation"), Column("Result"), Column("Source", "source"), Column("Quote", "quote")]
+    columns = [Column("Calculation"), Column("Result"), Column("Used in")]
     return [Sheet("Calculations", columns, list(dict.fromkeys(rows)))] if rows else []
+
+
+def sources_of(table: Table, name: str) -> Sheet:
+    """For a table whose values stand elsewhere: a line for each citation, and each long quote once."""
+    rows, firsts = list[list[Value]](), dict[str, str]()
+    for row in table.rows:
+        label, holders = _label(row), _holders(row)
+        cited = {(wording.source(one), wording.folded(one.quote)): None for at in holders for one in at.citations}
+        remarks = "\n".join(mark for holder in holders for mark in holder.marks)
+        for source, quote in cited or [("", "")] * bool(remarks):
+            words = f"(Quoted for {firsts[quote]})" if quote in firsts else quote
+            if len(quote) > _SHORT_QUOTE:
+                firsts.setdefault(quote, label)
+            rows.append([text(label), text(source), text(words), text(remarks)])
+            remarks = ""
+    columns = [Column("Row"), Column("Source", "source"), Column("Quote", "quote")]
+    columns += [Column("Remarks", "remarks")] if any(row[-1].words for row in rows) else []
+    return Sheet(name, columns, [row[: len(columns)] for row in rows])
 
 
 def with_free_names(sheets: Sequence[Sheet], taken: Sequence[str] = ()) -> list[Sheet]:
@@ -169,6 +188,16 @@ def sources(citations: Sequence[Citation]) -> Value:
 
 def quotes(citations: Sequence[Citation]) -> Value:
     return _numbered([wording.folded(citation.quote) for citation in citations])
+
+
+def _holders(row: Row) -> list[Text | Row]:
+    return [row, *row.cells]
+
+
+def _label(row: Row) -> str:
+    """Its first cell, and the next too if that is only its number."""
+    first, second, *_ = (*(cell.words for cell in row.cells), "", "")
+    return f"{first.rstrip('.')}. {second}" if first.rstrip(".").isdecimal() and second else first
 
 
 def _numbered(lines: Sequence[str]) -> Value:

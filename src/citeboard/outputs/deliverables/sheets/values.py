@@ -31,6 +31,8 @@ _REFERENCE = re.compile(
 )
 _MEASURE = re.compile(r"[$€£%]|\b(?:amount|price|rate|ratio|cost|fee|total|value|balance|mean|score)s?\b", re.I)
 _SAFE_FORMULA = re.compile(r"(?:[0-9.+\-*/^(), %]|\b(?:SUM|MIN|MAX|ABS|ROUND|AVERAGE|DATE|EDATE|WORKDAY)\()+")
+_RESULT = re.compile(r"(?P<hedge>(?:about )?)(?P<figure>.+?)(?P<unit>(?: (?!million|billion)[a-z]+)*)")
+_CONVERSIONS = (("%", "({})/100", 0.01), ("percentage point", "({})*100", 100), (" bp", "({})*10000", 10_000))
 _DAY_ZERO = datetime(1899, 12, 30)
 _MOST_DIGITS = 15  # that Excel keeps
 _LONGEST_BARE = 6  # digits; more of them without a separator are an identifier
@@ -62,11 +64,23 @@ def value_of(words: str, column: str = "", calculations: Sequence[Calculation] =
 
 
 def calculated(calculation: Calculation) -> Value:
-    """Its result, as a formula if it has one."""
-    shown = value_of(calculation.result, "amount", [calculation])
-    if shown.formula or calculation.value is None or not _SAFE_FORMULA.fullmatch(calculation.formula):
-        return shown
-    return Value(shown.words, calculation.value, "General", calculation.formula)
+    """Its result as the text gives it, with its hedge and unit, and as a formula if it has one."""
+    if calculation.value is None:
+        return value_of(calculation.result, "amount")
+    found = _RESULT.fullmatch(calculation.result)
+    if found is None or (figure := _amount(found["figure"], "amount")) is None:
+        return text(calculation.result)
+    hedge, unit = _literal(found["hedge"]), _literal(found["unit"])
+    format = f"{hedge}{figure.format}{unit}"
+    if hedge and calculation.value < 0:  # or the minus would stand before the hedge
+        format += f";{hedge}-{figure.format}{unit}"
+    shown = figure._replace(words=calculation.result, format=format)
+    return _with_formula(shown, calculation) or text(calculation.result)
+
+
+def formulas_of(calculation: Calculation) -> set[str]:
+    """Each that a cell may hold for it."""
+    return {form.format(calculation.formula) for form in ("{}", *(form for _, form, _ in _CONVERSIONS))}
 
 
 def _says(calculation: Calculation, shown: Value) -> bool:
@@ -78,8 +92,9 @@ def _with_formula(shown: Value, calculation: Calculation) -> Value | None:
     if calculation.value is None or shown.number is None or not _SAFE_FORMULA.fullmatch(calculation.formula):
         return None
     forms = [(calculation.formula, calculation.value)]
-    if "%" in shown.words:
-        forms.append((f"({calculation.formula})/100", calculation.value / 100))
+    for unit, form, factor in _CONVERSIONS:
+        if unit in shown.words:
+            forms.append((form.format(calculation.formula), calculation.value * factor))
     for formula, number in forms:
         if abs(number - shown.number) <= shown.step * 0.500001:
             return shown._replace(number=number, formula=formula)

@@ -18,7 +18,7 @@ _MOST_NAMED = 8
 def fill(deliverable: model.Deliverable, template: bytes) -> tuple[bytes, list[str]]:
     form = _Form(Book(template))
     for table in layout.tables_of(deliverable, fields=False):
-        form.take_table(layout.sheet_of(table))
+        form.take_table(table)
     form.take_fields([pair for block in deliverable.blocks if isinstance(block, model.Fields) for pair in block.pairs])
     form.warn(deliverable.warnings)
     extra = [*form.extra, *(layout.sheet_of(table) for table in layout.cited_fields(deliverable))]
@@ -34,7 +34,8 @@ class _Form:
         self.placed, self.extra = list[Sheet](), list[Sheet]()
         self._used: set[object] = set()  # header rows, by element, since their numbers move
 
-    def take_table(self, sheet: Sheet) -> None:
+    def take_table(self, table: model.Table) -> None:
+        sheet = layout.sheet_of(table)
         headers = headers_for(sheet, self.book.visible)
         if not headers:
             self.extra.append(sheet)
@@ -55,10 +56,15 @@ class _Form:
                 ):
                     kept.append(address(place))
         self.placed.append(sheet)
-        left = [column.name for index, column in enumerate(sheet.columns) if index not in header.ours.values()]
-        if left or kept:
+        left = [column for index, column in enumerate(sheet.columns) if index not in header.ours.values()]
+        lacking = f"The template has no column for {_named([column.name for column in left])}."
+        if kept or any(column.role in ("value", "wording") for column in left):
             self.extra.append(sheet._replace(name=f"{header.page.name[:23]} in full"))
-        self._report(sheet, header, left, kept, strange)
+            self.notes += [f"{lacking} An added sheet has the table in full."] if left else []
+        elif left:
+            self.extra.append(layout.sources_of(table, f"{header.page.name[:23]} sources"))
+            self.notes.append(f"{lacking} An added sheet has the sources of each row.")
+        self._report(sheet, header, kept, strange)
 
     def take_fields(self, pairs: Sequence[tuple[str, model.Text]]) -> None:
         left = []
@@ -135,7 +141,7 @@ class _Form:
                     found += [(score, page, blank) for blank in blanks if page.is_open(blank)]
         return max(found, key=lambda one: one[0])[1:] if found else None
 
-    def _report(self, sheet: Sheet, header: Header, left: list[str], kept: list[str], strange: list[str]) -> None:
+    def _report(self, sheet: Sheet, header: Header, kept: list[str], strange: list[str]) -> None:
         taken = [
             f"“{header.names[across]}” from “{sheet.columns[index].name}”"
             for across, index in header.ours.items()
@@ -151,7 +157,6 @@ class _Form:
         for items, note in (
             (taken, f"Filled {', '.join(taken)}."),
             (empty, f"Nothing matched the template's {_named(empty)}."),
-            (left, f"The template has no column for {_named(left)}. An added sheet has the table in full."),
             (kept, f"The template's own {_named(kept)} differ from what was found, and were kept."),
             (strange, f"Written although the template's lists do not offer it: {_named(strange)}."),
         ):
