@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from citeboard.store import entries
-from tests.support.rooms import RENT
+from tests.support.rooms import RENT, edit
 from tests.support.scripted_runtimes import cite, drafted
 
 
@@ -74,3 +74,11 @@ def test_a_text_that_keeps_changing_is_given_as_it_last_stood(agent, matter):
     tries = count(1)
     answer = agent.ask("workspace", RENT, revision=lambda prompt: replacing(f"It is s{'o' * next(tries)} high."))
     assert (answer.outcome, answer.reason, answer.claims[0].text) == ("incomplete", "rounds", "It is sooo high.")
+
+
+def test_a_run_is_not_stale_for_a_line_that_it_took_out_itself(agent, board, matter, room):
+    edits = iter([[{"remove": [2], "why": "Not asked."}]])
+    answer = agent.ask("workspace", RENT, {"effort": "quick"}, revision=lambda prompt: {"edits": next(edits, [])})
+    assert [claim.text for claim in answer.claims] == ["The monthly rent is $4,000."]
+    edit(room / "lease.txt", "$12,000", "$13,000")
+    assert (board.runs().runs[0].stale, board.show(answer.run).stale, board.status().stale) == (False, False, [])

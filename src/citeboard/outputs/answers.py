@@ -39,7 +39,7 @@ def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> An
         state = "not_found" if not claims else "redacted" if all(redacted) else "found"
     citations = {(one.document, one.start, one.end): one for claim in claims for one in claim.citations}
     answer = Answer(
-        **run_fields(presenter, run, any(entry.stale for entry in posted)),
+        **run_fields(presenter, run),
         state=state,
         answer="",
         claims=claims,

@@ -52,6 +52,11 @@ class Presenter:
         return documents.version_numbers(self.db)
 
     @cached_property
+    def stale_runs(self) -> set[int]:
+        """Today's."""
+        return entries.stale_runs(self.db)
+
+    @cached_property
     def contradicting(self) -> dict[int, list[Entry]]:
         """By the serial of the entry that they contradict. A rejection or a ruling settles the matter."""
         ruled = [{ruling.document, ruling.other} for ruling in decisions.rulings(self.db, self.at)]

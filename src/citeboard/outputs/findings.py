@@ -23,5 +23,4 @@ def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> Fi
                 facts=detail.facts,
             )
             (rejected if presenter.is_rejected(entry) else findings).append(finding)
-    fields = run_fields(presenter, run, any(entry.stale for entry in posted))
-    return Findings(**fields, findings=findings, rejected=rejected)
+    return Findings(**run_fields(presenter, run), findings=findings, rejected=rejected)

@@ -14,7 +14,7 @@ from citeboard.store.runs import StoredRun
 _WITHHELD = "It is marked local-only, so this worker was not shown it."
 
 
-def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, Any]:
+def run_fields(presenter: Presenter, run: StoredRun) -> dict[str, Any]:
     """The fields of `results.Run`."""
     return {
         "run": run.name,
@@ -28,7 +28,7 @@ def run_fields(presenter: Presenter, run: StoredRun, stale: bool) -> dict[str, A
         "reason": "undone" if runs.was_undone(presenter.db, run.id) else run.reason or None,
         "usage": usage(presenter.db, run),
         "coverage": _coverage(presenter, run),
-        "stale": stale,
+        "stale": run.id in presenter.stale_runs,
         "outdated": documents.changed_since(presenter.db, run.admission.task.gist.documents, run.position),
     }
 

@@ -23,7 +23,7 @@ _PRESENT: dict[str, Callable[[Presenter, StoredRun, Sequence[Entry]], Run]] = {
     "check": findings.present,
     "compare": findings.present,
     "table": _table,
-    "judge": lambda presenter, run, posted: Run(**run_fields(presenter, run, stale=False)),
+    "judge": lambda presenter, run, posted: Run(**run_fields(presenter, run)),
 }
 
 
@@ -36,10 +36,10 @@ def result_of(store: Store, id: int) -> Run:
 
 def summary_of(store: Store, id: int) -> Run:
     with store.read() as db:
-        return Run(**run_fields(Presenter(db), runs.get(db, id), id in entries.stale_runs(db)))
+        return Run(**run_fields(Presenter(db), runs.get(db, id)))
 
 
 def all_runs(store: Store) -> Runs:
     with store.read() as db:
-        presenter, stale = Presenter(db), entries.stale_runs(db)
-        return Runs(runs=[Run(**run_fields(presenter, run, run.id in stale)) for run in runs.listed(db)])
+        presenter = Presenter(db)
+        return Runs(runs=[Run(**run_fields(presenter, run)) for run in runs.listed(db)])

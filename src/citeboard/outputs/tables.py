@@ -34,7 +34,7 @@ def present(presenter: Presenter, run: StoredRun, posted: Sequence[Entry]) -> Ta
     ]
     by_column = [[shown[index] for shown in grid.values()] for index in range(len(columns))]
     return Table(
-        **run_fields(presenter, run, any(entry.stale for entry in posted)),
+        **run_fields(presenter, run),
         columns=[column.question for column in columns],
         column_details=[_counted(column, shown) for column, shown in zip(columns, by_column, strict=True)],
         rows=rows,

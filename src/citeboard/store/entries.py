@@ -244,7 +244,11 @@ def count(db: Connection, *where: ColumnElement[bool], at: int | None = None) ->
 
 
 def stale_runs(db: Connection) -> set[int]:
-    return set(db.scalars(select(_entries.c.run).where(is_stale()).distinct())) - {None}
+    """What a run took back itself, or had retracted, is no part of its result."""
+    replaced = select(schema.links.c.target).where(schema.links.c.kind == "supersedes")
+    query = select(_entries.c.run).join(_states, and_(_states.c.entry == _entries.c.serial, schema.true_at(_states)))
+    query = query.where(is_stale(), _states.c.status != "retracted", _entries.c.serial.not_in(replaced))
+    return set(db.scalars(query.distinct())) - {None}
 
 
 def mark_overruled(tx: Transaction, overruled: Sequence[Entry]) -> None:

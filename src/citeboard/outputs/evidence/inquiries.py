@@ -26,7 +26,7 @@ def inquiries_of(
         task, id = tasks[key[0]], key[1]
         inquiry = found[key] = Inquiry(presenter.describe(task), task.command, None, withheld=hidden[key])
         if id is not None:
-            run = results.Run(**run_fields(presenter, stored[id], stale=False))
+            run = results.Run(**run_fields(presenter, stored[id]))
             for part in run.coverage.unread:
                 if part.document == WITHHELD:
                     part.place, part.reason = None, ""
