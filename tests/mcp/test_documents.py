@@ -111,3 +111,10 @@ def test_replies_are_paged_under_the_ceiling(agent):
         pages.append(agent.get_state(offset=pages[-1]["next_offset"]))
     assert len(pages) > 2 and [one["id"] for page in pages for one in page["entries"]] == ids[::-1]
     assert agent.add_entries(entries=[{}] * 1000)["cut_short"] == ["rejected"]
+
+
+@pytest.mark.slow
+def test_an_earlier_result_is_given_as_it_stands_after_an_edit(agent, lease_file):
+    run = agent.ask(question="What is the monthly rent?")["run"]
+    edit(lease_file, "$4,000", "$4,500")
+    assert agent.resume(run=run)["stale"]

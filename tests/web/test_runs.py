@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from citeboard.board.workspace.memo import Memo
+from tests.support.deliverables import paragraphs
 from tests.support.drafts import DRAFT, TERM_SHEET
 from tests.support.model_server import MODEL, Status
-from tests.support.rooms import LEASE, RENT, SUPPLY
+from tests.support.rooms import LEASE, RENT, SUPPLY, edit, write
 from tests.support.scripted_swarm import ScriptedSwarm
 from tests.support.workspace import Held, until
 
@@ -125,3 +126,11 @@ def test_readers_share_one_reading_and_never_get_an_older_one(board):
     with pytest.raises(ZeroDivisionError):
         memo.get("other", lambda: 1 / 0)
     assert memo.get("other", lambda: "mended") == "mended"
+
+
+@pytest.mark.slow
+def test_a_download_says_that_a_source_has_changed_though_no_page_was_open(api, board, room):
+    lease = write(room, "lease.txt", LEASE)
+    run = board.ask(RENT, [room]).run
+    edit(lease, "$4,000", "$4,500")
+    assert any("have changed" in line for line in paragraphs(api.get(f"/api/runs/{run}/file?format=docx").content))

@@ -83,8 +83,7 @@ def write_file(wiring: Wiring, file: Path, data: bytes, notes: Sequence[str] = (
     scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         _refuse_sources(wiring, file, target)
-        with suppress(Error), wiring.store.write_cache() as db:  # a board that cannot be written reads nothing new
-            Written(db).keep(sha256(data))
+        keep_off_board(wiring, data)
         with scratch.open("xb") as opened:
             if target.exists():
                 shutil.copymode(target, scratch)
@@ -98,6 +97,12 @@ def write_file(wiring: Wiring, file: Path, data: bytes, notes: Sequence[str] = (
         with suppress(OSError):
             scratch.unlink()
     return Saved(file=str(file), size=len(data), notes=list(notes))
+
+
+def keep_off_board(wiring: Wiring, data: bytes) -> None:
+    """Saved beside the documents, these bytes must not become one."""
+    with suppress(Error), wiring.store.write_cache() as db:  # a board that cannot be written reads nothing new
+        Written(db).keep(sha256(data))
 
 
 def check_against(wiring: Wiring, file: Path, coming: Sequence[Path]) -> None:

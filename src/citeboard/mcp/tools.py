@@ -144,7 +144,7 @@ class Tools:
     @_tool(read_only=True)
     def bb_resume(self, run: str = "", offset: Offset = 0) -> Reply:
         """Where earlier work stands: documents, blackboards, runs, stale answers, next steps. With run: its result."""
-        return results.result_of(self._desk, run, offset) if run else results.resume(self._desk)
+        return results.earlier_result(self._desk, run, offset) if run else results.resume(self._desk)
 
     @_tool()
     def bb_add_files(self, paths: list[str], blackboard_id: str = "") -> Reply:

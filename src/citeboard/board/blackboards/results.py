@@ -37,6 +37,11 @@ def may_see(sight: Sight, run: StoredRun) -> bool:
     return sight.db.execute(then.select().where(*had_text).limit(1)).first() is None
 
 
+def earlier_result(desk: Desk, name: str, offset: int) -> Reply:
+    desk.sync()
+    return result_of(desk, name, offset)
+
+
 def result_of(desk: Desk, name: str, offset: int = 0) -> Reply:
     with looking(desk) as sight:
         run = runs.named(sight.db, name)
@@ -69,8 +74,8 @@ def _items(sight: Sight, result: results.Run) -> tuple[str, list[Reply]]:
     if isinstance(result, results.Answer):
         return "claims", [
             # A local answer's claim is its quote, which need not be sent twice.
-            filled(text=not claim.quoted and claim.text, unverified=not claim.verified, unsupported=claim.unsupported)
-            | filled(doubt=claim.doubt, standing=claim.standing)
+            filled(text=not claim.quoted and wording.statement(claim), unverified=not claim.verified)
+            | filled(unsupported=claim.unsupported, doubt=claim.doubt, standing=claim.standing)
             | _item(sight, claim)
             for claim in result.claims
         ]
