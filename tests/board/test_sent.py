@@ -90,7 +90,7 @@ def test_the_log_outlives_a_purge_without_the_name(board, board_location):
 @pytest.mark.slow
 def test_the_local_worker_sends_nothing(board, board_location):
     assert board.sent(board.ask(RENT).run).calls == []
-    assert "Nothing has been sent" in printed(board_location)
+    assert "No run has sent anything" in printed(board_location)
     with pytest.raises(citeboard.Error, match="no run r9"):
         board.sent("r9")
 

@@ -13,7 +13,7 @@ def sent(
     board: BoardOption = None,
     as_json: Json = False,
 ) -> None:
-    """Show what text went to which model or agent."""
+    """Show what text went to which model or agent, in jobs."""
     import citeboard.cli.rendering.sent  # noqa: F401  (registers how the log is drawn)
 
     with opened_or_empty(board) as open_board:

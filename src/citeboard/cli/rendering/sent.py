@@ -17,16 +17,17 @@ _REASONS = {outbound.LOCAL_ONLY: "local-only", outbound.SENSITIVE: "sensitive"}
 
 @draw.register
 def _sent(log: Sent, page: Page) -> None:
-    if not log.calls:
-        page.line(
-            f"{f'Run {log.run} has sent nothing' if log.run else 'Nothing has been sent'} to a model or an agent."
-        )
-        return
     for calls in _grouped(log.calls, lambda call: (call.run, call.worker, call.destination)):
         _worker(calls, page, in_detail=log.run is not None)
         page.gap()
-    hint = "--json lists every call." if log.run else "`citeboard sent RUN` has more, and --json lists every call."
-    page.line((hint, "dim"))
+    if log.calls:
+        hint = "--json lists every call." if log.run else "`citeboard sent RUN` has more, and --json lists every call."
+        page.line((hint, "dim"))
+    else:
+        nothing = f"Run {log.run} has sent nothing" if log.run else "No run has sent anything"
+        page.line(f"{nothing} to a model or an agent.")
+    if not log.run:
+        page.line(("Only jobs are logged. What an agent read through the other MCP tools is not.", "dim"))
 
 
 def _worker(calls: Sequence[SentCall], page: Page, *, in_detail: bool) -> None:
