@@ -103,6 +103,8 @@ def _cell(cell: Cell, width: int) -> _Lines:
     lines += [line for words, style in _remarks(cell) for line in _wrapped(words, width, style, 2)]
     if cell.stale:
         lines.append(("stale", "bold yellow"))
+    if cell.disputed:
+        lines.append(("disputed", "bold yellow"))
     if decision := cell.decision:
         lines.append(("reopened" if decision.reopened else _DECIDED[decision.verdict], "yellow"))
     place = cell.citations[0].locator if cell.citations else ""

@@ -42,7 +42,8 @@ def draw_graph(workspace: Open) -> Response:
 @router.get("/health")
 def check_health(workspace: Open) -> Health:
     """What `citeboard doctor` finds. It verifies the whole board, and calls no model."""
-    return examine(workspace.store.location, None, False, workspace.wiring.observer)
+    wiring = workspace.wiring
+    return examine(wiring.store.location, None, False, wiring.observer, wiring.settings.temporal)
 
 
 @router.get("/events", response_class=EventSourceResponse)

@@ -56,7 +56,8 @@ function asDocument({ claims, marks }) {
     let stale = sheet;
     if (style in HEADINGS) {
       open = {};
-      sheet.append(h(HEADINGS[style], { dir: "auto" }, claim.text));
+      const isStatement = claim.citations.length || claim.unsupported.length || claim.doubt;
+      sheet.append(h(HEADINGS[style], { dir: "auto" }, isStatement ? sentence(claim) : claim.text));
     } else if (style === "row" || style === "field") {
       const body = within(JSON.stringify([style, columns]), () => table(sheet, style === "row" ? columns : []));
       const width = Math.max(cells.length, 1);
