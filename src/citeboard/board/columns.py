@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Collection, Iterable
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import cast, get_args
 
@@ -33,6 +34,10 @@ def checked_columns(questions: Iterable[str], sets: Iterable[Path], where: Itera
     return tuple(columns)
 
 
+def shipped_sets() -> dict[str, Traversable]:
+    return {file.name.removesuffix(".toml"): file for file in sorted(_SHIPPED.iterdir(), key=lambda file: file.name)}
+
+
 def _column_from(words: str) -> Column:
     """A question, with its type in front if it is not to be inferred: "amount: What is the cap?"."""
     stated, _, question = words.partition(": ")
@@ -43,12 +48,12 @@ def _column_from(words: str) -> Column:
 
 def _column_set(name: str) -> list[Column]:
     """The set in a file, or the one shipped under that name."""
-    shipped = {file.name.removesuffix(".toml"): file for file in _SHIPPED.iterdir()}
+    shipped = shipped_sets()
     try:
         text = _decoded((shipped.get(name) or Path(name).expanduser()).read_bytes())
         found = tomllib.loads(text)
     except FileNotFoundError:
-        raise Error(f"There is no column set “{name}”. Name a TOML file, or {' or '.join(sorted(shipped))}.") from None
+        raise Error(f"There is no column set “{name}”. Name a TOML file, or {' or '.join(shipped)}.") from None
     except OSError as failure:
         raise Error(f"{name} cannot be read: {failure.strerror}. Name a TOML file of columns.") from failure
     except UnicodeError:

@@ -15,6 +15,7 @@ from citeboard.records.results import Added, DocumentReport
 from citeboard.records.runs import Task
 from citeboard.runtimes.admission import EMPTY_BOARD
 from citeboard.store import decisions, documents
+from citeboard.store.documents import Filed
 
 LONGEST_QUESTION = 20_000
 Paths = Location | Iterable[Location]
@@ -42,6 +43,15 @@ def checked_question(question: str, noun: str = "question") -> str:
     return folded
 
 
+def comparison_of(baseline: Filed, draft: Filed) -> Task:
+    for side in (baseline, draft):
+        if side.version is None:
+            raise Error(f"{side.name} was not read, so it cannot be compared. {side.reason}")
+    if baseline.id == draft.id:
+        raise Error(f"Both sides are {baseline.name}. Name two documents.")
+    return Task("compare", documents=(baseline.id, draft.id))
+
+
 class Tasks:
     """Each method adds its paths and syncs first. `synced` is what that found."""
 
@@ -66,13 +76,7 @@ class Tasks:
             filed = documents.filed(db)
         # A file is meant even if another document has its name.
         meant = [os.fspath(files[side].absolute() if side in files else side) for side in (baseline, draft)]
-        pair = [documents.named(filed, side) for side in meant]
-        for side in pair:
-            if side.version is None:
-                raise Error(f"{side.name} was not read, so it cannot be compared. {side.reason}")
-        if pair[0] == pair[1]:
-            raise Error(f"Both sides are {pair[0].name}. Name two documents.")
-        return Task("compare", documents=(pair[0].id, pair[1].id))
+        return comparison_of(*(documents.named(filed, side) for side in meant))
 
     def table(
         self,

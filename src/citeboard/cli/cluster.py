@@ -1,6 +1,5 @@
 """The command that lends this machine to a cluster."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -40,6 +39,3 @@ def worker(
     wiring = Wiring(board, Observer(), create=True, temporal=temporal)
     gc.freeze()
     work(wiring, chosen.concurrency, calls_per_minute)
-
-
-COMMANDS: list[Callable[..., None]] = [worker]

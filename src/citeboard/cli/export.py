@@ -1,6 +1,5 @@
 """The command that writes the board to one file."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -23,6 +22,3 @@ def export(
         from citeboard.cli.rendering.page import Page
 
         draw_export(saved, Page())
-
-
-COMMANDS: list[Callable[..., None]] = [export]

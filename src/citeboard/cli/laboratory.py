@@ -1,6 +1,6 @@
 """The commands of the governance laboratory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -123,6 +123,3 @@ def _show(result: "Result", as_json: bool) -> None:
     if not as_json:
         import citeboard.cli.rendering.laboratory  # noqa: F401 (registers what it draws)
     finish(result, as_json, only_reports=True)
-
-
-COMMANDS: list[Callable[..., None]] = [simulate, sweep, redteam]

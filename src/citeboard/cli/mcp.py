@@ -1,6 +1,5 @@
 """The command that serves the board to agents."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,6 +56,3 @@ def mcp(
         address = json.dumps({"url": url, "token": token}) if as_json else f"{url}\nAuthorization: Bearer {token}"
         print(address, flush=True)
         return web_server(server, token).run([listener])
-
-
-COMMANDS: list[Callable[..., None]] = [mcp]

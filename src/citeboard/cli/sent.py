@@ -1,6 +1,5 @@
 """The command that shows what left the machine."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -18,6 +17,3 @@ def sent(
 
     with opened_or_empty(board) as open_board:
         finish(open_board.sent(run), as_json)
-
-
-COMMANDS: list[Callable[..., None]] = [sent]

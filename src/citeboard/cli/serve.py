@@ -1,7 +1,6 @@
 """The command that starts the web workspace."""
 
 import sys
-from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Annotated
 
@@ -50,6 +49,3 @@ def serve(
         sys.setswitchinterval(0.00005)
         with suppress(KeyboardInterrupt):
             server.listen()
-
-
-COMMANDS: list[Callable[..., None]] = [serve]

@@ -1,7 +1,6 @@
 """The command that runs studies."""
 
 import sys
-from collections.abc import Callable
 from contextlib import closing, redirect_stdout
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,6 +63,3 @@ def _accept(forecast: "Forecast", yes: bool) -> None:
         render(forecast)
     if not (yes or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
         raise Error(f"Nothing was sent to {', '.join(forecast.recipients)}. To accept the forecast, add --yes.")
-
-
-COMMANDS: list[Callable[..., None]] = [study]

@@ -1,6 +1,5 @@
 """The commands that do whole tasks, and score them."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -88,6 +87,3 @@ def _finish(result: "Batch | BatchEstimate | Scores", as_json: bool) -> None:
         is_short = bool(result.problems) or (isinstance(result, Scores) and result.outcome == "incomplete")
     if is_short:
         raise typer.Exit(1)
-
-
-COMMANDS: list[Callable[..., None]] = [run, score]

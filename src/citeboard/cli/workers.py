@@ -1,6 +1,5 @@
 """The commands that measure workers and overrule the levers."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -46,6 +45,3 @@ def replay(
 
     with opened(board) as open_board:
         finish(open_board.replay(run, times=times, budget=budget), as_json)
-
-
-COMMANDS: list[Callable[..., None]] = [workers, release, replay]

@@ -10,7 +10,7 @@ from citeboard.outputs.citing import Presenter
 from citeboard.outputs.inventory import latest
 from citeboard.outputs.runs import usage
 from citeboard.outputs.wording import counted
-from citeboard.records.entries import Severity
+from citeboard.records.entries import NoteDetail, Severity
 from citeboard.records.results import Activity, Signal, Usage
 from citeboard.records.workspace import RoundOfJobs, Work
 from citeboard.store import entries, runs, schema
@@ -18,7 +18,6 @@ from citeboard.store.database import Store
 
 _MOST_ENTRIES = 200
 _MOST_RECORDS = 300
-_NOTE = b'{"type":"note"'  # how a `NoteDetail` starts when it is stored
 _PLAIN = {
     "admitted": "Started",
     "running": "Resumed",
@@ -33,11 +32,10 @@ _ROUTINE = ("leased", "call_answered", "labelled")  # the log of calls and the w
 
 def notes_of(store: Store, run: int) -> Work:
     """Without its rounds and log, which `with_jobs` adds."""
-    is_note = func.substr(schema.entries.c.detail, 1, len(_NOTE)) == _NOTE
     with store.read() as db:
         presenter = Presenter(db)
         return Work(
-            **dict(latest(presenter, [entries.of_run(run), is_note], 0, _MOST_ENTRIES)),
+            **dict(latest(presenter, [entries.of_run(run), entries.has_detail(NoteDetail)], 0, _MOST_ENTRIES)),
             signals=_signals(presenter, run),
             directives=runs.directives(db, run),
             rounds=[],

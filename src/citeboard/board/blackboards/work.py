@@ -10,7 +10,7 @@ from citeboard.board.blackboards.desk import Desk, Shelf
 from citeboard.board.blackboards.replies import Reply, filled, fitting, for_agents
 from citeboard.board.blackboards.results import may_see, result_of
 from citeboard.board.blackboards.sight import looking
-from citeboard.board.tasks import Tasks
+from citeboard.board.tasks import Tasks, comparison_of
 from citeboard.board.wiring import RunOptions
 from citeboard.ingest import sync
 from citeboard.records.errors import Error
@@ -18,6 +18,7 @@ from citeboard.records.runs import Task
 from citeboard.runtimes import admission, grants
 from citeboard.runtimes.admission import Terms
 from citeboard.store import documents, jobs, runs
+from citeboard.store.documents import Filed
 from citeboard.workers.crew import choose_crew, is_agent, is_hosted
 
 _AGENT_CONTEXT = 32_000  # a job shares the agent's context with everything else that it is doing
@@ -42,13 +43,10 @@ def table(desk: Desk, columns: Sequence[str], names: Sequence[str] = (), model: 
 def compare(desk: Desk, baseline: str, draft: str, model: str = "") -> Reply:
     terms = _terms(desk, model)
     desk.sync()
-    pair = _side(desk, baseline), _side(desk, draft)
-    if pair[0] == pair[1]:
-        raise Error("Both sides are the same document. Name two.")
-    return _perform(desk, Task("compare", documents=pair), terms)
+    return _perform(desk, comparison_of(_side(desk, baseline), _side(desk, draft)), terms)
 
 
-def _side(desk: Desk, given: str) -> int:
+def _side(desk: Desk, given: str) -> Filed:
     """A file under a root, or else a document on the board."""
     try:
         path = desk.confined(given)
@@ -59,7 +57,7 @@ def _side(desk: Desk, given: str) -> int:
         if path.is_file():
             sync.add(desk.store, [path], desk.wiring.observer)
             given = str(path)
-    return _shelf(desk).with_text(given)[0].id
+    return _shelf(desk).named(given)
 
 
 def _shelf(desk: Desk) -> Shelf:

@@ -1,8 +1,7 @@
 """From an order to a task, and what an order may name. No name is ever taken for the path of a file."""
 
-from importlib.resources import files
-
-from citeboard.board.tasks import Tasks, synced
+from citeboard.board.columns import shipped_sets
+from citeboard.board.tasks import Tasks, comparison_of, synced
 from citeboard.board.wiring import Wiring
 from citeboard.records.errors import Error
 from citeboard.records.runs import Task
@@ -31,10 +30,12 @@ def drawn_up(wiring: Wiring, order: Order) -> tuple[Task, Terms]:
         case "check":
             return tasks.check(documents=order.documents), terms
         case "compare":
-            return _comparison(filed, order.documents), terms
+            if len(order.documents) != 2:
+                raise Error("A comparison takes two documents. Name the baseline, then the draft.")
+            return comparison_of(*(documents.named(filed, name) for name in order.documents)), terms
         case "table":
-            if unknown := set(order.sets) - set(_column_sets()):
-                raise Error(f"There is no column set “{min(unknown)}”. Name {' or '.join(_column_sets())}.")
+            if unknown := set(order.sets) - shipped_sets().keys():
+                raise Error(f"There is no column set “{min(unknown)}”. Name {' or '.join(shipped_sets())}.")
             return tasks.table(order.columns, documents=order.documents, sets=order.sets, sample=order.sample), terms
 
 
@@ -49,7 +50,7 @@ def choices(wiring: Wiring) -> Choices:
     return Choices(
         workers=[_worker(wiring, model, *roles.get(model, ())) for model in models],
         runtimes=list(catalogue.NAMES),
-        sets=_column_sets(),
+        sets=list(shipped_sets()),
         model=chosen.model,
         runtime=chosen.runtime,
         effort=chosen.effort,
@@ -71,18 +72,3 @@ def _destinations(wiring: Wiring, workers: set[str]) -> list[str]:
     if all(map(is_agent, workers)):
         return [outbound.AGENT] if workers else []
     return sorted(set(map(wiring.setup(workers).destination_of if wiring.cluster else from_here, workers)))
-
-
-def _column_sets() -> list[str]:
-    return sorted(
-        file.name.removesuffix(".toml") for file in files("citeboard.board").joinpath("column_sets").iterdir()
-    )
-
-
-def _comparison(filed: list[documents.Filed], names: list[str]) -> Task:
-    pair = [documents.named(filed, name) for name in names[:3]]
-    if len(pair) != 2 or pair[0] == pair[1]:
-        raise Error("A comparison takes two documents. Name the baseline, then the draft.")
-    if unread := [side for side in pair if side.version is None]:
-        raise Error(f"{unread[0].name} has no text to compare. {unread[0].reason}")
-    return Task("compare", documents=(pair[0].id, pair[1].id))
