@@ -124,3 +124,16 @@ def test_markup_stays_text_and_a_far_passage_is_marked_exactly_on_any_screen(api
         expect(page.locator("main")).to_contain_text(words)
         assert not page.locator(".page b:text-is('bold'), img[src=x]").count()
         assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth"), address
+
+
+def test_a_heading_that_says_more_than_its_sources_is_marked(server, api, board, page):
+    server.script(ScriptedSwarm())
+    api.upload({"lease.txt": LEASE})
+    run = board.ask("Write a memo on the amounts.", deliverables=["memo.docx"], model=MODEL).run
+    result = api.read(f"runs/{run}")
+    heading = next(claim for claim in result["claims"] if claim["text"] == "Amounts")
+    heading.update(text="Amounts rise by 9%", unsupported=["9%"])
+    result["marks"][heading["id"]] = ["Unverified: its sources do not hold 9%"]
+    page.route(f"**/api/runs/{run}", lambda route: route.fulfill(json=result))
+    page.goto(f"{api.address}#/runs/{run}")
+    expect(page.get_by_role("heading", name="Amounts rise")).to_contain_text("Unverified")
