@@ -3,7 +3,7 @@
 import pytest
 
 import citeboard
-from tests.support.rooms import LEASE, RENT, write
+from tests.support.rooms import LEASE, RENT, edit, write
 from tests.support.scripted_runtimes import Scripted, drafted
 
 SMALLER = ["single", "classic", "patchboard", "workspace"]
@@ -69,3 +69,12 @@ def test_a_lookup_goes_to_the_cheap_model_if_only_a_provider_is_named(board, mat
         first.run,
         ["claude-haiku-5-5"],
     )
+
+
+@pytest.mark.slow
+def test_asking_with_more_effort_supersedes_the_cheap_models_answer(board, matter, server):
+    server.script(Scripted())
+    cheap, better = board.ask(RENT, model="anthropic"), board.ask(RENT, model="anthropic", effort="quick")
+    assert (cheap.model, better.model) == (CHEAP, MIDDLING)
+    edit(matter / "lease.txt", "$4,000", "$4,500")
+    assert [run.model for run in board.refresh().runs] == [MIDDLING]

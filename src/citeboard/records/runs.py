@@ -69,6 +69,7 @@ class Admission(Struct, frozen=True):
     context: int = 200_000  # tokens, of the worker that takes fewest
     scan: Literal["off", "warn", "block"] = "off"  # what to do about credentials and personal data on their way out
     votes: int = 1  # how often a doubtful judgement is made
+    relieved: str = ""  # the writer that was named, if the reader answers in its place
 
 
 class Reach(Struct, frozen=True, omit_defaults=True):

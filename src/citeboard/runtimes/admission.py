@@ -45,6 +45,7 @@ class Terms(Struct, frozen=True):
     votes: int
     is_runtime_named: bool = False  # for this command, and not by a standing setting
     is_tier_open: bool = False  # only a provider was named, so the task may choose among its models
+    relieved: str = ""
 
     @classmethod
     def of(cls, admission: Admission, concurrency: int) -> "Terms":
@@ -98,7 +99,7 @@ def _for_question(task: Task, terms: Terms, has_documents: bool) -> Terms:
         from citeboard.runtimes.swarm.triage import asks_for_work  # slow to import
 
         if not asks_for_work(task.question):  # a lookup is reading, which is the cheap model's work
-            return replace(terms, crew=replace(terms.crew, writer=terms.crew.reader))
+            return replace(terms, crew=replace(terms.crew, writer=terms.crew.reader), relieved=terms.crew.writer)
     return terms
 
 

@@ -103,12 +103,13 @@ def unfinished(db: Connection) -> list[StoredRun]:
 
 
 def alike(admission: Admission) -> ColumnElement[bool]:
-    """The runs of one task by the same workers, of which the latest speaks for all."""
+    """The runs of one task for which the same workers were named, of which the latest speaks for all."""
     return _runs.c.series == _series(admission)
 
 
 def _series(admission: Admission) -> str:
-    return content_key(admission.task.gist, admission.crew, admission.runtime)
+    named = msgspec.structs.replace(admission.crew, writer=admission.relieved or admission.crew.writer)
+    return content_key(admission.task.gist, named, admission.runtime)
 
 
 def open_inquiry(tx: Transaction, task: Task) -> str:
