@@ -49,6 +49,14 @@ def test_silence_in_a_document_that_was_only_searched_is_not_found(board, room, 
     assert len(server.prompts[0]) < len(filler) / 5
 
 
+def test_more_effort_reads_a_row_that_was_only_searched_and_less_effort_keeps_that(board, room, server):
+    write(room, "lease.txt", LEASE + "".join(f"\nLift {number} is serviced twice a year.\n" for number in range(700)))
+    server.script(row(SILENT))
+    tables = [board.table([PETS], model=MODEL, effort=effort) for effort in ("quick", "standard", "quick")]
+    assert [cells(table)[0][0] for table in tables] == ["not_found", "absent", "absent"]
+    assert len(server.prompts) == 2
+
+
 def test_an_invented_figure_is_sent_back_and_then_marked(board, server):
     server.script(row(saying("$14,000")))
     table = board.table([RENT], model=MODEL)

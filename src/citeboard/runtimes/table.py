@@ -68,9 +68,7 @@ def _conclusion(run: RunView, grid: Grid, cells: dict[Place, Posting], batches: 
     is_short = any((batch.row, column) in unread for batch in batches for column in batch.columns)
     if (outcome == "completed" and is_short) or (outcome == "failed" and len(unread) < len(cells)):
         outcome, reason = "incomplete", "stalled"
-    whole = not run.local and all(
-        table_reading.fits_whole(run, grid, row) for row in grid.rows if grid.is_readable(row)
-    )
+    whole = not run.local and all(map(grid.is_shown_whole, filter(grid.is_readable, grid.rows)))
     reach = Reach(passages=len({span for batch in batches for span in batch.spans}), whole=whole)
     return Conclusion([cells[place] for place in grid.places], reach, outcome, reason)
 

@@ -18,7 +18,6 @@ from citeboard.runtimes.table_rows import Filling, Grid, Row
 from citeboard.workers.sources import cited_spans, number_passages
 from citeboard.workers.tabulating import FilledCell, RowRequest
 
-_WHOLE_CHARACTERS = {"quick": 20_000, "standard": 120_000, "thorough": None}  # a longer row is searched
 _CHARACTERS_PER_COLUMN = 6000  # of a row that is searched
 _COLUMNS_PER_JOB = 20
 _LIST_WEIGHT = 4  # a list of duties takes as much of a reply as this many columns
@@ -33,13 +32,9 @@ class Batch(Struct, frozen=True):
     spans: list[Span]  # of each numbered passage
 
 
-def fits_whole(run: RunView, grid: Grid, row: Row) -> bool:
-    return grid.characters(row) <= run.room(_WHOLE_CHARACTERS[run.admission.effort or "standard"])
-
-
 def jobs_for(run: RunView, grid: Grid, row: Row, wanted: Sequence[int]) -> Iterator[tuple[Job, Batch]]:
     documents = [run.corpus.document(id) for id in row]
-    whole = fits_whole(run, grid, row)
+    whole = grid.is_shown_whole(row)
     for indexes in _batches(grid.columns, wanted):
         columns = [grid.columns[index] for index in indexes]
         chosen = [

@@ -18,6 +18,7 @@ from citeboard.workers.requests import LOCAL
 
 Row = tuple[int, ...]  # a document, then its amendments, earliest first
 Place = tuple[Row, int]  # of a cell: its row and its column's index
+_WHOLE_CHARACTERS = {"quick": 20_000, "standard": 120_000, "thorough": None}  # a longer row is searched
 
 
 class Filling(Struct, frozen=True):
@@ -68,15 +69,16 @@ class Grid:
         """Without one of its amendments, no term of a row is known to be current."""
         return all(id in self._cards for id in row)
 
-    def characters(self, row: Row) -> int:
-        return sum(self._cards[id].characters for id in row)
+    def is_shown_whole(self, row: Row) -> bool:
+        run, characters = self._run, sum(self._cards[id].characters for id in row)
+        return not run.local and characters <= run.room(_WHOLE_CHARACTERS[run.admission.effort or "standard"])
 
     def posting(self, place: Place, filling: Filling, author: str = LOCAL) -> Posting:
         detail = CellDetail(
             *place,
             state=filling.state,
             unsupported=filling.unsupported,
-            recipe="" if filling.state == "unread" else self._recipe(place),
+            recipe="" if filling.state == "unread" else self._recipes(place)[0],
             quoted=filling.quoted,
             replaces=filling.replaces,
             period=filling.period,
@@ -100,7 +102,7 @@ class Grid:
             for entry in earlier.get(id, ()) if self.is_readable(place[0]) else ():
                 if isinstance(detail := entry.detail, CellDetail) and detail.row == place[0]:
                     is_refreshed = entry.run == run.admission.refreshes and detail.state != "unread"
-                    if entry.serial in upheld or is_refreshed or detail.recipe == self._recipe(place):
+                    if entry.serial in upheld or is_refreshed or detail.recipe in self._recipes(place):
                         spans = tuple(Span(ground.document, ground.start, ground.end) for ground in entry.cited)
                         moved = replace(detail, column=place[1])
                         kept[place] = self._posted(moved, entry.text, spans, entry.author, entry.confidence)
@@ -132,11 +134,13 @@ class Grid:
         column = self.columns[place[1]]
         return short_id("t", column.question.casefold(), column.type, place[0][0])
 
-    def _recipe(self, place: Place) -> str:
+    def _recipes(self, place: Place) -> list[str]:
+        """How this run makes the cell, then any better way: a whole read can stand for a search, never the reverse."""
         admission, column = self._run.admission, self.columns[place[1]]
         texts = [(self._cards[id].digest, id in self._run.unread) for id in place[0]]
         workers = admission.contract, admission.crew.reader, admission.retrieval
-        return content_key(workers, column.question, column.type, texts)[:24]
+        searched = content_key(workers, column.question, column.type, texts)[:24]
+        return [f"{searched} whole"] if self.is_shown_whole(place[0]) else [searched, f"{searched} whole"]
 
     def _in_order(self, amendments: set[int], above: dict[int, set[int]]) -> list[int]:
         """One that is amended comes before the one that amends it. Where no ruling says, their dates do."""
