@@ -91,6 +91,31 @@ def test_a_missing_folder_is_reported_and_nothing_is_removed(board, room):
     assert board.status().missing == []
 
 
+def test_a_folder_that_may_no_longer_be_opened_is_missing_and_can_be_purged(board, room, monkeypatch):
+    def guarded(call, refused):
+        def refusing(path, *arguments, **options):
+            if str(path).startswith(refused):
+                raise PermissionError(13, "Permission denied")
+            return call(path, *arguments, **options)
+
+        return refusing
+
+    write(room, "hr/lease.txt", LEASE), write(room, "supply.txt", SUPPLY)
+    board.add([room])
+    monkeypatch.setattr(os, "scandir", guarded(os.scandir, str(room / "hr")))  # modes do not bind every user
+    monkeypatch.setattr(os, "stat", guarded(os.stat, f"{room / 'hr'}{os.sep}"))
+    added = board.add([room])
+    assert (added.missing, states(added)) == ([str(room / "hr")], {"supply.txt": "unchanged"})
+    assert states(board.remove("hr/lease.txt", purge=True)) == {"hr/lease.txt": "removed"}
+
+
+def test_a_file_that_gives_way_to_a_folder_of_its_name_is_removed(board, room):
+    board.add([write(room, "terms", LEASE).parent])
+    (room / "terms").unlink()
+    write(room, "terms/supply.txt", SUPPLY)
+    assert states(board.add([room])) == {"terms": "removed", "terms/supply.txt": "added"}
+
+
 def test_a_moved_folder_keeps_its_documents(board, room):
     write(room, "lease.txt", LEASE), write(room, "supply.txt", SUPPLY)
     first = board.ask(RENT, [room])

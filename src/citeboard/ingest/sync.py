@@ -164,7 +164,7 @@ class _Sync:
             path
             for path in self._known.keys() - files.keys() - moved.keys()
             if self._present(path)
-            and (path in singles or (_is_under(path, folders) and not path.exists()))
+            and (path in singles or (_is_under(path, folders) and not os.path.isfile(path)))  # noqa: PTH113
             and out_of_reach.isdisjoint(path.parents)
         ]
         for path in sorted(deleted):
@@ -186,7 +186,7 @@ class _Sync:
         """The followed folders that have moved. Their files that were also edited are added to `moved`."""
         found = []
         for root in self._followed:
-            if not root.folder or root in self._territory.foreign or root.path.exists():
+            if not root.folder or root in self._territory.foreign or os.path.lexists(root.path):
                 continue
             paths = [path for path in self._known if path.is_relative_to(root.path) and self._present(path)]
             if place := moves.moved_folder(root, paths, moved):

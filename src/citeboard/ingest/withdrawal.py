@@ -1,5 +1,6 @@
 """Takes documents off the board at the user's word, and purges them if asked."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -138,7 +139,7 @@ def _out_of_reach(db: Connection, doomed: Sequence[Filed]) -> list[str]:
     sent_to = set(db.scalars(select(schema.calls.c.destination).where(schema.calls.c.job.in_(shown))))
     for table in (schema.readings, schema.blackboard_documents):
         sent_to |= {"agent"} if db.scalar(select(exists().where(table.c.document.in_(ids)))) else set()
-    files = dict.fromkeys(document.path for document in doomed if document.path.exists())
+    files = dict.fromkeys(document.path for document in doomed if os.path.lexists(document.path))
     return [
         *(
             f"The {'backup' if isinstance(place, Path) and not place.is_dir() else 'board'} {display_name(str(place))}"
