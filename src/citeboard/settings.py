@@ -147,7 +147,7 @@ def _reaching_out(settings: dict[str, Any]) -> dict[str, str]:
     if settings.get("temporal", "off") != "off":
         found["temporal"] = str(settings["temporal"])
     board = str(settings.get("board", ""))
-    if is_url(board) or not Path(board).expanduser().resolve().is_relative_to(Path.cwd().resolve()):
+    if is_url(board) or not Path(str(place_of(board))).is_relative_to(Path.cwd().resolve()):
         found["board"] = board
     return found
 

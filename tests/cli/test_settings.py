@@ -36,6 +36,7 @@ def test_the_file_reads_as_people_save_it(monkeypatch, encoding):
         ("budget = -1", "from 0 up"),
         ("concurrency = 0", "from 1 to"),
         ("model = local", "line 1"),
+        ('board = "a\\u0000b"', "No board can be kept"),
     ],
 )
 def test_a_mistake_names_its_place(text, message):
