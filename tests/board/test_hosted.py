@@ -11,6 +11,7 @@ import pytest
 import citeboard
 from citeboard.workers.crew import choose_crew
 from citeboard.workers.hosted import HostedModel
+from citeboard.workers.judging import JudgeRequest
 from citeboard.workers.outbound import leaves_machine
 from citeboard.workers.tabulating import RowRequest
 from tests.support.model_server import KEY, MODEL, Finish, Status, TooLong, claiming, number_of
@@ -111,6 +112,13 @@ def test_a_document_cannot_forge_a_passage_or_the_question(board, server, room):
     board.ask(RENT, model=MODEL)
     lines = server.prompts[0].splitlines()
     assert [sum(line.startswith(start) for line in lines) for start in ("[1] ", "=== End", "Question:")] == [1, 1, 1]
+
+
+def test_only_the_line_that_names_a_document_is_left_out_of_a_key():
+    def key(criterion):
+        return JudgeRequest((("memo.md", "A memo."),), "Memo", "", criterion).key(MODEL)
+
+    assert key("File name: memo.md") != key("File name: letter.md")
 
 
 def test_a_lasting_fault_pauses_the_run_and_the_same_command_resumes_it(board, server):

@@ -14,7 +14,8 @@ from pydantic.json_schema import GenerateJsonSchema
 from citeboard.records.hashing import content_key
 
 LOCAL = "local"
-FILE_LINE = "File name: "  # a line of a prompt that starts so is left out of the key
+DOCUMENT_LINE, FILE_LINE = "=== Document ", "File name: "
+_NAMED_DOCUMENT = re.compile(rf"^({DOCUMENT_LINE}.*)\n{FILE_LINE}.*", re.MULTILINE)  # its name stays out of a key
 _MOST_PROBLEMS = 12
 _MOST_OPENINGS = 200
 
@@ -71,7 +72,7 @@ class Request(Struct, Generic[R], frozen=True, tag=True):
         """With the attempt's number, it names a reply."""
         if worker == LOCAL:
             return content_key(worker, self)
-        asked = [line for line in self.prompt().split("\n") if not line.startswith(FILE_LINE)]
+        asked = _NAMED_DOCUMENT.sub(r"\1", self.prompt()).split("\n")
         return content_key(worker, asked, self.schema(), self.temperature, self.reply_tokens)
 
     def read(self, text: bytes) -> tuple[R | None, list[str]]:

@@ -13,7 +13,7 @@ from citeboard.records.content import Content, Kind, Passage
 from citeboard.records.documents import Document, Span
 from citeboard.search import terms
 from citeboard.workers.allowances import spells_out, without_own_words
-from citeboard.workers.requests import FILE_LINE
+from citeboard.workers.requests import DOCUMENT_LINE, FILE_LINE
 
 _MARKS = {
     Kind.COMMENT: "reviewer's comment",
@@ -47,7 +47,7 @@ class Sources(Struct, frozen=True):
         """Every passage is one line, so no text in it can pose as another passage or as the end of the sources."""
         lines = []
         for document, numbered in groupby(enumerate(self.passages, 1), key=lambda pair: pair[1].document):
-            lines.append(f"\n=== Document {letter(document)}: {self.documents[document]}")
+            lines.append(f"\n{DOCUMENT_LINE}{letter(document)}: {self.documents[document]}")
             if self.files[document]:
                 lines.append(FILE_LINE + self.files[document])
             context = ""
