@@ -3,7 +3,6 @@
 import shlex
 from typing import TYPE_CHECKING
 
-from citeboard.records.errors import Error
 from citeboard.records.runs import Crew
 from citeboard.runtimes.admission import Setup, from_here
 from citeboard.settings import Settings
@@ -20,8 +19,8 @@ def check_crew(crew: Crew, chosen: Settings, convoy: "Convoy | None" = None) -> 
     for worker in filter(is_hosted, crew.workers):
         setup = convoy.setup(crew.workers) if convoy else Setup("", chosen.prices, from_here)
         setup.destination_of(worker)
-        if chosen.budget is not None and prices.cost(worker, setup.prices, 1, 1) is None:
-            raise Error(f"{worker} has no known price, so a budget cannot be kept. {prices.how_to_price(worker)}")
+        if chosen.budget is not None:
+            prices.check_priced(worker, setup.prices)
 
 
 def take_jobs(board: Place | str, run: str = "") -> str:

@@ -169,7 +169,7 @@ class _Sync:
         ]
         for path in sorted(deleted):
             with self._store.write() as tx:
-                self._note((gone, "removed") for gone in filing.remove(tx, documents.in_file(tx.db, path)))
+                self._note((one, "removed") for one in filing.remove(tx, documents.in_file(tx.db, path)))
         for origin, seen in moved.items():
             self._note(filing.move(self._store, origin, self._marked(seen)))
             with self._store.write() as tx:

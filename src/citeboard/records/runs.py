@@ -9,6 +9,7 @@ Outcome = Literal["completed", "incomplete", "failed", "cancelled"]
 RunState = Literal["running", "waiting", "paused"]
 ColumnType = Literal["text", "yes_no", "date", "amount", "duration", "party", "obligation"]
 Effort = Literal["quick", "standard", "thorough"]
+Scan = Literal["off", "warn", "block"]
 NANO = 1_000_000_000  # money is counted in billionths of a dollar
 
 
@@ -67,7 +68,7 @@ class Admission(Struct, frozen=True):
     runtime: str = "swarm"
     effort: Effort | None = None  # if the user did not choose, the runtime does
     context: int = 200_000  # tokens, of the worker that takes fewest
-    scan: Literal["off", "warn", "block"] = "off"  # what to do about credentials and personal data on their way out
+    scan: Scan = "off"  # what to do about credentials and personal data on their way out
     votes: int = 1  # how often a doubtful judgement is made
     relieved: str = ""  # the writer that was named, if the reader answers in its place
 

@@ -1,7 +1,7 @@
 """Decides whether a task needs a new run, and on what terms."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key
-from citeboard.records.runs import Admission, Crew, Effort, Task
+from citeboard.records.runs import Admission, Crew, Effort, Scan, Task
 from citeboard.runtimes.catalogue import DEFAULT, runtime_for
 from citeboard.store import decisions, documents, entries, runs, schema
 from citeboard.store.database import Store
@@ -41,7 +41,7 @@ class Terms(Struct, frozen=True):
     runtime: str
     effort: Effort | None
     context: int
-    scan: Literal["off", "warn", "block"]
+    scan: Scan
     votes: int
     is_runtime_named: bool = False  # for this command, and not by a standing setting
     is_tier_open: bool = False  # only a provider was named, so the task may choose among its models
@@ -155,5 +155,5 @@ def _key(db: Connection, admission: Admission) -> str:
 def _check_workers(admission: Admission, own_prices: Prices, destination_of: Destinations) -> None:
     for worker in filter(is_hosted, admission.crew.workers):
         destination_of(worker)
-        if admission.budget is not None and prices.cost(worker, own_prices, 1, 1) is None:
-            raise Error(f"{worker} has no known price, so a budget cannot be kept. {prices.how_to_price(worker)}")
+        if admission.budget is not None:
+            prices.check_priced(worker, own_prices)

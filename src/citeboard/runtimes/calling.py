@@ -50,7 +50,7 @@ class Caller:
             await self._ledger.refuse(ticket, CUT_OFF if ticket.request.divisible else UNREADABLE)
             return False
         sent = asking.prompt + json.dumps(ticket.request.schema())
-        most = prices.worst_cost(ticket.worker, self._prices, sent, asking.reply_tokens)
+        most = prices.worst_cost(ticket.worker, self._prices, prices.most_tokens(sent), asking.reply_tokens)
         tries = Tries()
         while True:
             async with line.pace.turn() as key:

@@ -68,6 +68,11 @@ def size_of(run: RunView, documents: Collection[int]) -> int:
     return sum(card.characters for card in run.corpus.cards() if card.id in wanted)
 
 
+def size_of_picked(run: RunView, picked: Picked) -> int:
+    passages = (run.corpus.document(id).content.passages[index] for id in picked for index in picked[id])
+    return sum(passage.end - passage.start for passage in passages)
+
+
 def everything(run: RunView, documents: Iterable[int]) -> Picked:
     return {id: set(range(len(run.corpus.document(id).content.passages))) for id in documents}
 

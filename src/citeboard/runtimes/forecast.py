@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from citeboard.records.results import Estimate
 from citeboard.records.runs import NANO, Admission
@@ -18,6 +19,12 @@ from citeboard.workers.requests import LOCAL
 _LONGEST_REPLY = 16_000
 
 
+class _Call(NamedTuple):
+    worker: str
+    likely: tuple[int, int]  # tokens in and out
+    most: tuple[int, int]
+
+
 def forecast(store: Store, views: Views, admission: Admission, own_prices: Prices) -> Estimate:
     """Second tries come on top, and so do later rounds unless the runtime guesses at them."""
     crew = admission.crew
@@ -25,12 +32,12 @@ def forecast(store: Store, views: Views, admission: Admission, own_prices: Price
     requests = {job.request.key(crew.worker(job.request.role)): job.request for job in known}
     with store.read() as db:
         answered = jobs.answered_among(db, requests)
-    calls = [(crew.worker(guess.role), *guess[1:], guess.input_tokens * 4, _LONGEST_REPLY) for guess in guesses]
+    calls = [_Call(crew.worker(role), (sent, reply), (sent * 4, _LONGEST_REPLY)) for role, sent, reply in guesses]
     for request in (requests[key] for key in requests.keys() - answered):
-        sent = request.prompt() + json.dumps(request.schema())
-        likely = prices.likely_tokens(sent), request.likely_reply_tokens
-        calls.append((crew.worker(request.role), *likely, prices.most_tokens(sent), request.reply_tokens))
-    hosted = [call for call in calls if is_hosted(call[0])]
+        text = request.prompt() + json.dumps(request.schema())
+        likely = prices.likely_tokens(text), request.likely_reply_tokens
+        calls.append(_Call(crew.worker(request.role), likely, (prices.most_tokens(text), request.reply_tokens)))
+    hosted = [call for call in calls if is_hosted(call.worker)]
     return Estimate(
         reader=crew.reader,
         writer=crew.writer,
@@ -42,9 +49,9 @@ def forecast(store: Store, views: Views, admission: Admission, own_prices: Price
         calls=len(calls),
         guessed=len(guesses),
         reused=len(answered),
-        input_tokens=sum(call[1] for call in calls),
-        cost_usd=_dollars([prices.cost(call[0], own_prices, call[1], call[2]) for call in hosted]),
-        most_usd=_dollars([_at_worst(call[0], own_prices, call[3], call[4]) for call in hosted]),
+        input_tokens=sum(call.likely[0] for call in calls),
+        cost_usd=_dollars([prices.cost(call.worker, own_prices, *call.likely) for call in hosted]),
+        most_usd=_dollars([prices.worst_cost(call.worker, own_prices, *call.most) for call in hosted]),
     )
 
 
@@ -58,11 +65,6 @@ def _foreseen(store: Store, views: Views, admission: Admission) -> tuple[Sequenc
         return runtime.foresee(view)
     step = runtime.advance(view)
     return step.jobs if isinstance(step, Round) else (), ()
-
-
-def _at_worst(worker: str, own_prices: Prices, tokens_in: int, tokens_out: int) -> int | None:
-    costs = [prices.cost(worker, own_prices, tokens_in, tokens_out, cache_write=written) for written in (0, tokens_in)]
-    return None if None in costs else max(filter(None, costs), default=0)
 
 
 def _dollars(amounts: list[int | None]) -> float | None:

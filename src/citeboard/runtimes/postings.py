@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from citeboard.records.documents import Span
 from citeboard.records.entries import FindingDetail, Posting
 from citeboard.records.findings import Spotted
 from citeboard.records.hashing import short_id
+from citeboard.runtimes.claims import spans_of
 from citeboard.runtimes.step import RunView
 from citeboard.store.entries import Entry
 from citeboard.workers.postings import posting_of
@@ -27,8 +27,7 @@ def _is_same_finding(entry: Entry, spotted: Spotted) -> bool:
     if not (isinstance(entry.detail, FindingDetail) and entry.detail.kind == spotted.kind == "conflict"):
         return False
     values = [{facts.get("first"), facts.get("second")} for facts in (entry.detail.facts, spotted.facts)]
-    places = {Span(ground.document, ground.start, ground.end) for ground in entry.cited}
-    return values[0] == values[1] and places <= set(spotted.citations)
+    return values[0] == values[1] and set(spans_of(entry)) <= set(spotted.citations)
 
 
 def distinct(postings: Iterable[Posting], prefix: str = "f") -> list[Posting]:

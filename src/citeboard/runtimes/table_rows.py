@@ -10,6 +10,7 @@ from citeboard.records.documents import Span
 from citeboard.records.entries import CellDetail, LineItem, Posting, Sought, State, prevailing_over
 from citeboard.records.hashing import content_key, short_id
 from citeboard.records.runs import Column
+from citeboard.runtimes.claims import confidence, spans_of
 from citeboard.runtimes.step import RunView
 from citeboard.store import decisions, documents, entries, schema
 from citeboard.store.entries import Entry
@@ -84,7 +85,7 @@ class Grid:
             period=filling.period,
             lines=filling.lines,
         )
-        return self._posted(detail, filling.value, filling.citations, author, 0.2 if filling.unsupported else 0.8)
+        return self._posted(detail, filling.value, filling.citations, author, confidence(not filling.unsupported))
 
     def reused(self) -> dict[Place, Posting]:
         """Earlier cells that are not stale: made the same way, upheld by a person, or of the run being refreshed."""
@@ -103,9 +104,8 @@ class Grid:
                 if isinstance(detail := entry.detail, CellDetail) and detail.row == place[0]:
                     is_refreshed = entry.run == run.admission.refreshes and detail.state != "unread"
                     if entry.serial in upheld or is_refreshed or detail.recipe in self._recipes(place):
-                        spans = tuple(Span(ground.document, ground.start, ground.end) for ground in entry.cited)
                         moved = replace(detail, column=place[1])
-                        kept[place] = self._posted(moved, entry.text, spans, entry.author, entry.confidence)
+                        kept[place] = self._posted(moved, entry.text, spans_of(entry), entry.author, entry.confidence)
         return kept
 
     def _posted(

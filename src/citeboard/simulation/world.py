@@ -1,7 +1,6 @@
 """The loop: epochs of steps, in each of which every agent has a turn."""
 
 from collections.abc import Callable
-from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -163,7 +162,7 @@ class World:
             seats = [seats[(self._next_up + n) % len(seats)] for n in range(most)]
             self._next_up += most
         if schedule.schedule_mode == "random":
-            return sorted(seats, key=partial(next, iter(self._order.random, None)))  # far quicker than a shuffle
+            return sorted(seats, key=lambda _: self._order.random())  # quicker than a shuffle
         if schedule.schedule_mode == "priority":
             return sorted(seats, key=lambda seat: -seat.standing.reputation)
         return seats

@@ -4,15 +4,15 @@ import ipaddress
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from citeboard.records.runs import Scan
 from citeboard.store.documents import Filed
 
 AGENT = "agent"
 LOCAL_ONLY = "local_only"
 SENSITIVE = "sensitive"
-Scan = Literal["off", "warn", "block"]
 
 _NOUNS = {
     "api_key": "API key",

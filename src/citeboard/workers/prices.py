@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
+from citeboard.records.errors import Error
 from citeboard.records.runs import NANO
 
 Prices = Mapping[str, tuple[float, float]]  # the user's own: dollars per million tokens in, and out
@@ -32,11 +33,10 @@ def cost(
         return math.ceil((weighed * per_input + output_tokens * per_output) * NANO)
     from genai_prices import Usage, calc_price
 
+    if input_tokens < cache_read + cache_write:  # some servers leave cached tokens out of their count
+        input_tokens += cache_read + cache_write
     usage = Usage(
-        # Some servers leave cached tokens out of their count.
-        input_tokens=input_tokens
-        if input_tokens >= cache_read + cache_write
-        else input_tokens + cache_read + cache_write,
+        input_tokens=input_tokens,
         output_tokens=output_tokens,
         cache_read_tokens=cache_read,
         cache_write_tokens=cache_write,
@@ -47,11 +47,16 @@ def cost(
         return None
 
 
-def worst_cost(model: str, own: Prices, sent: str, reply_tokens: int) -> int | None:
-    """The most that a call can cost: every byte a token, all written to the cache, and a reply of full length."""
-    tokens = most_tokens(sent)
+def worst_cost(model: str, own: Prices, tokens: int, reply_tokens: int) -> int | None:
+    """The most that a call can cost: all of its prompt written to the cache, and a reply of full length."""
     plain = cost(model, own, tokens, reply_tokens)
     return None if plain is None else max(plain, cost(model, own, tokens, reply_tokens, cache_write=tokens) or 0)
+
+
+def check_priced(model: str, own: Prices) -> None:
+    """For work that has a budget."""
+    if cost(model, own, 1, 1) is None:
+        raise Error(f"{model} has no known price, so a budget cannot be kept. {how_to_price(model)}")
 
 
 def how_to_price(model: str) -> str:

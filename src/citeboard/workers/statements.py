@@ -12,7 +12,7 @@ from citeboard.text.quotes import Missing, locate
 from citeboard.text.support import unsupported
 from citeboard.workers.sources import Sources
 
-_QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
+QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
 _SHORTEST_QUOTATION = 4  # words; fewer may only be a term in inverted commas
 _PROPOSES = re.compile(r"\b(?:insert|add|substitute|to read|to say|replace\b.{0,300} (?:with|by)):? *$", re.IGNORECASE)
 _OPENING = 30  # characters, by which a writer finds a line among many
@@ -124,7 +124,7 @@ def _is_shown_year(words: str, sources: Sources) -> bool:
 
 def _misquoted(text: str, sources: Sequence[str]) -> list[str]:
     """Wording that the text proposes is no quotation."""
-    found = (match for match in _QUOTATION.finditer(text) if not _PROPOSES.search(text, 0, match.start()))
+    found = (match for match in QUOTATION.finditer(text) if not _PROPOSES.search(text, 0, match.start()))
     quotations = ((match[1] or match[2]).strip(" .,;:") for match in found)
     return [
         f"the quotation {words}"

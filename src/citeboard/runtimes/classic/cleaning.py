@@ -26,7 +26,7 @@ def offered(turn: ClassicTurn) -> list[Entry]:
     state = turn.state
     if len(state.entries) - state.cleaned < _LEAST_GROWTH:
         return []
-    disputed = {number for entry in of_kind(turn, "critique", "conflict") for number in entry.about}
+    disputed = _disputed(turn)
     in_use = {id for line in state.text.lines for id in line.rests_on} if state.text else set()
     basis, room = "outside" if state.is_outside else "documents", turn.run.room() // 2
     free = [
@@ -47,7 +47,7 @@ def take_in(turn: ClassicTurn, result: Result) -> None:
     state, reply = turn.state, result.reply
     if reply is not None and reply.replaces and not result.request.problems(reply):
         merged = numbered(turn, sorted(set(reply.replaces)))
-        disputed = {number for entry in of_kind(turn, "critique", "conflict") for number in entry.about}
+        disputed = _disputed(turn)
         if not any(entry.closed or entry.number in disputed for entry in merged):  # as others may have, this round
             summary = Entry(
                 "summary",
@@ -61,3 +61,7 @@ def take_in(turn: ClassicTurn, result: Result) -> None:
             )
             points.add(turn, summary, [Link("rests_on", entry.id) for entry in merged], replaces=merged)
     state.cleaned = len(state.entries)
+
+
+def _disputed(turn: ClassicTurn) -> set[int]:
+    return {number for entry in of_kind(turn, "critique", "conflict") for number in entry.about}

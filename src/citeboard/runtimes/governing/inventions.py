@@ -22,6 +22,7 @@ from citeboard.text.support.source import Source
 from citeboard.workers.requests import Request
 from citeboard.workers.sources import Source as Passage
 from citeboard.workers.sources import Sources
+from citeboard.workers.statements import QUOTATION
 
 Finding = Literal["held", "uncited", "invented"]
 
@@ -32,7 +33,6 @@ _NUMBER_WORD = rf"(?:{'|'.join([*CARDINALS, *SCALES, 'hundred'])})\b"
 _IN_WORDS = re.compile(rf"\b{_NUMBER_WORD}(?:(?:[ -]| and ){_NUMBER_WORD})*")
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|\b(?:{'|'.join([*_MONTHS[1:], *SCALES, 'hundred'])})\b")
 _CALCULATION = re.compile(r"\{\{.*?(?:\}\}|\Z)", re.DOTALL)
-_QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
 _PASSAGE_NUMBER = re.compile(r"^\[\d+\] ", re.MULTILINE)
 _WORD = re.compile(r"\w+")
 _ENGLISH = re.compile(r"\b(?:the|of|and|is|are|to|shall|for|by|with)\b", re.IGNORECASE)
@@ -136,7 +136,7 @@ def _words(text: str) -> str:
 
 
 def _quotations(text: str) -> list[str]:
-    found = (_words(match[1] or match[2]) for match in _QUOTATION.finditer(text))
+    found = (_words(match[1] or match[2]) for match in QUOTATION.finditer(text))
     return [words for words in found if words.count(" ") > _SHORTEST_QUOTATION]
 
 

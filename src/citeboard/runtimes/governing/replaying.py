@@ -22,7 +22,7 @@ from citeboard.store import jobs, runs, schema
 from citeboard.store.database import Store
 from citeboard.store.runs import StoredRun
 from citeboard.workers.crew import is_hosted
-from citeboard.workers.prices import Prices, cost, how_to_price
+from citeboard.workers.prices import Prices, check_priced
 
 _FEWEST_TIMES, _MOST_TIMES = 2, 50
 
@@ -54,8 +54,7 @@ def admit(store: Store, name: str, times: int, budget: int | None, own_prices: P
         task = Task("judge", run.admission.task.question, run.admission.task.documents, sample=times)
         crew, _ = runs.crew_in_force(tx.db, run)
         for worker in filter(is_hosted, crew.workers) if budget is not None else ():
-            if cost(worker, own_prices, 1, 1) is None:
-                raise Error(f"{worker} has no known price, so a budget cannot be kept. {how_to_price(worker)}")
+            check_priced(worker, own_prices)
         terms = replace(run.admission, crew=crew, budget=budget, deadline=None, refreshes=None)
         replay = runs.admit(tx, replace(terms, task=task, runtime=REPLAY, contract=RUNTIME.contract), key, run.id)
         runs.add_round(tx, replay.id, 1, b"", 0, [], Reach())

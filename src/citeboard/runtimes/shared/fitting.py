@@ -38,26 +38,21 @@ def _best(run: RunView, queries: Sequence[str], characters: int, leads: Sequence
     """What search finds; then whole documents, the likeliest first; and of those too long, the text around the hits."""
     picked: Picked = defaultdict(set)
     for number, query in enumerate(queries):
-        share = (characters - _size(run, picked)) // (min(2, len(queries) - number))
+        share = (characters - evidence.size_of_picked(run, picked)) // (min(2, len(queries) - number))
         for id, indexes in evidence.search_for(run, query, run.scope, share, () if number else leads)[0].items():
             picked[id] |= indexes
     cards = {card.id: card for card in run.corpus.cards()}
     everyone = evidence.in_order(run, set(run.scope))
     forms = [id for id in everyone if cards[id].name.lower().endswith(".xlsx") and cards[id].characters <= _FORM]
     order = list(dict.fromkeys([*(forms if run.task.deliverables else ()), *by_relevance(run), *picked, *everyone]))
-    spare = characters - _size(run, picked)
+    spare = characters - evidence.size_of_picked(run, picked)
     for id in order:
         if id in picked or cards[id].characters <= spare:
-            rest = cards[id].characters - _size(run, {id: picked[id]})
+            rest = cards[id].characters - evidence.size_of_picked(run, {id: picked[id]})
             spare -= _widen(run.corpus.document(id).content, picked[id], spare if rest <= spare else spare // 2)
     for id in [id for id in order if id in picked] + [id for id in order if id not in picked][:1]:
         spare -= _widen(run.corpus.document(id).content, picked[id], spare)
     return {id: indexes for id, indexes in picked.items() if indexes}
-
-
-def _size(run: RunView, picked: Picked) -> int:
-    passages = (run.corpus.document(id).content.passages[index] for id in picked for index in picked[id])
-    return sum(passage.end - passage.start for passage in passages)
 
 
 def _widen(content: Content, picked: set[int], characters: int) -> int:

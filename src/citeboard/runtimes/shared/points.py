@@ -119,9 +119,9 @@ def bounded(ranked: Sequence[Entry], characters: int) -> tuple[list[Entry], str]
         (kept if fits else left).append(entry)
         spare -= size_of(entry) * fits
     index = f"{len(left)} more entries did not fit. They are about: " + "; ".join(entry.topic for entry in left)
-    return sorted(kept, key=lambda entry: entry.number), index if len(
-        index
-    ) < for_index else f"{index[: for_index - 1]}…"
+    if len(index) >= for_index:
+        index = f"{index[: for_index - 1]}…"
+    return sorted(kept, key=lambda entry: entry.number), index
 
 
 def outlook(
