@@ -135,7 +135,7 @@ def test_every_token_is_priced(rounds, server, model, rates):
 def test_the_reservation_covers_a_prompt_that_is_all_written_to_the_cache(own):
     tokens = prices.most_tokens(LONG)
     written = prices.cost(CLAUDE, own, tokens, 50, cache_write=tokens)
-    assert prices.cost(CLAUDE, own, tokens, 50) < written <= prices.worst_cost(CLAUDE, own, prices.most_tokens(LONG), 50)
+    assert prices.cost(CLAUDE, own, tokens, 50) < written <= prices.worst_cost(CLAUDE, own, tokens, 50)
 
 
 @also_other_protocols
