@@ -60,7 +60,5 @@ def test_a_deadline_for_signing_is_not_the_documents_date():
 
 
 def test_the_last_letter_of_a_word_in_capitals_is_no_clause_label():
-    content = plain(
-        "NOTES TO THE ACCOUNTS", "All is well.", "NOTE A. TAX", "It is paid.", "NOTE B. DEBT", "None."
-    )
+    content = plain("NOTES TO THE ACCOUNTS", "All is well.", "NOTE A. TAX", "It is paid.", "NOTE B. DEBT", "None.")
     assert [section.number for section in content.sections if section.number] == ["Note A", "Note B"]
