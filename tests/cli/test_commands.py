@@ -52,7 +52,7 @@ def test_json_is_the_librarys_result(board, room, tmp_path):
         (["ask", " ", "."], "quotation marks"),
         (["ask", RENT, ".", "--model", "clever"], "PROVIDER:NAME"),
         (["ask", RENT, ".", "--budget", "nan"], "from 0 up"),
-        (["verify", "--board", "postgresql://db/board"], "folder"),
+        (["verify", "--board", "postgresql://127.0.0.1/deals?board=Big-Deal"], "small letters"),
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(words, remedy):
