@@ -3,6 +3,7 @@
 import os
 import re
 import struct
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,12 @@ class FilePath(TypeDecorator[Path]):
         return None if value is None else os.fsencode(value)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> Path | None:
-        return None if value is None else Path(os.fsdecode(bytes(value)))
+        return None if value is None else _path(bytes(value))
+
+
+@lru_cache(maxsize=1 << 15)  # one command lists the documents several times, and parsing their paths was most of that
+def _path(encoded: bytes) -> Path:
+    return Path(os.fsdecode(encoded))
 
 
 class _AnyText(TypeDecorator[str]):

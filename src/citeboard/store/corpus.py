@@ -98,9 +98,8 @@ class StoredCorpus:
         return sorted(cards, key=lambda card: card.name)
 
     def _indexed(self, db: Connection) -> set[int]:
-        return set(db.scalars(select(schema.documents.c.version).where(schema.true_at(schema.documents))).all()) - {
-            None
-        }
+        current = select(schema.documents.c.version).where(schema.true_at(schema.documents))
+        return set(db.scalars(current).all()) - {None}
 
     def _load(self, version: int) -> Content:
         with self._store.read() as db:

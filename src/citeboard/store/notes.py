@@ -20,7 +20,9 @@ _IS_NOTE = _entries.c.inquiry == runs.inquiry_of(_READING)
 _STALE = select(_grounds.c.entry).where(
     _grounds.c.entry == _entries.c.serial, _grounds.c.stale, schema.true_at(_grounds)
 )
-_IS_STANDING = _entries.c.serial.in_(select(_states.c.entry).where(entries.is_standing(), schema.true_at(_states)))
+_STANDING = select(_states.c.entry).where(
+    _states.c.entry == _entries.c.serial, entries.is_standing(), schema.true_at(_states)
+)
 
 
 class StoredNote(Struct, frozen=True):
@@ -40,7 +42,7 @@ def post(tx: Transaction, postings: Sequence[Posting], versions: Mapping[int, in
 
 def serials(db: Connection, ids: Sequence[str]) -> dict[str, int]:
     """Of those of these notes that stand and are not stale."""
-    return entries.serials_of(db, ids, _IS_NOTE, _IS_STANDING, ~_STALE.exists())
+    return entries.serials_of(db, ids, _IS_NOTE, _STANDING.exists(), ~_STALE.exists())
 
 
 def ledger(db: Connection, author: str, versions: Sequence[int], at: int) -> list[StoredNote]:
