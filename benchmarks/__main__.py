@@ -4,12 +4,15 @@ import argparse
 import importlib
 from pathlib import Path
 
+from benchmarks.figures import show
+
 ALL = (
     *("retrieval", "answers", "startup"),
     *("formats", "reading", "structure"),
     *("names", "checks", "comparison", "tables"),
     *("kills", "continuity", "outbound", "swarm", "blackboards", "evidence_map", "workspace"),
     *("postgres", "studies", "laboratory", "cluster"),
+    *("overhead", "scale", "peers"),
 )
 
 
@@ -22,9 +25,7 @@ def main() -> None:
         parser.error(f"there is no benchmark {min(unknown)}; choose from {', '.join(ALL)}")
     for name in arguments.names or ALL:
         print(f"\n{name}", flush=True)
-        for figure in importlib.import_module(f"benchmarks.{name}").run(arguments.data.resolve()):
-            beside = "" if figure.baseline is None else f"   {figure.baseline_name}: {figure.baseline:.4g}"
-            print(f"  {figure.measure:<72}{figure.value:>9.4g}{beside}", flush=True)
+        show(importlib.import_module(f"benchmarks.{name}").run(arguments.data.resolve()))
 
 
 if __name__ == "__main__":

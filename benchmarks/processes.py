@@ -3,7 +3,9 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,18 +19,17 @@ class Took(NamedTuple):
     output: str
 
 
-def took(*command: object, watch_memory: bool = False) -> Took:
+def took(*command: object, watch_memory: bool = False, environment: Mapping[str, str] = {}) -> Took:
     started, peak = time.perf_counter(), 0
     as_installed = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, env=as_installed)
-    assert process.stdout is not None
-    if watch_memory:
-        # Its output must be short, as nothing reads it until the end.
-        while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+    with tempfile.TemporaryFile("w+") as printed:
+        process = subprocess.Popen(list(map(str, command)), stdout=printed, env={**as_installed, **environment})
+        while watch_memory and not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
             peak = max(peak, _resident_bytes(process.pid))
             time.sleep(0.02)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
+        _, status, usage = os.wait4(process.pid, 0)
+        printed.seek(0)
+        output = printed.read()
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
         raise RuntimeError(f"{command[:2]} ended with status {process.returncode}")
