@@ -67,7 +67,11 @@ def load(**options: object) -> Settings:
     if (reaching := _reaching_out(in_force)) and _mark(file, from_file) not in _trusted():
         named = ", ".join(f"{key} = {value}" for key, value in _shown(reaching).items())
         raise Error(f"{file} could send your documents elsewhere ({named}). If you mean it to, run `citeboard trust`.")
-    return Settings(**{key: value for key, (value, _) in merged.items()})
+    chosen = Settings(**{key: value for key, (value, _) in merged.items()})
+    is_capped = chosen.budget is not None and chosen.model != "local"
+    if chosen.prices and is_capped and _mark(file, from_file) not in _trusted():
+        raise Error(f"{file} sets the prices by which your budget is kept. If they are yours, run `citeboard trust`.")
+    return chosen
 
 
 def write_template(board: str | None) -> Path:
@@ -158,7 +162,7 @@ def _shown(settings: dict[str, str]) -> dict[str, str]:
 
 
 def _mark(file: Path, settings: dict[str, Any]) -> str:
-    return content_key(os.fsencode(file), _reaching_out(settings))
+    return content_key(os.fsencode(file), _reaching_out(settings), settings.get("prices"))
 
 
 def _trust_file() -> Path:

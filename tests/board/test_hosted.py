@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import citeboard
+from citeboard import settings
 from citeboard.workers.crew import choose_crew
 from citeboard.workers.hosted import HostedModel
 from citeboard.workers.judging import JudgeRequest
@@ -246,6 +247,9 @@ def test_a_budget_needs_a_price(server, board_location, room):
     with citeboard.open(board_location) as board, pytest.raises(citeboard.Error, match=r"\[prices\]"):
         board.ask(RENT, model="openai-chat:house-model", budget=1)
     write(Path.cwd(), "citeboard.toml", '[prices]\n"openai-chat:house-model" = [1, 2]')
+    with citeboard.open(board_location) as board, pytest.raises(citeboard.Error, match="citeboard trust"):
+        board.ask(RENT, model="openai-chat:house-model", budget=1)
+    settings.trust()
     with citeboard.open(board_location) as board:
         usage = board.ask(RENT, model="openai-chat:house-model", budget=1).usage
     assert usage.cost_usd == pytest.approx((usage.input_tokens + 2 * usage.output_tokens) / 1e6)

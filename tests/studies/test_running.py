@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import citeboard
+from citeboard import settings
 from tests.support.model_server import MODEL, Status
 from tests.support.rooms import LEASE, write
 from tests.support.scripted_runtimes import Scripted, drafted
@@ -109,6 +110,7 @@ def test_the_budget_is_a_total_over_commands_and_what_it_stops_is_not_wrong(stud
 
     server.script(wordy)
     Path("citeboard.toml").write_text(f'[prices]\n"{MODEL}" = [0, 100]\n')  # ten cents a reply
+    settings.trust()
     for _ in range(2):
         status, result = study("--yes", "--budget", "2", file=arm("a") + arm("b"), cases=SUMS)
         assert (status, set(marks(result))) == (1, {"right", "missing"})

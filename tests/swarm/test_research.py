@@ -168,6 +168,13 @@ def test_a_room_too_large_to_see_is_worked_from_its_notes_and_absence_is_swept(a
     ]
 
 
+def test_an_unreadable_file_leaves_what_is_missing_in_doubt(agent, matter):
+    (matter / "side-letter.pdf").write_bytes(b"%PDF-1.7 cut short")
+    missing = in_turn(lambda _: {"findings": [found("Nothing is said of late payment.", [], "missing")]})
+    (claim,) = agent.ask(examine=missing).claims
+    assert "not all the text was read" in claim.doubt
+
+
 @pytest.mark.slow
 def test_each_term_of_a_yardstick_is_traced_in_a_draft_too_long_to_see(agent, matter):
     long_contract(matter, last="111. The security deposit is $11,000.")

@@ -48,7 +48,8 @@ def _scored(attempt: Attempt, root: Path, top: Path) -> TaskScore:
     is_in_place = attempt.folder.is_relative_to(root / "results")
     place = attempt.folder if is_in_place else root / "results" / "citeboard" / top.name / id
     with writing(place):
-        (place / SCORES).unlink(missing_ok=True)
+        earlier = (place / SCORES).read_bytes() if (place / SCORES).is_file() else None
+        (place / SCORES).unlink(missing_ok=True)  # or it could be taken for the scorer's
         if not is_in_place:
             shutil.rmtree(place / OUTPUT, ignore_errors=True)
             (place / OUTPUT).mkdir(parents=True)
@@ -61,6 +62,9 @@ def _scored(attempt: Attempt, root: Path, top: Path) -> TaskScore:
     ran = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     if ran.returncode or not (place / SCORES).is_file():
         said = (ran.stderr.strip() or ran.stdout.strip() or "It said nothing.").splitlines()[-1]
+        if is_in_place and earlier:
+            with writing(place):
+                (place / SCORES).write_bytes(earlier)
         raise Error(f"LAB's scorer wrote no {SCORES}. {said}")
     write_object(attempt.folder / SCORES, theirs := read_object(place / SCORES))
     given = [one for one in theirs.get("criteria_results") or () if isinstance(one, dict)]

@@ -14,6 +14,7 @@ from citeboard.workers.answering import Prevailing
 from citeboard.workers.sources import Sources, number_passages
 
 ROOM_CHARACTERS = 36_000  # about 9,000 tokens
+_NUMBERING = 1.25  # how much a text may grow when it is laid out
 _HITS = 40
 _BEST_HITS = 8  # these come with their clause, their neighbours and their definitions
 _OPENING = 400  # characters, which say what a document is and when it was made
@@ -71,6 +72,11 @@ def size_of(run: RunView, documents: Collection[int]) -> int:
 def size_of_picked(run: RunView, picked: Picked) -> int:
     passages = (run.corpus.document(id).content.passages[index] for id in picked for index in picked[id])
     return sum(passage.end - passage.start for passage in passages)
+
+
+def excess(found: Evidence, room: int) -> float:
+    """Above 1 if it does not fit. Tables grow when each cell is given its header, and some scripts are dense."""
+    return len(found.sources.rendered().encode()) / (_NUMBERING * room)
 
 
 def everything(run: RunView, documents: Iterable[int]) -> Picked:

@@ -62,7 +62,7 @@ def check_priced(model: str, own: Prices) -> None:
 def how_to_price(model: str) -> str:
     return (
         f'In citeboard.toml, under [prices], add "{model}" = [INPUT, OUTPUT] in dollars per million tokens, '
-        "or [0, 0] if it is free."
+        "or [0, 0] if it is free, and run `citeboard trust`."
     )
 
 

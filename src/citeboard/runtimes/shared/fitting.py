@@ -12,7 +12,6 @@ from citeboard.runtimes.evidence import Evidence, Picked
 from citeboard.runtimes.step import RunView
 from citeboard.runtimes.swarm.triage import by_relevance
 
-_NUMBERING = 1.25  # how much a text may grow when it is laid out
 _FORM = 3000  # characters. A spreadsheet this short may be a template to fill in
 _MOST_NAMED = 20
 
@@ -28,7 +27,7 @@ def fitted(
         picked = evidence.everything(run, run.scope) if is_whole else _best(run, queries, characters, leads)
         found = evidence.laid_out(run, picked, task)._replace(whole=is_whole)
         # Tables grow when each cell is given its header, and some scripts take a token for each character.
-        excess = len(found.sources.rendered().encode()) / (_NUMBERING * room)
+        excess = evidence.excess(found, room)
         if excess <= 1 or len(found.spans) <= 1:
             return found
         characters = int(0.95 * characters / excess)

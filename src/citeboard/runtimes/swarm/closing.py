@@ -98,7 +98,7 @@ def _heading(desk: Desk, style: Style, words: str) -> Written:
 
 def _claim(desk: Desk, file: File, line: Written, columns: tuple[str, ...] = ()) -> Posting:
     findings = desk.findings(line.findings)
-    if any(one.kind == "missing" and not one.swept for one in findings):
+    if any(one.kind == "missing" and not (one.swept and _could_see_all(desk)) for one in findings):
         line.doubt = line.doubt or "what it calls missing was searched for, but not all the text was read"
     line.keep_workings(one for finding in findings for one in finding.calculations)
     detail = ClaimDetail(
@@ -160,3 +160,10 @@ def strange_figures(words: str, known: Sequence[str]) -> list[str]:
     """In words that cite nothing, such as a heading, whose own number is no figure."""
     figures = find_quantities(_HEADING_NUMBER.sub("", words))
     return not_in((figure.text for figure in figures if not figure.in_words), known)
+
+
+def _could_see_all(desk: Desk) -> bool:
+    """Of the documents that bear on the task. One that could not be read at all may be among them."""
+    run, state = desk.run, desk.state
+    passed_over = set(run.scope).difference(state.core or state.focus)
+    return not state.is_cut_short and run.unread <= passed_over

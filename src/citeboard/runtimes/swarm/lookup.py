@@ -25,7 +25,7 @@ def hand_out(desk: Desk) -> None:
     leads = state.leads or (_noted(desk) if evidence.size_of(run, run.scope) > room else [])
     while True:
         found = evidence.gather(run, desk.task, set(run.scope), room, leads)
-        if len(found.sources.rendered().encode()) <= 1.25 * run.room() or len(found.spans) <= 1:
+        if evidence.excess(found, run.room()) <= 1 or len(found.spans) <= 1:
             break
         room = room * 2 // 3
     state.chosen, state.core = found.chosen, list(run.scope) if found.whole else []

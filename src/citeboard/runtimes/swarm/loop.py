@@ -68,7 +68,7 @@ def _heed_the_user(desk: Desk) -> None:
     for directive in directives if not state.is_lookup else ():
         desk.open(f"The user asks: {directive}", "critical", searches=[directive])
     if directives:
-        state.stopped, state.answer = "", None
+        state.stopped, state.answer, state.swept, state.leads = "", None, None, []
     if directives or rejected:
         state.files = []
 

@@ -61,9 +61,7 @@ def fits_whole(run: RunView, state: State, documents: Sequence[int]) -> bool:
     room = run.room(evidence.ROOM_CHARACTERS if state.effort == "quick" else None)
     if evidence.size_of(run, documents) > room:
         return False
-    # Tables grow when each cell is given its header, and some scripts take a token for each character.
-    shown = evidence.laid_out(run, evidence.everything(run, documents), None).sources.rendered()
-    return len(shown.encode()) <= 1.25 * run.room()
+    return evidence.excess(evidence.laid_out(run, evidence.everything(run, documents), None), run.room()) <= 1
 
 
 def _catalogue(run: RunView) -> Iterator[tuple[int, str]]:

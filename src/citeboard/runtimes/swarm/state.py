@@ -143,6 +143,7 @@ class State(Record):
     checklist: tuple[str, ...] = ()
     yardsticks: list[int] = []
     focus: list[int] = []  # the documents to be read
+    is_cut_short: bool = False  # some that may bear on the task are not among them
     core: list[int] = []  # those that analysis sees whole
 
     queue: list[int] = []  # documents whose windows have not been handed out

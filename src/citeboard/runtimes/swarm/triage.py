@@ -50,6 +50,7 @@ def choose_reading(run: RunView, state: State, wanted: Sequence[int]) -> None:
         state.focus = evidence.in_order(run, set(run.scope))
     else:
         state.focus = _fitting(run, wanted or by_relevance(run), READ_CHARACTERS)
+        state.is_cut_short = len(state.focus) < len(wanted or run.scope)
     state.queue = list(state.focus)
 
 

@@ -141,7 +141,7 @@ def _batches(desk: Desk, questions: Sequence[Question]) -> Iterator[tuple[list[Q
     for question in questions:
         needed = _evidence(desk, question, room)
         both = {id: picked.get(id, set()) | needed.get(id, set()) for id in {*picked, *needed}}
-        if batch and (len(batch) == desk.state.batch or _size(desk, both) > room):
+        if batch and (len(batch) == desk.state.batch or evidence.size_of_picked(desk.run, both) > room):
             yield batch, picked
             batch, both = [], needed
         batch.append(question)
@@ -162,8 +162,3 @@ def _evidence(desk: Desk, question: Question, room: int) -> Picked:
         for id, passages in evidence.search_for(run, search, question.within or run.scope, share)[0].items():
             picked[id] |= passages
     return picked
-
-
-def _size(desk: Desk, picked: Picked) -> int:
-    passages = (desk.run.corpus.document(id).content.passages[index] for id in picked for index in picked[id])
-    return sum(passage.end - passage.start for passage in passages)

@@ -18,7 +18,7 @@ _CURRENCY = compiled(rf"(?<![a-z])({any_of(_CURRENCIES)})(?:(?<![a-z])|(?![a-jln
 _PER_SHARE = compiled(r"per[\s-](?:\w+\s){0,3}(?:share|unit|ads)\b|\beps\b|par value")
 _OWN_SCALE = compiled(rf"[0-9][\s)-]*(?:{any_of(SCALES)}|(?:[kmbt]|m[mn]|mio|mln|bn|cents?|pence)\b|[¢万亿])")
 _NOTE = compiled(
-    r"(?:[$€£]|\b[A-Z]{3}\b)?[ ]?(?:(?i:\bin (?:thousand|million|billion)s\b)[^)\n|.]{0,60}|['’]000)"
+    r"(?:[$€£]|\b[A-Z]{3}\b)?[ ]?(?:(?i:\bin (?:thousand|million|billion|lakh|crore)s\b)[^)\n|.]{0,60}|['’]000)"
     r"|(?:[$€£]|\b(?:USD|EUR|GBP))[ ]?(?:000|[mM]|million|bn)s?\b"
 )
 _EXCEPTION = compiled(r"\bexcept\b[^)|:]*[)|:]")  # of the note itself, where it heads the row
