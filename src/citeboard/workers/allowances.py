@@ -1,6 +1,7 @@
 """Words of a model's own that look like a figure or a name, and state nothing about the documents."""
 
 import re
+from functools import lru_cache
 
 _ABOUT_THE_EVIDENCE = re.compile(
     r"(?:(?<=\bthe )|(?<=\bthe last )|(?<=\bthe first ))two\b(?! (?:years|months|weeks|days)\b)|"
@@ -23,6 +24,7 @@ _UNIT_OF_A_COLUMN = re.compile(r"[$€£] (?:thousand|million|billion)s?\b")
 _SHORTEST_ABBREVIATION = 3
 
 
+@lru_cache(maxsize=16_384)  # each statement is checked on arrival, and again when it is taken in
 def without_own_words(statement: str) -> str:
     for own in (_PLURAL_INITIALS, _OWN_NUMBER, _ABOUT_THE_EVIDENCE, _UNIT_OF_A_COLUMN):
         statement = own.sub("", statement)

@@ -36,6 +36,8 @@ def unsupported_identifiers(claim: str, sources: Sequence[Source]) -> Iterator[S
 
 
 def _holds(source: Source, identifier: re.Match[str]) -> bool:
+    if identifier["code"] not in source.folded:  # spares compiling a pattern, and reading the source's figures
+        return False
     code = re.escape(identifier["code"])
     alone = rf"(?<!{_LETTER_OR_DIGIT})(?<!\d[-/.,]){code}(?!{_LETTER_OR_DIGIT}|[-/,]\d)"
     if re.search(alone + re.escape(identifier["items"]), source.labels):
