@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select, true
 
 from citeboard.records.content import Content
 from citeboard.records.documents import Card, Document
@@ -16,6 +16,7 @@ from citeboard.store.documents import Filed
 
 _CONTENTS_IN_MEMORY = 64
 _TERMS_IN_MEMORY = 5000
+_FEW = 100
 
 
 class StoredCorpus:
@@ -40,8 +41,11 @@ class StoredCorpus:
             return []
         wanted = {self.versions[id]: id for id in (self.versions if within is None else within) if id in self.versions}
         with self._store.read() as db:
-            indexed = self._indexed(db)
-            found = index.matching(db, terms, None if indexed == wanted.keys() else indexed & wanted.keys(), limit)
+            # A table searches each document in turn, and must not list them all each time.
+            is_few = len(wanted) < min(_FEW, len(self.versions))
+            indexed = self._indexed(db, schema.documents.c.id.in_(list(wanted.values())) if is_few else true())
+            is_all = not is_few and indexed == wanted.keys()
+            found = index.matching(db, terms, None if is_all else indexed & wanted.keys(), limit)
         # A run keeps the versions that it was admitted with, though the index has moved on.
         outdated = [
             (version, unit) for version in sorted(wanted.keys() - indexed) for unit in self._scan(version, terms, limit)
@@ -57,7 +61,7 @@ class StoredCorpus:
     def _look_up(self, terms: Collection[str]) -> dict[str, tuple[int, ...]]:
         owners = {version: id for id, version in self.versions.items()}
         with self._store.read() as db:
-            outdated = owners.keys() - self._indexed(db)
+            outdated = owners.keys() - self._indexed(db, true())
             holding = index.holders(db, terms)
         found = {term: {owners[one] for one in holding[term] if one in owners} for term in terms}
         for version in outdated:
@@ -97,8 +101,8 @@ class StoredCorpus:
                     cards.append(Card(id, self._names[id], digest, characters, title, date, names))
         return sorted(cards, key=lambda card: card.name)
 
-    def _indexed(self, db: Connection) -> set[int]:
-        current = select(schema.documents.c.version).where(schema.true_at(schema.documents))
+    def _indexed(self, db: Connection, among: ColumnElement[bool]) -> set[int]:
+        current = select(schema.documents.c.version).where(schema.true_at(schema.documents), among)
         return set(db.scalars(current).all()) - {None}
 
     def _load(self, version: int) -> Content:
