@@ -74,7 +74,7 @@ def test_a_url_in_the_wrong_place_is_repeated_without_its_password(words):
 
 def test_without_the_extra_the_remedy_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(citeboard.Error, match=r"citeboard\[cluster\]"):
+    with pytest.raises(citeboard.Error, match=r"In your clone.*pip install '\.\[cluster\]'"):
         citeboard.open(URL)
 
 

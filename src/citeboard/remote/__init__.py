@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from citeboard.records.errors import Error
+from citeboard.records.errors import lacking_cluster_extra
 
 if find_spec("temporalio") is None:
-    raise Error("Working through Temporal needs an extra. Install it with `pip install 'citeboard[cluster]'`.")
+    raise lacking_cluster_extra("Working through Temporal")

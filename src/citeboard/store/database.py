@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, select
 
-from citeboard.records.errors import Error
+from citeboard.records.errors import Error, lacking_cluster_extra
 from citeboard.store import schema
 from citeboard.store.backend import Backend, Damaged, Unreachable
 from citeboard.store.embedded import Embedded
@@ -92,7 +92,7 @@ def backend_of(location: Place, create: bool = False) -> Backend:
     try:
         import psycopg  # noqa: F401
     except ImportError:
-        raise Error("A board on Postgres needs the cluster extra: pip install 'citeboard[cluster]'.") from None
+        raise lacking_cluster_extra("A board on Postgres") from None
     from citeboard.store.postgres.server import Server
 
     return Server(location)
