@@ -1,11 +1,14 @@
 import os
 import shutil
+from importlib.util import find_spec
 
 import pytest
 
 import citeboard
 from citeboard.store import database, embedded
 from tests.support import postgres
+
+collect_ignore = [] if find_spec("temporalio") else ["cluster"]  # they cannot be imported without the cluster extra
 
 
 def pytest_addoption(parser):
