@@ -31,6 +31,18 @@ def test_the_main_job_runs_on_real_files_and_a_second_question_reuses_the_board(
     assert text[citation["start"] : citation["end"]] == citation["quote"]
 
 
+@pytest.mark.parametrize("words", [["my room", "What is the rent?"], ["What", "is", "the", "rent?", "my room"]])
+def test_a_question_out_of_place_is_told_where_it_goes(words):
+    Path("my room").mkdir()
+    refused = CliRunner().invoke(app, ["ask", *words])
+    assert "Put the question first, in quotation marks" in str(refused.exception)
+    assert not Path(".citeboard").exists()
+
+
+def test_the_help_cuts_no_summary_short():
+    assert "..." not in printed("--help").partition("Commands:")[2]
+
+
 def test_json_is_the_librarys_result(board, room, tmp_path):
     board.add([write(room, "lease.txt", LEASE)])
     run = board.ask(RENT).run

@@ -79,7 +79,7 @@ _COMMANDS: list[Callable[..., None]] = [
     upkeep.trust,
 ]
 for command in _COMMANDS:
-    app.command()(command)
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)  # or a long summary is cut short
 app.add_typer(runs.jobs, name="jobs")
 
 

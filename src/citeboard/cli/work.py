@@ -1,5 +1,6 @@
 """Commands that start runs."""
 
+import os
 from typing import Annotated, Any, Literal
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from citeboard.cli.common import BoardOption, Json, Temporal, Within, finish, opened
 from citeboard.cli.options import with_run_options
 from citeboard.cli.saving import Files, Out, Redline, Template
+from citeboard.records.errors import Error
 
 Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Files and folders to add first.")]
 Estimate = Annotated[bool, typer.Option("--estimate", help="Print the settings and the forecast; call nothing.")]
@@ -27,6 +29,7 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Answer a question or do a task, with the exact words behind each claim."""
+    _check_order(question, paths or [])
     named = options | {"question": question, "paths": paths or (), "documents": within or ()}
     perform("ask", named, Files(out, template), estimate, board, temporal, as_json)
 
@@ -93,6 +96,16 @@ def perform(
             result = getattr(open_board, command)(**named)
             files.write(open_board, result)
             finish(result, as_json)
+
+
+def _check_order(question: str, paths: list[str]) -> None:
+    """A question that comes after its folder, or without quotation marks, would be taken for paths."""
+    missing = [path for path in paths if not os.path.exists(os.path.expanduser(path))]
+    if missing and (" " not in question or os.path.exists(question)):
+        raise Error(
+            f"There is no file or folder “{missing[0]}”. "
+            'Put the question first, in quotation marks, and check the path: citeboard ask "QUESTION" PATH'
+        )
 
 
 def _has_a_model(board: str | None, temporal: str | None, named: dict[str, Any]) -> bool:
