@@ -33,6 +33,22 @@ def test_the_examples_of_a_page_run_in_order(page):
         exec(block, {})
 
 
+def test_every_command_and_option_that_is_shown_exists():
+    shown = re.compile(
+        r"(?:^ *(?:\$ )?(?:\w+=\S+ )*|`|uv run |bin/|/citeboard )citeboard ([a-z][^`#\n]*)", re.MULTILINE
+    )
+    lines = [(page.name, line) for page in PAGES for line in shown.findall(page.read_text(encoding="utf-8"))]
+    assert len(lines) > 100
+    top = get_command(app)
+    for page, line in lines:
+        command, words = top, re.sub(r'"[^"]*"', "", line).split()
+        while words and hasattr(command, "commands"):
+            assert words[0] in command.commands, f"{page}: {line}"
+            command = command.commands[words.pop(0)]
+        known = {"--help"}.union(*(option.opts + option.secondary_opts for option in command.params))
+        assert set(re.findall(r"(?<![\w-])--[\w-]+", " ".join(words))) <= known, f"{page}: {line}"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
