@@ -16,7 +16,7 @@ Estimate = Annotated[bool, typer.Option("--estimate", help="Print the settings a
 
 @with_run_options
 def ask(
-    question: str,
+    question: Annotated[str, typer.Argument(help="The question or task, in quotation marks.")],
     paths: Paths = None,
     *,
     within: Within = None,
@@ -100,8 +100,9 @@ def perform(
 
 def _check_order(question: str, paths: list[str]) -> None:
     """A question that comes after its folder, or without quotation marks, would be taken for paths."""
-    missing = [path for path in paths if not os.path.exists(os.path.expanduser(path))]
-    if missing and (" " not in question or os.path.exists(question)):
+    exists = os.path.exists  # Path.exists raises for a name as long as a question can be
+    missing = [path for path in paths if not path.startswith("~") and not exists(path)]
+    if missing and (" " not in question or exists(question)):
         raise Error(
             f"There is no file or folder “{missing[0]}”. "
             'Put the question first, in quotation marks, and check the path: citeboard ask "QUESTION" PATH'
