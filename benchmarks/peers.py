@@ -5,6 +5,8 @@ Each runs at its defaults, and each peer in an environment of its own, which `uv
 
 Citeboard needs no model to index. What is counted as its index is the optional first read (`--effort standard`),
 without the answer that follows it. Its embeddings are made on this machine, and cost no tokens.
+
+What a kill loses depends on what was in flight or unsaved just then, and varies severalfold from run to run.
 """
 
 import os
