@@ -1,5 +1,6 @@
 """The command that lends this machine to a cluster."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -38,4 +39,6 @@ def worker(
     logging.getLogger("temporalio.activity").setLevel(logging.ERROR)  # it would repeat each failure, with less
     wiring = Wiring(board, Observer(), create=True, temporal=temporal)
     gc.freeze()
+    # A writer gives way at each statement, and a busy thread would keep it, and the board's lock, 5 ms every time.
+    sys.setswitchinterval(0.0002)
     work(wiring, chosen.concurrency, calls_per_minute)
