@@ -14,7 +14,7 @@ TOKENIZER = "tokenizer.json"
 WORD_VECTORS = "words.npy"
 
 _FILES = ("config.json", TOKENIZER, "model.safetensors")
-_FORMAT = 3  # raised whenever `conversion` writes another graph
+_FORMAT = 4  # raised whenever `conversion` writes another graph
 
 
 class Unavailable(Exception):

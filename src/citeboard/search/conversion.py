@@ -109,8 +109,9 @@ class _Graph:
         return self._node("DynamicQuantizeMatMul", states, rounded, self._constant(scales), "", bias, domain=_FUSED)
 
     def _normalised(self, name: str, states: str, skip: str) -> str:
-        parameters = self._parameters(name)
-        return self._node("SkipLayerNormalization", states, skip, *parameters, domain=_FUSED, epsilon=self._epsilon)
+        """The fused SkipLayerNormalization is many times slower than its two parts."""
+        summed = self._node("Add", states, skip)
+        return self._node("LayerNormalization", summed, *self._parameters(name), epsilon=float(self._epsilon))
 
     def _parameters(self, name: str) -> list[str]:
         return [self._constant(self.weights[f"{name}.{part}"].astype(np.float32)) for part in ("weight", "bias")]
