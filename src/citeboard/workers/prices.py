@@ -1,8 +1,10 @@
 """What tokens cost, in billionths of a dollar, rounded up."""
 
 import math
+import time
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from citeboard.records.errors import Error
@@ -10,6 +12,7 @@ from citeboard.records.runs import NANO
 
 Prices = Mapping[str, tuple[float, float]]  # the user's own: dollars per million tokens in, and out
 _FRAMING_TOKENS = 1000  # what a provider adds around a prompt and its schema
+_STEP = 250  # tokens, to which a worst case is rounded up
 _BYTES_PER_TOKEN = 3.7
 # What these providers add to the price of input that they write to their cache.
 _WRITING_PREMIUMS = {"anthropic": Decimal("0.25"), "openai": Decimal("0.25")}
@@ -49,6 +52,18 @@ def cost(
 
 def worst_cost(model: str, own: Prices, tokens: int, reply_tokens: int) -> int | None:
     """The most that a call can cost: all of its prompt written to the cache, and a reply of full length."""
+    if model in own:
+        return _dearest(model, own, tokens, reply_tokens)
+    return _listed_worst(model, -(-tokens // _STEP) * _STEP, reply_tokens, int(time.time() // 60))
+
+
+@lru_cache(maxsize=1024)
+def _listed_worst(model: str, tokens: int, reply_tokens: int, _minute: int) -> int | None:
+    """Looking a price up is slow. Some change with the time of day."""
+    return _dearest(model, {}, tokens, reply_tokens)
+
+
+def _dearest(model: str, own: Prices, tokens: int, reply_tokens: int) -> int | None:
     plain = cost(model, own, tokens, reply_tokens)
     return None if plain is None else max(plain, cost(model, own, tokens, reply_tokens, cache_write=tokens) or 0)
 
