@@ -15,8 +15,10 @@ from unittest import mock
 
 import citeboard
 from citeboard.store.schema import FORMAT
+from tests.support.agents import connected, serving
 from tests.support.model_server import claiming
 from tests.support.rooms import LEASE, RENT, SUPPLY, edit, write
+from tests.support.scripted_swarm import ScriptedSwarm
 
 
 def live_a_week(board, room):
@@ -39,15 +41,30 @@ def live_a_week(board, room):
     job = board.next_job().job
     board.submit_job(job.grant, json.dumps(claiming("Rent is $4,000 a month.", "monthly rent is")(job.prompt)))
     board.next_job()
+    work_with_agents(board, room)
     board.snapshot("sent")
     edit(lease, "$4,000", "$4,500")
     (room / "supply.txt").rename(room / "paper.txt")
     board.ask("Who is the landlord?", model="agent:later")
 
 
+def work_with_agents(board, room):
+    """A whole task, with its notes, findings and labels; and a blackboard, with a dispute and an open signal."""
+    task, script = "Review the amounts payable.", ScriptedSwarm()
+    run = board.ask(task, documents=["lease.txt", "amendment.txt"], deliverables=["memo.docx"], model="agent").run
+    while job := board.next_job(run).job:
+        board.submit_job(job.grant, json.dumps(script(job.prompt)))
+    with serving(board._store.location, room) as server, connected(server) as agent:
+        agent.create(task="Which deposit is right?")
+        agent.add_document(name="call", text="The landlord said that the deposit is $13,000.")
+        first = agent.note("The deposit is $12,000.", "lease.txt", "$12,000")
+        agent.note("The deposit is $13,000.", "call", "the deposit is $13,000", contradicts_entries=[first["id"]])
+
+
 def what_it_says(board):
     runs, status = board.runs(), board.status()
     said = {"runs": runs, "status": status, "then": board.status(at="sent"), "history": board.history("sent")}
+    said |= {"sent": board.sent()}
     said |= {run.run: board.show(run.run) for run in runs.runs}
     for document in status.documents:
         said |= {f"{document.name} {n}": board.text(document.name, version=n + 1) for n in range(document.version or 0)}
