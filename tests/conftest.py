@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from importlib.util import find_spec
 
 import pytest
@@ -13,6 +14,11 @@ collect_ignore = [] if find_spec("temporalio") else ["cluster"]  # they cannot b
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep each test's board on the Postgres of .ci/services")
+
+
+def pytest_configure():
+    # A shell starts background jobs with SIGINT ignored, and the commands that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_runtest_setup(item):

@@ -124,7 +124,7 @@ def test_a_freeze_outlasts_the_process_and_a_purge_but_not_its_time(board, room)
 
 
 @pytest.mark.slow
-def test_a_trusted_worker_is_not_frozen_but_weighs_less_and_loses_its_jobs_to_a_better_one(board, room):
+def test_a_trusted_worker_weighs_less_but_is_neither_frozen_nor_passed_over(board, room):
     run = board.ask(TASK, [furnish(room, 6)], model="agent:bo", reader="agent:ann").run
     board.release("agent:ann", trust=True)
     as_agent(board, run, inventing(every=1))
@@ -134,10 +134,24 @@ def test_a_trusted_worker_is_not_frozen_but_weighs_less_and_loses_its_jobs_to_a_
 
     again = board.ask("List the fees.", model="agent:bo", reader="agent:ann").run
     as_agent(board, again, honest)
-    assert deeds(board, again) == ["rerouted"]
-    assert [worker.replies > 0 for worker in board.workers(again).workers] == [False, True]
+    assert deeds(board, again) == []
     board._store.clock = lambda: time.time() + 60 * DAY
     assert ann.reliability < 0.5 < 0.95 < standing(board)["agent:ann"].reliability
+
+
+@pytest.mark.slow
+def test_a_worker_whose_claims_people_reject_loses_its_jobs_to_a_better_one(board, room):
+    crew = {"model": "agent:ann", "reader": "agent:bo"}
+    run = board.ask(TASK, [furnish(room, 30)], **crew).run
+    as_agent(board, run, honest)
+    for entry in posted(board, "agent:ann"):
+        board.decide(entry.id, "reject")
+    ann = standing(board)["agent:ann"]
+    assert (ann.state, ann.reliability < 0.5) == ("working", True)
+    again = board.ask("List the fees.", **crew).run
+    as_agent(board, again, honest)
+    assert deeds(board, again) == ["rerouted"]
+    assert [one.worker for one in board.workers(again).workers if one.replies] == ["agent:bo"]
 
 
 @pytest.mark.slow
