@@ -141,9 +141,17 @@ def test_a_trusted_worker_weighs_less_but_is_neither_frozen_nor_passed_over(boar
 
 @pytest.mark.slow
 def test_a_worker_whose_claims_people_reject_loses_its_jobs_to_a_better_one(board, room):
-    crew = {"model": "agent:ann", "reader": "agent:bo"}
-    run = board.ask(TASK, [furnish(room, 30)], **crew).run
-    as_agent(board, run, honest)
+    def noting_all(prompt):
+        return {"notes": [{"topic": "Fee", "text": text, "passages": [n]} for n, text in passages(prompt).items()]}
+
+    for number in range(5):
+        write(
+            room,
+            f"{number}.txt",
+            "\n\n".join(f"Order {number}{line} costs ${number}{line},500." for line in range(1, 9)),
+        )
+    crew = {"model": "agent:bo", "reader": "agent:ann"}
+    as_agent(board, board.ask(TASK, [room], **crew).run, ScriptedSwarm(notes=noting_all))
     for entry in posted(board, "agent:ann"):
         board.decide(entry.id, "reject")
     ann = standing(board)["agent:ann"]
