@@ -121,6 +121,8 @@ def test_a_week_of_work_says_the_same(board, room, tmp_path):
         one._store.clock = lambda: 1.8e9
         live_a_week(one, room)
         result = what_it_says(one)
+        for call in result["sent"]["calls"]:
+            call["receipt"] = bool(call["receipt"])  # each board salts its own
         for file in room.iterdir():
             file.unlink()
         return result

@@ -55,6 +55,7 @@ def work_with_agents(board, room):
     while job := board.next_job(run).job:
         board.submit_job(job.grant, json.dumps(script(job.prompt)))
     with serving(board._store.location, room) as server, connected(server) as agent:
+        server._desk.store.clock = board._store.clock
         agent.create(task="Which deposit is right?")
         agent.add_document(name="call", text="The landlord said that the deposit is $13,000.")
         first = agent.note("The deposit is $12,000.", "lease.txt", "$12,000")
