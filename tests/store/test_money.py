@@ -5,8 +5,10 @@ from contextlib import closing
 
 import pytest
 
+from citeboard.records.observer import Observer
 from citeboard.records.runs import Admission, Crew, Task
-from citeboard.store import jobs, runs
+from citeboard.store import jobs, runs, schema
+from citeboard.store.audit import verify
 from citeboard.store.database import Store
 from citeboard.store.jobs import Receipt
 from citeboard.store.location import place_of
@@ -52,3 +54,17 @@ def test_money_held_for_the_answer_is_not_spent_on_the_way(store, run):
     with pytest.raises(jobs.OverBudget):
         lease(store, run, "reading", 50, held=60)
     assert lease(store, run, "writing", 60).state == "leased"
+
+
+def test_a_late_receipt_corrects_what_is_counted_and_verify_checks_the_count(store, run):
+    call = lease(store, run, "slow", 90)
+    for state, receipt in (("lost", None), ("answered", Receipt(25))):
+        with store.write() as tx:
+            jobs.settle(tx, call, state, receipt)
+    assert lease(store, run, "next", 75).state == "leased"
+    assert verify(store, Observer()).problems == []
+    with store.write_cache() as db:
+        db.execute(schema.spending.update().values(cost=0))
+    assert verify(store, Observer()).problems == [
+        "What is counted against the budget of run r1 is not what its calls cost."
+    ]

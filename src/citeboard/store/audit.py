@@ -11,6 +11,7 @@ from citeboard.records.content import Content
 from citeboard.records.hashing import sha256
 from citeboard.records.observer import Observer
 from citeboard.records.results import Verification
+from citeboard.records.runs import run_name
 from citeboard.store import documents, entries, journal, schema
 from citeboard.store.database import Store
 
@@ -21,8 +22,9 @@ def verify(store: Store, observer: Observer) -> Verification:
     with store.read() as db:
         problems = [f"The database is damaged: {fault}" for fault in store.backend.faults(db)]
         problems += journal.check_chain(db)
-        for check in (_check_versions(db, observer), _check_entries(db), _check_replies(db), _check_decisions(db)):
-            problems += check
+        problems += _check_versions(db, observer)
+        for check in (_check_entries, _check_replies, _check_spending, _check_decisions):
+            problems += check(db)
         cited = select(func.count()).where(schema.true_at(schema.grounds), schema.grounds.c.role == entries.CITED)
         return Verification(
             ok=not problems,
@@ -75,6 +77,13 @@ def _check_replies(db: Connection) -> Iterator[str]:
     for since, body in db.execute(select(*schema.replies.c["since", "body"])):
         if since in recorded and recorded[since] != sha256(journal.as_bytes(body)):
             yield f"The reply stored at journal record {since} was altered."
+
+
+def _check_spending(db: Connection) -> Iterator[str]:
+    calls, spending = schema.calls, schema.spending
+    summed = select(func.coalesce(func.sum(calls.c.cost), 0)).where(calls.c.run == spending.c.run).scalar_subquery()
+    for run in db.scalars(select(spending.c.run).where(spending.c.cost != summed).order_by(spending.c.run)):
+        yield f"What is counted against the budget of run {run_name(run)} is not what its calls cost."
 
 
 def _check_decisions(db: Connection) -> Iterator[str]:

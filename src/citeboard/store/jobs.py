@@ -14,7 +14,7 @@ from citeboard.store.journal import Transaction
 from citeboard.store.machine import this_system
 from citeboard.store.runs import StoredRun
 
-_jobs, _calls, _replies = schema.jobs, schema.calls, schema.replies
+_jobs, _calls, _replies, _spending = schema.jobs, schema.calls, schema.replies, schema.spending
 T = TypeVar("T")
 _IN_ACTIVITY = "activity/"
 
@@ -63,15 +63,21 @@ _SHOWN = select(*schema.documents.c[Filed.__struct_fields__]).where(
 )
 _LEASED = select(*_calls.c[Call.__struct_fields__]).where(_calls.c.state == "leased")
 _LEASED_OF_JOB, _LEASED_OF_RUN = _LEASED.where(_calls.c.job == _JOB), _LEASED.where(_calls.c.run == _RUN)
-_COST = select(func.coalesce(func.sum(_calls.c.cost), 0)).where(_calls.c.run == _RUN)
+_COST = select(_spending.c.cost).where(_spending.c.run == _RUN)
 _FENCE = select(schema.run_states.c.fence).where(schema.run_states.c.run == _RUN, schema.true_at(schema.run_states))
 _IS_ANSWERED = exists().where(
     _replies.c.job == _JOB, _replies.c.attempt == bindparam("attempt"), schema.true_at(_replies)
 )
 # Each is one round trip under the write lock.
-_MAY_LEASE = select(_FENCE.scalar_subquery(), _IS_ANSWERED, _LEASED_OF_JOB.exists())
+_MAY_LEASE = select(_FENCE.scalar_subquery(), _IS_ANSWERED, _LEASED_OF_JOB.exists(), _COST.scalar_subquery())
 _WANTS_REPLY = select(and_(exists().where(_jobs.c.key == _JOB), ~_IS_ANSWERED))  # a purge may have erased the job
 _SETTLE = _calls.update().where(_calls.c.id == bindparam("call"))
+_COUNTED = func.coalesce(select(_calls.c.cost).where(_calls.c.id == bindparam("call")).scalar_subquery(), 0)
+_RECOUNT = (
+    _spending.update()
+    .where(_spending.c.run == bindparam("payer"))
+    .values(cost=_spending.c.cost - _COUNTED + bindparam("due", type_=_spending.c.cost.type))
+)
 
 
 class Taken(Exception):
@@ -198,19 +204,21 @@ def lease(
     found: Mapping[str, int] | None = None,
 ) -> Call:
     """Take a job and the most that it can cost, or neither. `reservation` is None if no price is known."""
-    fence, is_answered, is_leased = tx.db.execute(_MAY_LEASE, {"run": run.id, "job": job, "attempt": attempt}).one()
+    asked = {"run": run.id, "job": job, "attempt": attempt}
+    fence, is_answered, is_leased, cost = tx.db.execute(_MAY_LEASE, asked).one()
     if run.ended or fence != run.fence:
         raise runs.Overtaken
     if is_answered or (is_leased and _any_live(tx, tx.db.execute(_LEASED_OF_JOB, {"job": job}).all())):
         raise Taken
-    if (budget := run.admission.budget) is not None:
-        cost = tx.db.execute(_COST, {"run": run.id}).scalar_one()
-        if reservation is None or cost + held + reservation > budget:
-            raise Reserved if _any_live(tx, tx.db.execute(_LEASED_OF_RUN, {"run": run.id}).all()) else OverBudget
+    budget = run.admission.budget
+    if budget is not None and (reservation is None or cost + held + reservation > budget):
+        raise Reserved if _any_live(tx, tx.db.execute(_LEASED_OF_RUN, {"run": run.id}).all()) else OverBudget
     facts = {"job": job, "attempt": attempt, "destination": destination, "reservation": reservation, "found": found}
     id = tx.record("leased", document=None, run=run.id, **facts)
     call = Call(id, job, attempt, run.id, run.fence, holder, tx.now + seconds, "leased", 0)
     fields = {field: getattr(call, field) for field in Call.__struct_fields__}
+    if budget is not None:
+        _recount(tx, call, reservation or 0)
     tx.add(_calls, fields | {"destination": destination} | Receipt(reservation or 0)._asdict())
     return call
 
@@ -224,11 +232,18 @@ def settle(tx: Transaction, call: Call, state: CallState, receipt: Receipt | Non
     """End a call. With no receipt it costs its whole reservation. Tells whether the reply is now the job's."""
     tx.record(f"call_{state}", run=call.run, call=call.id, receipt=receipt, reply=reply and sha256(reply))
     changes = {"state": state, "settled": tx.position, "rejections": call.rejections + (state == "returned")}
+    if receipt:
+        _recount(tx, call, receipt.cost)
     tx.db.execute(_SETTLE, {"call": call.id} | changes | (receipt._asdict() if receipt else {}))
     if reply is None or not tx.db.scalar(_WANTS_REPLY, {"job": call.job, "attempt": call.attempt}):
         return False
     tx.add(_replies, {"job": call.job, "attempt": call.attempt, "body": reply})
     return True
+
+
+def _recount(tx: Transaction, call: Call, cost: int) -> None:
+    """Comes before the call's row is given this cost."""
+    tx.db.execute(_RECOUNT, {"payer": call.run, "call": call.id, "due": cost})
 
 
 def times_returned(db: Connection, call: Call) -> int:

@@ -38,7 +38,10 @@ _DOCUMENT_TABLES = (
     *(schema.versions, schema.vectors, schema.grounds, schema.searches, schema.rulings),
     *(schema.blackboard_documents, schema.readings, schema.named_sections),
 )
-_RUN_TABLES = (schema.run_states, schema.outcomes, schema.rounds, schema.round_jobs, schema.round_inputs, schema.calls)
+_RUN_TABLES = (
+    *(schema.run_states, schema.outcomes, schema.rounds, schema.round_jobs, schema.round_inputs),
+    *(schema.calls, schema.spending),
+)
 
 
 class Erased(NamedTuple):

@@ -128,6 +128,8 @@ def admit(tx: Transaction, admission: Admission, key: str, predecessor: int | No
     row = {"id": id, "inquiry": inquiry, "series": _series(admission), "key": key, "admission": terms}
     tx.add(_runs, row | {"started": tx.now, "predecessor": predecessor})
     tx.add(_states, {"run": id, "state": "running", "reason": "", "fence": 1})
+    if admission.budget is not None:
+        tx.add(schema.spending, {"run": id, "cost": 0})
     return get(tx.db, id)
 
 

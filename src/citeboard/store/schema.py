@@ -205,6 +205,8 @@ calls = Table(
     _required("output_tokens", Integer),
     Column("settled", Integer),
 )
+# The sum of the costs of a run's calls, if it has a budget. Adding them up for each lease would grow as their square.
+spending = Table("spending", metadata, _key("run"), _required("cost", BigInteger))
 # Closing a reply's row revokes it.
 replies = Table("replies", metadata, _key("job", Text), _key("attempt"), *_versioned(), _required("body", LargeBinary))
 

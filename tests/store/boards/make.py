@@ -45,7 +45,7 @@ def live_a_week(board, room):
     board.snapshot("sent")
     edit(lease, "$4,000", "$4,500")
     (room / "supply.txt").rename(room / "paper.txt")
-    board.ask("Who is the landlord?", model="agent:later")
+    board.ask("Who is the landlord?", model="agent:later", budget=1)
 
 
 def work_with_agents(board, room):

@@ -415,6 +415,12 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("hash"),
     )
     op.create_table(
+        "spending",
+        sa.Column("run", _INTEGER, autoincrement=False, nullable=False),
+        sa.Column("cost", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("run"),
+    )
+    op.create_table(
         "transit",
         sa.Column("shelf", _TEXT, nullable=False),
         sa.Column("key", _TEXT, nullable=False),
