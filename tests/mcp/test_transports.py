@@ -13,7 +13,8 @@ import pytest
 from mcp import StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from citeboard.mcp.http import listening, web_server
+from citeboard.listening import listening
+from citeboard.mcp.http import web_server
 from tests.support.agents import connected, entry
 from tests.support.model_server import claiming
 from tests.support.rooms import COMMAND, LEASE, RENT, write

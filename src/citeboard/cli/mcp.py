@@ -49,10 +49,11 @@ def mcp(
         server = Server(Desk(wiring, [folder.expanduser() for folder in root or [Path.cwd()]], options))
         if not http:
             return server.run()
-        from citeboard.mcp.http import HOST, chosen_token, listening, web_server
+        from citeboard.listening import LOOPBACK, listening
+        from citeboard.mcp.http import chosen_token, web_server
 
         token, listener = chosen_token(), listening(_PORT if port is None else port)
-        url = f"http://{HOST}:{listener.getsockname()[1]}/mcp"
+        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/mcp"
         address = json.dumps({"url": url, "token": token}) if as_json else f"{url}\nAuthorization: Bearer {token}"
         print(address, flush=True)
         return web_server(server, token).run([listener])

@@ -3,7 +3,6 @@
 import hmac
 import os
 import secrets
-import socket
 
 import uvicorn
 from starlette.datastructures import Headers
@@ -11,10 +10,10 @@ from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from citeboard.board.blackboards.adding import LONGEST_DOCUMENT
+from citeboard.listening import LOOPBACK
 from citeboard.mcp.server import Server
 from citeboard.records.errors import Error
 
-HOST = "127.0.0.1"
 TOKEN_VARIABLE = "CITEBOARD_MCP_TOKEN"
 _SHORTEST_TOKEN = 16
 _LONGEST_REQUEST = 8 * LONGEST_DOCUMENT  # JSON may take six bytes for a character
@@ -30,20 +29,10 @@ def chosen_token() -> str:
     return token
 
 
-def listening(port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as failure:
-        cause = os.strerror(failure.errno or 0)
-        raise Error(f"Port {port} cannot be used ({cause}). Name another with --port.") from failure
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
-    return listener
-
-
 def web_server(server: Server, token: str) -> uvicorn.Server:
     """The SDK refuses other hosts' names and origins, so a web page cannot reach it through the user's browser."""
     inner = server.streamable_http_app(
-        host=HOST, stateless_http=True, json_response=True, max_request_body_size=_LONGEST_REQUEST
+        host=LOOPBACK, stateless_http=True, json_response=True, max_request_body_size=_LONGEST_REQUEST
     )
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
