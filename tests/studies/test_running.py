@@ -60,6 +60,28 @@ def test_a_change_makes_a_new_version_and_leaves_the_frozen_report_alone(study):
     assert [Path(name).read_bytes() for name in first["files"]] == frozen
 
 
+def test_answers_that_excel_respelt_are_scored_as_meant_and_its_workbook_is_no_document(study):
+    write(Path.cwd(), "lease.txt", "The lease expires on May 9, 2025. The deposit is $45,000.")
+    write(Path.cwd(), "loan.txt", "Interest is 4.25%.")
+    write(Path.cwd(), "cases.xlsx", "The answers.")
+    rows = [
+        "question;expected;scorer",
+        "When does the lease expire?;45786;numeric",
+        "When will the lease expire?;45786;contains",
+        "When would the lease expire?;45787;numeric",
+        "The lease expires when?;2025-05-09 00:00:00;numeric",
+        "When is it that the lease expires?;9-May;numeric",
+        "What is the deposit?;45000;numeric",
+        "How much is the deposit?;45 thousand|$45,000;contains",
+        "What is the interest?;0,0425;numeric",
+    ]
+    Path("cases.csv").write_text("\r\n".join(rows), encoding="utf-8-sig")
+    result = study(file='dataset = "cases.csv"\ndocuments = "."\n[[arms]]\nname = "local"')[1]
+    assert marks(result) == ["right", "right", "wrong", *["right"] * 5]
+    assert "May 9, 2025" in result["report"]["trials"][2]["answer"]
+    assert not list(Path(result["files"][0]).parents[1].rglob("*.xlsx"))
+
+
 def test_an_agents_study_waits_and_goes_on_and_no_worker_sees_the_answers(study):
     write(Path.cwd(), "lease.txt", LEASE)
     file = f'documents = "."\nscorers = "rubric"\njudge = "agent:judge"\n{arm("secret-arm", "agent")}'

@@ -1,11 +1,10 @@
 """A study's cases. What a worker is given is kept apart from what it is scored by."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from citeboard.board.tasks import checked_question
 from citeboard.evaluation.files import read_object, resolved
@@ -13,7 +12,8 @@ from citeboard.evaluation.rubrics import Criterion, Rubric, load_rubric
 from citeboard.evaluation.sources import TASK_FILE
 from citeboard.evaluation.studies.corpora import Corpora, Corpus
 from citeboard.evaluation.studies.design import Design, Scorer, checked_scorer
-from citeboard.evaluation.studies.rows import Row, column, read_rows
+from citeboard.evaluation.studies.expectations import expected_of
+from citeboard.evaluation.studies.rows import Row, column, plain, read_rows
 from citeboard.evaluation.studies.scorers import Evidence, Key, check_key, folded
 from citeboard.evaluation.tasks import documents_folder, list_tasks, load_task
 from citeboard.records.errors import Error
@@ -21,7 +21,6 @@ from citeboard.records.hashing import content_key
 from citeboard.records.runs import Task
 
 _NO_ANSWER = ("not_found", "not found")
-_THOUSANDS_OR_DECIMALS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])")
 
 
 class Prompt(NamedTuple):
@@ -101,23 +100,22 @@ def _named(row: Row, folder: Path, shared: tuple[Path, ...]) -> tuple[Path, ...]
         paths = [beside(place, name) for place in places]
         return next((path for path in paths if os.path.exists(path)), paths[-1])  # noqa: PTH110 (never raises)
 
-    return tuple(map(found, _texts(row, "documents", parted=True)))
+    return tuple(map(found, row.texts("documents", parted=True)))
 
 
 def _case(row: Row, number: int, design: Design, corpus: Corpus) -> Case:
-    if not (question := " ".join(_texts(row, "question"))):
+    if not (question := " ".join(row.texts("question"))):
         raise Error(f"{row.place} has no “question”. Write one, or delete the row.")
-    expected, choices = _texts(row, "expected"), _texts(row, "choices", parted=True)
-    is_unanswerable = row.fields.get("expected", "") is None or any(one.casefold() in _NO_ANSWER for one in expected)
+    choices = row.texts("choices", parted=True)
     if len(choices) > len(ascii_uppercase):
         raise Error(f"{row.place} has more choices than there are letters. Give at most {len(ascii_uppercase)}.")
     question += "".join(f" ({letter}) {choice}" for letter, choice in zip(ascii_uppercase, choices, strict=False))
     question = checked_question(question, f"question ({row.place})")
-    named = [checked_scorer(name, row.place) for name in _texts(row, "scorers", parted=True)]
+    named = [checked_scorer(name, row.place) for name in row.texts("scorers", parted=True)]
     usual: list[Scorer] = ["choice" if choices else "exact"]
     scorers = tuple(sorted(set(named or design.scorers or usual)))
-    if "numeric" in scorers and row.is_continental and any(map(_THOUSANDS_OR_DECIMALS.search, expected)):
-        raise Error(f"{row.place} expects {expected[0]}, which may have thousands or decimals. Write 1234 or 1.2340.")
+    expected = tuple(expected_of(row, scorers))
+    is_unanswerable = row.fields.get("expected", "") is None or any(one.casefold() in _NO_ANSWER for one in expected)
     key = Key(
         scorers,
         expected=() if is_unanswerable else expected,
@@ -132,42 +130,27 @@ def _case(row: Row, number: int, design: Design, corpus: Corpus) -> Case:
     check_key(key, row.place)
     if "citation" in scorers and not corpus.files:
         raise Error(f"{row.place} is scored by citation, and has no documents. Name them as “documents”.")
-    slices = {column(name): ", ".join(_texts(row, column(name))) for name in design.slices}
+    slices = {name: value for name in map(column, design.slices) if (value := ", ".join(row.texts(name)))}
     slices.setdefault("answerable", "no" if is_unanswerable else "yes")
-    return Case(" ".join(_texts(row, "id")) or str(number), Prompt(question, corpus), key, slices)
+    return Case(" ".join(row.texts("id")) or str(number), Prompt(question, corpus), key, slices)
 
 
 def _evidence(row: Row) -> Iterator[Evidence]:
-    given = row.fields.get("evidence") or []
-    for one in given if isinstance(given, list) else given.split("|") if isinstance(given, str) else [given]:
+    for one in row.items("evidence", parted=True):
         quote, document = (one.get("quote"), one.get("document")) if isinstance(one, dict) else (one, "")
         if not (isinstance(quote, str) and any(map(str.isalnum, quote))):
             raise Error(f"{row.place} has evidence with no quote. Give the words that should be cited.")
-        yield Evidence(_plain(quote), _plain(document or ""))
+        yield Evidence(plain(quote), plain(document or ""))
 
 
 def _rubric(row: Row, question: str, expected: Sequence[str], is_unanswerable: bool) -> Rubric | None:
-    texts = list(_texts(row, "rubric", parted=True))
+    texts = list(row.texts("rubric", parted=True))
     if not texts and is_unanswerable:
         texts = ["PASS if it says that the answer was not found. FAIL if it gives an answer."]
     elif not texts and expected:
         texts = [f"PASS if it gives this answer, and no other that conflicts with it: {' or: '.join(expected)}"]
     criteria = [Criterion(str(number), f"Criterion {number}", text) for number, text in enumerate(texts, 1)]
     return Rubric(question, "", criteria) if criteria else None
-
-
-def _texts(row: Row, name: str, *, parted: bool = False) -> tuple[str, ...]:
-    """A list or one value. A spreadsheet has no lists, so there the items of a `parted` one stand between bars."""
-    given = row.fields.get(name)
-    values = given if isinstance(given, list) else given.split("|") if parted and isinstance(given, str) else [given]
-    if any(isinstance(value, list | dict) for value in values):
-        raise Error(f"{row.place}: “{name}” must be text, or a list of texts. Correct it.")
-    return tuple(text for value in values if value is not None and (text := _plain(value)))
-
-
-def _plain(value: Any) -> str:
-    text = ("yes" if value else "no") if isinstance(value, bool) else str(value)
-    return text.encode(errors="replace").decode().strip()
 
 
 def _check_distinct(cases: Sequence[Case]) -> None:

@@ -16,7 +16,7 @@ from citeboard.records.runs import Effort
 
 Scorer = Literal["exact", "contains", "numeric", "choice", "citation", "rubric"]
 Rule = Literal["margin", "cases"]
-SCORERS: tuple[Scorer, ...] = get_args(Scorer)
+_SCORERS: tuple[Scorer, ...] = get_args(Scorer)
 _MOST_ARMS = 12
 _Words = Annotated[str, Meta(min_length=1)]
 _Share = Annotated[float, Meta(gt=0, le=1)]
@@ -65,7 +65,9 @@ def read_design(file: Path) -> Design:
     try:
         fields = tomllib.loads(read_text(file))
     except (tomllib.TOMLDecodeError, RecursionError) as failure:
-        raise Error(f"{file} is not valid TOML ({failure}). Put that right.") from None
+        raise Error(
+            f"{file} is not valid TOML ({failure}). Put text in straight quotes, and write paths with /."
+        ) from None
     for key in ("dataset", "scorers", "slices"):
         if isinstance(fields.get(key), str):
             fields[key] = [fields[key]]
@@ -85,10 +87,10 @@ def read_design(file: Path) -> Design:
 
 
 def checked_scorer(name: str, place: str) -> Scorer:
-    for scorer in SCORERS:
+    for scorer in _SCORERS:
         if scorer == name.casefold():
             return scorer
-    raise Error(f"{place} names “{name}”, which is no scorer. Use one of {', '.join(SCORERS)}.")
+    raise Error(f"{place} names “{name}”, which is no scorer. Use one of {', '.join(_SCORERS)}.")
 
 
 def _converted(fields: Any, kind: type[_S], place: str) -> _S:
@@ -114,5 +116,7 @@ def _value(value: object, kind: Any, place: str) -> Any:
     except msgspec.ValidationError as invalid:
         if choices := [word for one in (kind, *get_args(kind)) if get_origin(one) is Literal for word in get_args(one)]:
             raise Error(f"{place} cannot be {value!r}. Use one of {', '.join(choices)}.") from None
+        if get_args(kind)[:1] == (float,) and not (isinstance(value, float) and 0 < value < 1):
+            raise Error(f"{place} cannot be {value!r}. Give a share, such as 0.05 for 5%.") from None
         why = re.sub(r"`| \| null", "", str(invalid)).lower()
         raise Error(f"{place} is not right ({why}). Correct it.") from None

@@ -25,6 +25,8 @@ from citeboard.search import Models
 from citeboard.workers.crew import choose_crew
 from citeboard.workers.requests import LOCAL
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
 
 class Setup(NamedTuple):
     """An arm, and what it takes to run it."""
@@ -71,14 +73,20 @@ class Plan:
         self.baseline_file = beside(file.parent, design.gate.baseline) if design.gate else None
         self.baseline = read_baseline(self.baseline_file) if self.baseline_file else None
         datasets = [path for name in design.dataset if (path := beside(file.parent, name)).is_file()]
-        corpora = Corpora({file, results, *datasets, *filter(None, [self.baseline_file])})
+        workbooks = [path.with_suffix(ending) for path in datasets for ending in _WORKBOOKS]  # it was saved from one
+        corpora = Corpora({file, results, *datasets, *workbooks, *filter(None, [self.baseline_file])})
         self.cases = load_cases(design, file.parent, corpora)
-        for path in sorted(corpora.kept_off)[:10]:
+        origins = {path for case in self.cases for path in case.prompt.corpus.origins}
+        in_reach = (path for path in workbooks if path.is_file() and any(map(path.is_relative_to, origins)))
+        for path in sorted(corpora.kept_off.union(in_reach))[:10]:
             observer.notice(f"{path} may hold the answers, so no worker is given it.")
         self._chosen, self._retrieval = chosen, retrieval
         self._models = cache(lambda source: models_of(replace(chosen, embeddings=source), observer))
         self.judge = self._judge()
         self.setups = [self._setup(arm, chosen.embeddings) for arm in design.arms]
+        is_quoted = any(setup.crew.writer == LOCAL for setup in self.setups)
+        if is_quoted and any("exact" in case.key.scorers and case.key.expected for case in self.cases):
+            observer.notice('The local worker quotes whole sentences, which “exact” fails. Try scorers = "contains".')
         is_by_cases = design.gate is not None and design.gate.rule == "cases"
         if is_by_cases and (self.judge or self.gated.crew.writer != LOCAL):
             raise Error("The rule “cases” is for results that never vary: a local arm, and no judge. Use “margin”.")
@@ -139,7 +147,10 @@ class Plan:
         if crew.writer == LOCAL and runtime != DEFAULT:
             raise Error(f"The {runtime} runtime needs a model. Name one as “model”, such as agent.")
         if crew.writer == LOCAL and (bare := [case.id for case in self.cases if not case.prompt.corpus.files]):
-            raise Error(f"The local worker can only quote, and case {bare[0]} has no documents. Name a “model”.")
+            raise Error(
+                f"The local worker can only quote, and case {bare[0]} has no documents. "
+                "Name their folder as “documents” in the study file, or name a “model”."
+            )
 
     def _search_models(self, arm: ArmDesign, usual: str) -> tuple[Models, str]:
         if arm.embeddings == "off" or not any(case.prompt.corpus.files for case in self.cases):

@@ -19,7 +19,26 @@ _MOST_TITLE_ROWS = 20
 class Row(NamedTuple):
     place: str  # for messages
     fields: dict[str, Any]
-    is_continental: bool = False  # from a file with semicolons, where a comma may be the decimal mark
+    delimiter: str = ""  # of a spreadsheet's file. With semicolons, a comma may be the decimal mark.
+
+    def items(self, name: str, *, parted: bool = False) -> list[Any]:
+        """A list or one value. A spreadsheet has no lists, so the items of a `parted` one may stand between bars."""
+        given = self.fields.get(name)
+        listed = (
+            given if isinstance(given, list) else given.split("|") if parted and isinstance(given, str) else [given]
+        )
+        return [one for one in listed if one is not None and plain(one)]
+
+    def texts(self, name: str, *, parted: bool = False) -> tuple[str, ...]:
+        items = self.items(name, parted=parted)
+        if any(isinstance(one, list | dict) for one in items):
+            raise Error(f"{self.place}: “{name}” must be text, or a list of texts. Correct it.")
+        return tuple(map(plain, items))
+
+
+def plain(value: Any) -> str:
+    text = ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    return text.encode(errors="replace").decode().strip()
 
 
 def column(name: str) -> str:
@@ -29,7 +48,7 @@ def column(name: str) -> str:
 
 def read_rows(file: Path) -> list[Row]:
     if file.suffix.lower() not in (".csv", ".tsv", ".jsonl", ".ndjson"):
-        raise Error(f"{file} is not a dataset. Name a .csv, .tsv or .jsonl file, or a folder of tasks.")
+        raise Error(f"{file} is not a dataset. Save it as .csv, .tsv or .jsonl, or name a folder of tasks.")
     text = read_text(file)
     rows = list(_delimited(text, file) if file.suffix.lower().endswith("sv") else _json_lines(text, file))
     if not rows:
@@ -62,7 +81,7 @@ def _delimited(text: str, file: Path) -> Iterator[Row]:
                 raise Error(f"{place} has more values than the header. Quote any value that holds {delimiter!r}.")
             if any(values) and list(map(column, values)) != names:
                 padded = values + [""] * len(names)
-                yield Row(place, dict(zip(names, padded, strict=False)), is_continental=delimiter == ";")
+                yield Row(place, dict(zip(names, padded, strict=False)), delimiter)
     except csv.Error as failure:
         raise Error(f"Row {number + 1} of {file} cannot be read ({failure}). Check its quotation marks.") from None
 

@@ -4,24 +4,21 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from fractions import Fraction
 from statistics import fmean
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from citeboard.evaluation.rubrics import Rubric
 from citeboard.evaluation.studies.design import Scorer
+from citeboard.evaluation.studies.figures import as_date, figures, is_near, is_same_date
 from citeboard.records.errors import Error
 from citeboard.text.folding import fold
-from citeboard.text.quantities import Quantity, comparable, find_quantities, same_value
 
 _CITATIONS_COUNTED = 5
 _SHORTEST_RUN = 4  # words; fewer in a row are in any text
-_PLAIN_NUMBER = re.compile(r"[-+]?(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:e[-+]?\d{1,2})?")
 _LETTER = re.compile(
     r"(?:(?:the )?(?:correct )?(?:answer|option|choice)(?: is)?:? )?\(?([a-z])(?:$|[).:,](?: |$)| [-(])"
 )
-
 _HEDGE = re.compile(r"\)?(?:,|,? or|,? and) \(?[a-z](?:$|[).,]| or | and )")
 
 
@@ -59,9 +56,11 @@ def check_key(key: Key, place: str) -> None:
             scorer, ("expected", key.expected)
         )
         if not given:
-            raise Error(f"{place} has no “{name}” for the {scorer} scorer. Give it, or expect not_found.")
+            raise Error(f"{place} has no “{name}” for the {scorer} scorer. Give it in a column of that name.")
         for expected in key.expected:
-            if scorer == "numeric" and (len(found := _figures(expected)) != 1 or found[0].ambiguous):
+            if scorer in ("exact", "contains", "numeric") and (day := as_date(expected)) and day.ambiguous:
+                raise Error(f"{place} expects “{expected}”, which may be day or month first. Write it like 9 May 2025.")
+            if scorer == "numeric" and (len(found := figures(expected)) != 1 or found[0].ambiguous):
                 raise Error(
                     f"{place} expects “{expected}”, which is not one clear figure or date. "
                     "Write it like 1234.5 or 9 May 2025."
@@ -87,9 +86,13 @@ def folded(text: str) -> str:
 
 def _matches(scorer: Scorer, key: Key, expected: str, question: str, line: str) -> bool:
     if scorer == "numeric":
-        return _is_near(_figures(expected)[0], question, line, key.tolerance)
+        return is_near(figures(expected)[0], question, line, key.tolerance)
     if scorer == "choice":
         return _chosen(line, key.choices) == _chosen(expected, key.choices)
+    if day := as_date(expected):  # a spreadsheet does not keep its spelling
+        given = figures(line) if scorer == "contains" else filter(None, [as_date(line)])
+        if any(is_same_date(one, day) for one in given):
+            return True
     if scorer == "contains":
         whole = rf"(?<!\w)(?!(?<=\d[.,])\d|(?<=\W-)\d){re.escape(folded(expected))}(?!\w|(?<=\d)[.,]\d)"
         return re.search(whole, f" {folded(line)}") is not None
@@ -102,33 +105,6 @@ def _chosen(text: str, choices: Sequence[str]) -> str:
         return letters[choices.index(plain)]
     found = _LETTER.match(plain)
     return found[1] if found and found[1] in letters and not _HEDGE.match(plain, found.end(1)) else ""
-
-
-def _figures(text: str) -> list[Quantity]:
-    if _PLAIN_NUMBER.fullmatch(plain := folded(text)):
-        return [Quantity(0, len(text), plain, "number", Fraction(plain))]
-    found = find_quantities(text)
-    return [_figures(one.text)[0] if one.kind == "date" and one.text.isdecimal() else one for one in found]
-
-
-def _is_near(expected: Quantity, question: str, line: str, tolerance: float) -> bool:
-    """The figure meant is the first of a fitting kind that does not merely repeat the question's."""
-
-    def fits(figure: Quantity) -> bool:
-        kinds = {figure.kind, expected.kind}
-        return comparable(figure, expected) or ("number" in kinds and kinds.isdisjoint(("date", "time")))
-
-    asked = {figure.value for figure in _figures(question)}
-    figures = sorted(
-        filter(fits, _figures(line)),
-        key=lambda figure: (figure.value in asked, figure.kind == "number" and expected.kind != "number"),
-    )
-    if not figures:
-        return False
-    given = figures[0]
-    if expected.kind in ("date", "time") or (given.unit and expected.unit and given.unit != expected.unit):
-        return same_value(given, expected) is True
-    return abs(given.value - expected.value) <= Fraction(str(tolerance)) * abs(expected.value)
 
 
 def _share_cited(evidence: Evidence, citations: Sequence[Evidence]) -> float:
