@@ -9,11 +9,13 @@ from collections import Counter
 import pytest
 
 import citeboard
+from citeboard.board.blackboards.desk import Desk
 from citeboard.board.workspace import Workspace
+from citeboard.mcp.server import Server
 from citeboard.records.workspace import Order
 from citeboard.runtimes import catalogue
 from citeboard.store import schema
-from tests.support import governed
+from tests.support import agents, governed
 from tests.support.cluster import FEE, Gate, calls, every_fee, fee_row, fees, histories, in_transit, wait_until
 from tests.support.governed import TASK, furnish
 from tests.support.model_server import KEY, MODEL, Finish, Status, claiming
@@ -50,6 +52,18 @@ def test_three_workers_give_the_embedded_result(board, embedded, room, server, m
     assert (timeless(theirs), sorted(sent)) == (timeless(ours), sorted(server.prompts))
     assert (theirs.outcome, bool(theirs.claims), board.verify().problems) == ("completed", True, [])
     assert all(call.holder.startswith("activity/") for call in calls(board))
+
+
+def test_a_run_that_mcp_starts_is_done_by_the_workers_without_local_only_documents(board, room, server, tmp_path):
+    board.add(write(tmp_path, "secret.txt", "The monthly rent of the quokka is $9."), local_only=True)
+    write(room, "lease.txt", LEASE)
+    server.script(Scripted())
+    with agents.connected(Server(Desk(board._wiring, [room], {"model": MODEL}))) as agent:
+        agent.add_files(paths=[str(room)])
+        assert agent.ask(question=RENT)["outcome"] == "completed"  # with no key in this process
+        assert agent.ask(question=RENT, model="agent")["outcome"] == "waiting"
+        assert "$4,000" in agent.next_job()["prompt"]
+    assert server.prompts and "quokka" not in str(server.prompts + agent.heard)
 
 
 def test_files_are_filed_and_local_work_is_done_as_in_one_process(board, embedded, room):

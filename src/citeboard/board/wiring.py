@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from msgspec.structs import replace
+
 from citeboard import settings
 from citeboard.documents.parsed import ReadFiles
 from citeboard.ingest.reindex import keep_index_current
@@ -118,8 +120,12 @@ class Wiring:
             result.usage = Usage(reused=result.usage.calls + result.usage.reused)
         return result
 
-    def admit(self, task: Task, terms: Terms, refreshes: int | None = None) -> StoredRun:
+    def admit(
+        self, task: Task, terms: Terms, refreshes: int | None = None, withheld: Collection[int] = ()
+    ) -> StoredRun:
+        """The documents that are `withheld` are kept from the run, even if its workers might see them."""
         drawn, setup = self._admission(task, terms, refreshes)
+        drawn = replace(drawn, withheld=tuple(sorted({*drawn.withheld, *withheld})))
         return admission.admit(self.store, drawn, setup.prices, setup.destination_of)
 
     def carry_on(self, run: StoredRun, concurrency: int) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from citeboard.cli.common import BoardOption, Json
+from citeboard.cli.common import BoardOption, Json, Temporal
 from citeboard.cli.options import with_run_options
 from citeboard.records.errors import Error
 
@@ -28,6 +28,7 @@ def mcp(
     *,
     options: "RunOptions",
     board: BoardOption = None,
+    temporal: Temporal = None,
     as_json: Json = False,
 ) -> None:
     """Serve the board to Claude Code, Codex or any other MCP client."""
@@ -44,7 +45,7 @@ def mcp(
     for folder in root or ():
         if not folder.expanduser().is_dir():
             raise Error(f"{folder} is not a folder. Name the folders whose files agents may add.")
-    wiring = Wiring(board, Observer(), create=True)
+    wiring = Wiring(board, Observer(), create=True, temporal=temporal)
     with closing(wiring.store):
         server = Server(Desk(wiring, [folder.expanduser() for folder in root or [Path.cwd()]], options))
         if not http:

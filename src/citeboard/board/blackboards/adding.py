@@ -45,7 +45,8 @@ def add_files(desk: Desk, given: Sequence[str], blackboard_id: str = "") -> Repl
     paths = [desk.confined(path) for path in given]
     with looking(desk) as sight:
         blackboard = sight.blackboard(blackboard_id) if blackboard_id else None
-    reports = {report.name: report for report in sync.add(desk.store, paths, desk.wiring.observer).documents}
+    read = sync.add(desk.store, paths, desk.wiring.observer, read=desk.wiring.read_files)
+    reports = {report.name: report for report in read.documents}
     with desk.store.write() as tx:
         shelf = desk.shelf(tx.db)
         added = [one for one in shelf.documents.values() if any(map(one.path.is_relative_to, paths))]

@@ -82,6 +82,7 @@ class Desk:
 
     def __init__(self, wiring: Wiring, roots: Sequence[Path], options: RunOptions | None = None) -> None:
         self.wiring, self.store = wiring, wiring.store
+        wiring.wait_for_no_worker()  # an agent would not be told why its call hangs
         self.roots = [Path(os.path.realpath(root)) for root in roots]
         self.options = options or {}
         self.terms = wiring.terms(**self.options)  # the user's choice, which no agent can widen
@@ -96,7 +97,7 @@ class Desk:
     def sync(self) -> bool:
         """Tells whether a document changed. A board that cannot be written can still be read."""
         with suppress(Error):
-            return bool(synced(self.wiring).documents)
+            return bool(synced(self.wiring, here=True).documents)
         return False
 
     def confined(self, given: str) -> Path:

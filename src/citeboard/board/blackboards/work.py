@@ -15,7 +15,7 @@ from citeboard.board.wiring import RunOptions
 from citeboard.ingest import sync
 from citeboard.records.errors import Error
 from citeboard.records.runs import Task
-from citeboard.runtimes import admission, grants
+from citeboard.runtimes import grants
 from citeboard.runtimes.admission import Terms
 from citeboard.store import documents, jobs, runs
 from citeboard.store.documents import Filed
@@ -55,7 +55,7 @@ def _side(desk: Desk, given: str) -> Filed:
             raise
     else:
         if path.is_file():
-            sync.add(desk.store, [path], desk.wiring.observer)
+            sync.add(desk.store, [path], desk.wiring.observer, read=desk.wiring.read_files)
             given = str(path)
     return _shelf(desk).named(given)
 
@@ -98,9 +98,8 @@ def _perform(desk: Desk, task: Task, terms: Terms) -> Reply:
         if not scope:
             raise Error("Those documents are all local-only, and are kept from agents. Ask the user.")
         task = replace(task, documents=scope, folders=())
-    drawn = admission.draw_up(desk.store, task, terms, wiring.views.models.name)
-    run = admission.admit(desk.store, replace(drawn, withheld=tuple(sorted(shelf.kept_back))), wiring.settings.prices)
-    wiring.coordinator.carry_on(run, terms.concurrency)
+    run = wiring.admit(task, terms, withheld=shelf.kept_back)
+    wiring.carry_on(run, terms.concurrency)
     note = f"Local-only documents are kept from agents: {len(kept_back):,} left out."
     return filled(local_only=kept_back and note) | result_of(desk, run.name)
 
