@@ -58,6 +58,17 @@ def test_an_edit_on_disk_reaches_the_events_and_marks_the_answer(api, board, roo
     assert [run["superseded_by"] for run in api.read("runs")["runs"]] == [fresh["run"], None]
 
 
+def test_a_ruling_is_recorded_listed_and_taken_back(api, board):
+    api.upload({"lease.txt": LEASE, "supply.txt": SUPPLY})
+    ruling = {"document": "supply.txt", "verb": "amends", "other": "lease.txt"}
+    assert api.read("rulings") == {"rulings": []}
+    assert api.do("rulings", **ruling) == api.read("rulings") == {"rulings": [ruling]}
+    assert [one.model_dump() for one in board.status().rulings] == [ruling]
+    refused = api.post("/api/rulings", json=ruling | {"other": "supply.txt"})
+    assert refused.status_code == 400 and "Name two documents" in refused.json()["error"]
+    assert api.do("rulings", **ruling | {"verb": "unrelated"}) == api.read("rulings") == {"rulings": []}
+
+
 def test_a_long_text_comes_in_parts_that_hold_all_of_it(api, monkeypatch):
     monkeypatch.setattr(source, "_PART_CHARACTERS", 300)
     text = "\n\n".join(f"Clause {number} says 😀 something of its own." for number in range(40))

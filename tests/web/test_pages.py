@@ -137,3 +137,20 @@ def test_a_heading_that_says_more_than_its_sources_is_marked(server, api, board,
     page.route(f"**/api/runs/{run}", lambda route: route.fulfill(json=result))
     page.goto(f"{api.address}#/runs/{run}")
     expect(page.get_by_role("heading", name="Amounts rise")).to_contain_text("Unverified")
+
+
+def test_a_conflict_is_ruled_on_where_it_is_shown_and_the_ruling_taken_back_at_the_document(api, page):
+    api.upload({"lease.txt": LEASE, "letter.txt": LEASE.replace("$4,000", "$4,500")})
+    page.goto(f"{api.address}#/runs/{api.perform('check')['run']}")
+    page.get_by_role("button", name="Say which prevails").click()
+    expect(page.get_by_role("button", name="Record")).to_be_disabled()
+    page.get_by_label("Relation").select_option("is governed by")
+    page.get_by_role("button", name="Record").click()
+    page.get_by_role("button", name="Refresh").click()
+    expect(page.get_by_text("You have ruled that letter.txt governs.")).to_be_visible()
+
+    page.goto(f"{api.address}#/documents")
+    page.locator("summary", has_text="lease.txt").click()
+    page.get_by_role("button", name="Take back").click()
+    expect(page.get_by_role("button", name="Take back")).to_be_hidden()
+    assert api.read("rulings") == {"rulings": []}

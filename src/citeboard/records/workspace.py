@@ -50,6 +50,15 @@ class Word(Request):
     by: str | None = None
 
 
+class NewRuling(Request):
+    """A person's word on which of two documents prevails."""
+
+    document: str
+    verb: Literal["governs", "amends", "unrelated"] = Field(description="`unrelated` takes a ruling back.")
+    other: str
+    by: str | None = None
+
+
 class Marked(Result):
     marks: dict[str, list[str]] = Field({}, description="By id: what a reader must know before relying on the item.")
 

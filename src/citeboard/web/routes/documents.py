@@ -1,4 +1,4 @@
-"""Documents, and their text and pages."""
+"""Documents, which of them prevails, and their text and pages."""
 
 from operator import attrgetter
 from typing import Annotated
@@ -11,9 +11,10 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from citeboard.board.workspace import Workspace
 from citeboard.documents import limits
 from citeboard.outputs import inventory, source
+from citeboard.outputs.status import rulings_of
 from citeboard.records.errors import Error
-from citeboard.records.results import Added, Hits, Removed
-from citeboard.records.workspace import Boxes, Documents, Source
+from citeboard.records.results import Added, Hits, Removed, Rulings
+from citeboard.records.workspace import Boxes, Documents, NewRuling, Source
 from citeboard.web.problems import or_not_found
 from citeboard.web.routes.common import MOST, Offset, Open, shared
 
@@ -63,6 +64,18 @@ async def upload_documents(workspace: Open, request: Request, local_only: bool =
 def remove_document(workspace: Open, document: str, purge: bool = False) -> Removed:
     """Take a document off the board. With `purge`, also erase it and all that was derived from it."""
     return workspace.board.remove(document, purge=purge)
+
+
+@router.get("/rulings", response_model=Rulings)
+def list_rulings(workspace: Open, request: Request) -> Response:
+    """Which documents govern or amend which."""
+    return shared(request, lambda: rulings_of(workspace.store))
+
+
+@router.post("/rulings")
+def give_ruling(workspace: Open, ruling: NewRuling) -> Rulings:
+    """It replaces any earlier one on the two documents. The results that it bears on are marked stale."""
+    return workspace.board.rule(ruling.document, ruling.verb, ruling.other, by=ruling.by)
 
 
 @router.get("/search", response_model=Hits)

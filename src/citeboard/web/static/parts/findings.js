@@ -4,6 +4,7 @@ import { button, fill, fold, h } from "./dom.js";
 import { counted, folded, number, tally, words } from "./format.js";
 import { changes, cites, marksRow, quote, quoted } from "./items.js";
 import { empty, pill } from "./notices.js";
+import { ruleButton } from "./rulings.js";
 import { SEVERITY_TONES } from "./run-work.js";
 import { redraw, selectable } from "./selection.js";
 
@@ -49,8 +50,14 @@ function findingCard(finding, marks, isComparison) {
       !isSound && h("span.muted.small", words(severity))),
     h("p.text", { dir: "auto" }, message),
     marksRow(marks), changes(finding),
-    isComparison ? sideBySide(finding) : evidence(finding.citations, STRESSED.map((name) => facts[name])));
+    isComparison ? sideBySide(finding) : evidence(finding.citations, STRESSED.map((name) => facts[name])),
+    kind === "conflict" && precedence(finding));
   return selectable(card, finding, { text: message });
+}
+
+function precedence({ id, citations }) {
+  const [name, ...others] = new Set(citations.map(({ document }) => document));
+  return others.length > 0 && h("div.row", ruleButton(name, () => others, id));
 }
 
 function evidence(citations, stressed) {

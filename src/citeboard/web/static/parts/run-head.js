@@ -45,7 +45,7 @@ function standing(run) {
   if (run.outcome === "running") return null;
   if (run.stale) {
     const list = run.command === "table" && h("a.button", { href: "#/board?status=stale" }, "List them");
-    return banner("warn", "A source has changed under this result. The items that it touched are marked stale, with the old and the new wording.", list, again("Refresh"));
+    return banner("warn", "A source or a ruling has changed under this result. The items that it touched are marked stale, and show what changed.", list, again("Refresh"));
   }
   if (run.outcome !== "completed" || reason) return banner(run.outcome === "failed" ? "bad" : "warn", prose(reason), again(run.reason === "budget" ? "Raise the cap" : "Run again"));
   return run.outdated && banner("info", "Documents have come, changed or gone since. Nothing that it cites has changed.", again("Run again"));

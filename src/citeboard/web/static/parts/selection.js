@@ -71,7 +71,7 @@ function drawDock() {
     button([label, h("kbd", { "aria-hidden": "true" }, key)], onclick, "", { disabled: isDisabled, "data-key": label, "aria-keyshortcuts": key });
   fill(dock, options.detail && h("div.detail", options.detail()),
     h("div.row",
-      item.stale ? h("span.muted", "Its source has changed. Refresh before you decide.") : [
+      item.stale ? h("span.muted", "It is stale. Refresh before you decide.") : [
         action("Confirm", "C", attempt(() => decide("confirm"))),
         action("Correct", "E", () => edit("correct")),
         action(options.isLive ? "Retract" : "Reject", "X", attempt(() => decide("reject")))],

@@ -4,6 +4,7 @@ import { counted, number, tally, when } from "../parts/format.js";
 import { readAgain } from "../parts/live.js";
 import { attempt, banner, dialog, pill, toast } from "../parts/notices.js";
 import { closeSource, openSource } from "../parts/pane.js";
+import { ruleButton, rulingsOn } from "../parts/rulings.js";
 import { dropped, picked, upload } from "../parts/uploads.js";
 
 const AT_ONCE = 200;
@@ -18,7 +19,7 @@ function show({ root, watch, signal }) {
   const tools = h("div.row.tools", { hidden: true }, total, h("span.spacer"), filter);
   const zone = dropZone(report, signal);
   fill(root, h("h1", "Documents"), zone, report, unreached, tools, list);
-  let [all, most] = [[], AT_ONCE];
+  let [all, rulings, most] = [[], [], AT_ONCE];
 
   function draw() {
     const troubled = all.filter(({ state }) => state !== "read").length;
@@ -28,7 +29,7 @@ function show({ root, watch, signal }) {
     tools.hidden = !all.length;
     total.textContent = `${counted(all.length, "document")}, ${troubled ? `${number(troubled)} not read in full` : "all read in full"}`;
     fill(list,
-      matching.length > 0 ? h("ul.rows.documents", matching.slice(0, most).map(row)) : all.length > 0 && h("p.muted", "No document has that in its name or title."),
+      matching.length > 0 ? h("ul.rows.documents", matching.slice(0, most).map((one) => row(one, all, rulings))) : all.length > 0 && h("p.muted", "No document has that in its name or title."),
       matching.length > most && h("p.more", button(`Show more (${counted(matching.length - most, "other")})`, () => ((most += AT_ONCE), draw()))));
   }
   watch("/api/documents", ({ documents, missing }) => {
@@ -36,9 +37,11 @@ function show({ root, watch, signal }) {
     fill(unreached, missing.map((folder) => banner("warn", `${folder} is out of reach. Its documents are as they were last read. Reconnect it to follow them again.`)));
     draw();
   });
+  watch("/api/rulings", (latest) => ((rulings = latest.rulings), all.length && draw()));
 }
 
-function row({ name, state, reason, title, version, versions, unread, local_only, uploaded }) {
+function row({ name, state, reason, title, version, versions, unread, local_only, uploaded }, all, rulings) {
+  const others = () => all.map((one) => one.name).filter((other) => other !== name);
   const open = (number) => () => openSource({ document: name, version: number });
   const history = versions.toReversed().map((one) =>
     h("li", button(`Version ${one.version}`, open(one.version), "link"), h("span.muted", ` · ${when(one.added)} · ${counted(one.characters, "character")}`)));
@@ -49,9 +52,10 @@ function row({ name, state, reason, title, version, versions, unread, local_only
     h("div.stack.inside",
       unread.length > 0 && h("ul.plain", unread.map((part) => h("li", h("strong", `Not read: ${part.place}. `), prose(part.reason)))),
       history.length > 0 && h("ul.plain", history),
+      rulingsOn(name, rulings),
       h("div.row",
         h("span.muted.small", uploaded ? "Uploaded. Add it again for a new version." : "Follows its file on this machine."),
-        h("span.spacer"), button("Remove…", attempt(() => remove(name)), "", { "data-key": `${name} remove` })))));
+        h("span.spacer"), all.length > 1 && ruleButton(name, others, name), button("Remove…", attempt(() => remove(name)), "", { "data-key": `${name} remove` })))));
 }
 
 async function remove(document) {
