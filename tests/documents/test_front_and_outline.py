@@ -44,3 +44,16 @@ def test_a_titled_first_clause_ends_the_recitals(opening, called):
 def test_an_amendment_does_not_take_the_date_of_what_it_amends(dating, day):
     text = f"Deed of Variation\n\n{dating}\n\n1. This deed varies the Agreement for Sale dated 14 February 2025."
     assert find_structure(read_plain(text)).date == day
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "The contract was executed on 6 February 2023 in the agreed sum.",
+        "Contract completion date taken as 27 September 2024",
+        "This is not the date fixed by the deed of 18 December 2023, and the certificate says so.",
+    ],
+)
+def test_a_report_takes_the_date_of_its_byline_and_not_of_what_it_mentions(mention):
+    text = f"Board update\n\nHarbeck Estates Limited, 15 May 2025\n\nThe works are done.\n\n{mention}"
+    assert find_structure(read_plain(text)).date == "2025-05-15"

@@ -13,7 +13,7 @@ from citeboard.documents.parsed import Parsed
 from citeboard.documents.progress import still_working
 from citeboard.records.content import Content
 
-PARSER_VERSION = 2  # raise it when the same bytes would be read differently
+PARSER_VERSION = 3  # raise it when the same bytes would be read differently
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 

@@ -34,9 +34,15 @@ _DATING = re.compile(
     r"\b(?:(dated?|made|entered\s+into|executed|signed|issued)|effective)\b[^.;]{0,60}$", re.IGNORECASE
 )
 _OTHER_INSTRUMENT = re.compile(
-    r"\b(?:that certain|whereas|to the|under the|pursuant to|(?:amend|varie)s the)\b", re.IGNORECASE
+    r"\b(?:that certain|whereas|to the|under the|pursuant to|(?:amend|varie)s the|the \w+ was|by the \w+ of)\b",
+    re.IGNORECASE,
 )
 _DEADLINE = re.compile(r"\b(?:by|before|until|later than)\s+$", re.IGNORECASE)
+_OTHER_DAY = re.compile(
+    r"\b(?:completion|expiry|expiration|delivery|due|termination|maturity|end|payment)\s+date\b[^.;]{0,20}$",
+    re.IGNORECASE,
+)
+_BYLINE_PASSAGES = 4
 _DATED = re.compile(r"dated?:?(?:\s+as\s+of)?\s*", re.IGNORECASE)
 
 
@@ -85,7 +91,7 @@ def _title_row(content: Content, front: list[Passage]) -> str:
 
 
 def find_date(content: Content, front: list[Passage]) -> str:
-    """The day that it says it was made; failing that, a date on a line of its own, or the day it takes effect."""
+    """The day that it says it was made; failing that, a date on its own, the day it takes effect, or a byline's."""
     fallbacks: list[tuple[int, int, str]] = []
     for position, passage in enumerate(front):
         words = content.text[passage.start : passage.end]
@@ -97,7 +103,7 @@ def find_date(content: Content, front: list[Passage]) -> str:
                 continue
             if _DATED.fullmatch(before):
                 return day
-            if _DEADLINE.search(before[-20:]):
+            if _DEADLINE.search(before[-20:]) or _OTHER_DAY.search(before[-40:]):
                 continue
             dating = _DATING.search(before[-90:])
             is_field = len(before) < 40 and len(words) - quantity.end < 40
@@ -108,6 +114,8 @@ def find_date(content: Content, front: list[Passage]) -> str:
                 fallbacks.append((0, position, day))
             elif dating and (_GENRE.search(before) or dating[0].lower().startswith("effective date")):
                 fallbacks.append((1, position, day))
+            elif position < _BYLINE_PASSAGES and before.endswith(", ") and len(words) - quantity.end < 2:
+                fallbacks.append((2, position, day))  # "Prepared by Ada Lee, 2 May 2025."
     return min(fallbacks)[2] if fallbacks else ""
 
 
