@@ -107,6 +107,12 @@ def test_a_result_that_code_worked_out_may_be_repeated(board, agent):
     assert "$4,000 * 12 = $48,000" in [entry.text for entry in board.trace(claim.id).rests_on]
 
 
+def test_a_field_may_give_what_the_task_says(agent):
+    section = {"lines": [{"style": "field", "cells": ["Date", "9 June 2031"], "findings": [1, 2, 3]}]}
+    answer = agent.ask("It is 9 June 2031. Review the amounts payable.", section=section)
+    assert (answer.claims[0].text, answer.claims[0].unsupported) == ("Date: 9 June 2031", [])
+
+
 def test_no_must_have_is_dropped_by_the_editor_or_the_writer(agent):
     silent = {"lines": [line("All is well.", basis="judgement")]}
     answer = agent.ask(options=MEMO, outline=one_file(("Rent", [1])), section=silent)

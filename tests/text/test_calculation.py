@@ -79,6 +79,18 @@ May 9, 2025 - 2 weeks → April 25, 2025
 1 June 2025 - 9 May 2025 → 23 days
 min(May 9, 2025, June 1, 2025) → May 9, 2025
 9 May 2025 + 5 business days → 16 May 2025 (if no holiday intervenes)
+workday(9 May 2025, 5 Working Days, 12 May 2025) → 19 May 2025
+WORKDAY(May 9, 2025, -2, May 8, 2025) → May 6, 2025
+workday(19 December 2025, 3, 24 December 2025 to 2 January 2026) → 5 January 2026
+networkdays(2025-05-01, 2025-05-31, 2025-05-05, 2025-05-26 to 2025-05-27) → 19 business days
+networkdays(1 May 2025, 2 May 2025) * $100 → $200 (if no holiday intervenes)
+round(£1,000 / 3, 2) → £333.33
+round(-$0.125, 2) → -$0.13
+round(4.256% * 2, 1) → 8.5%
+(8,000,140 + 28,750) * 1.5% → 120,433.35
+round(8,000,140 * 1.5%, 2) → 120,002.10
+(4.2 + 3.1) * 15% → 1.095
+5% * (90 / 360) → 1.25%
 """
 REFUSALS = """
 $5 + EUR 5 → Convert with a rate
@@ -114,6 +126,12 @@ rent * 12 → not one figure
 __import__('os').getcwd() → not one figure
 (1 + 2 → not closed
 1 + 2) → out of place
+round($5, 1.5) → decimal places
+workday(9 May 2025, 5 weeks) → number of business days
+workday(9 May 2025, 5, 9 May 2025 to 9 May 2035) → first and last
+networkdays(9 May 2025, 1 May 2025) → the first day
+@rent * 2 → not defined
+@rent = @rent * 2 → by way of itself
 """
 
 
@@ -170,6 +188,8 @@ def test_the_operands_need_a_source_and_the_result_does_not():
     [
         ("$9 * (1 + 5%) * 90 / 360", ("$9", "5%", "90")),
         ("(5 + 6 + 7 + 8 + 9) / 5", ("5", "6", "7", "8", "9")),
+        ("9 May 2025 - 1 May 2025 + 1 day", ("9 May 2025", "1 May 2025")),
+        ("round($9 / 7, 2)", ("$9", "7")),
         ("$50 + 1,000", ("$50", "1,000")),
         ("1 * 12 * 1,000", ("1", "12", "1,000")),
     ],
@@ -186,10 +206,38 @@ def test_only_constants_that_convert_go_without_a_source(expression, operands):
         ("(5 - 3) / max(8, 2) as %", "(5-3)/MAX(8,2)", 0.25),
         ("1 June 2025 - 9 May 2025", "DATE(2025,6,1)-DATE(2025,5,9)", 23),
         ("9 May 2025 + 1 day", "", None),
+        ("round($10 / 3, 2)", "ROUND(10/3,2)", 3.33),
+        ("networkdays(1 May 2025, 6 May 2025, 5 May 2025)", "NETWORKDAYS(DATE(2025,5,1),DATE(2025,5,6),{45782})", 3),
     ],
 )
 def test_formulas_hold_plain_numbers(expression, formula, value):
     assert worked(expression)[2:4] == (formula, value)
+
+
+def test_a_named_step_is_carried_exactly_and_shown_by_its_result():
+    sums = work_out("All of it is {{ @Third * 3 + @fee }}.", {"@third": ["@fee / 3"], "@fee": ["$60 + $40"]})
+    assert (sums.text, sums.rest) == ("All of it is $200.", "All of it is .")
+    assert [(one.expression, one.formula) for one in (*sums.borrowed, *sums.worked)] == [
+        ("$60 + $40", "60+40"),
+        ("$100 / 3", "100/3"),
+        ("(about $33.33) * 3 + $100", "(100/3)*3+100"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("steps", "advice"),
+    [
+        ({"@a0": ["1 + 2", "1 + 3"]}, "two definitions"),
+        ({"@a0": ["@a1 + 2"], "@a1": ["@a0 + 2"]}, "by way of itself"),
+        ({f"@a{n}": [f"@a{n + 1} + 2"] for n in range(2000)}, "chain"),
+        (
+            {f"@a{n}": [f"@a{n + 1} * @a{n + 1}"] for n in range(50)} | {"@a50": ["1.0000000000000001"]},
+            "decimal places",
+        ),
+    ],
+)
+def test_names_that_lead_nowhere_are_refused(steps, advice):
+    assert advice in work_out("{{ @a0 }}", steps).problems[0]
 
 
 def random_sum(random, depth):
@@ -228,6 +276,12 @@ def test_business_days_agree_with_numpy():
         for sign, roll in (("+", "backward"), ("-", "forward")):
             expected = numpy.busday_offset(start, int(f"{sign}{count}"), roll)
             assert worked(f"{start} {sign} {count} business days").result.startswith(str(expected))
+        holidays = [start + timedelta(random.randrange(40)) for _ in range(5)]
+        listed, end = ", ".join(map(str, holidays)), start + timedelta(count)
+        expected = numpy.busday_offset(start, count, "backward", holidays=holidays)
+        assert worked(f"workday({start}, {count}, {listed})").result == str(expected)
+        expected = numpy.busday_count(start, end + timedelta(1), holidays=holidays)
+        assert worked(f"networkdays({start}, {end}, {listed})").value == expected
 
 
 def test_any_jumble_is_either_worked_out_or_refused():

@@ -9,6 +9,9 @@ TEXTS = [
     "Goods are sold CIF.",
     "The invoice is FOB.",
     "Signed by Ivo Marsh. The lender is Heron Point Bank. No L/C is issued.",
+    "He asked for 35 days at half a per cent, and for fifty crates.",
+    "In 2024 these are holidays: 6 and 27 May, and 23 to 31 December.",
+    '"Quantity Surveyor" means the firm that values the work.',
 ]
 SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",))
 
@@ -27,10 +30,28 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
         ("The invoice is CIF.", [4], ("CIF",)),
         ("Tell Zenith Holdings Ltd.", [], ("Zenith Holdings Ltd",)),
         ("Act by 3 May 2024.", [], ("3 May 2024",)),
+        ("It was reported on 3 May 2024, a Friday.", [1], ()),
+        ("It was reported on 3 May 2024, a Monday.", [1], ("Monday",)),
+        ("It was reported on Monday 3 May 2024.", [1], ("Monday",)),
+        ("Act by the Friday before.", [1], ()),
+        ("Ivo Marsh asked for time.", [6], ()),
+        ("Ivo Marsh values the work.", [8], ("Ivo Marsh",)),
+        ("The Quantity Surveyor saw the invoice.", [4], ()),
+        ("There is no invoice, but the lender needs one to pay.", [5], ()),
+        ("He asked for one and a half per cent.", [6], ("one and a half per cent",)),
+        ("Of crates he asked for fifty-one.", [6], ("fifty-one",)),
+        ("Days | 35 claimed. | 0 | ", [6], ()),
+        ("He asked for 35 refrigerated crates.", [6], ("35",)),
+        ("6 May 2024 and 23 December 2024 are holidays.", [7], ()),
+        ("7 May 2024 is a holiday.", [7], ("7 May 2024",)),
     ],
 )
 def test_a_writers_own_words_pass_and_facts_still_need_their_passage(line, cited, lacking):
     assert check(SOURCES, line, cited).unsupported == lacking
+
+
+def test_the_passage_that_names_a_pronoun_is_cited_too():
+    assert check(SOURCES, "Ivo Marsh asked for time.", [6]).passages == (6, 5)
 
 
 def test_a_questions_figure_may_be_an_operand_and_nothing_more():

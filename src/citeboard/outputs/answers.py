@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from msgspec.structs import asdict
-
 from citeboard.outputs import wording
 from citeboard.outputs.citing import Presenter
 from citeboard.outputs.runs import run_fields
+from citeboard.records.entries import Calculation as Worked
 from citeboard.records.entries import ClaimDetail, GapDetail, State
 from citeboard.records.results import Answer, Calculation, Claim, Gap
 from citeboard.store.entries import Entry
@@ -63,13 +62,17 @@ def _claim(presenter: Presenter, entry: Entry, detail: ClaimDetail) -> Claim:
         standing=detail.standing or None,
         basis=detail.basis,
         doubt=None if corrected else detail.doubt or None,
-        calculations=[] if corrected else [Calculation(**asdict(one)) for one in detail.calculations],
+        calculations=[] if corrected else [_calculation(one) for one in detail.calculations],
         style=layout.style,
         file=layout.file or None,
         source=None if layout.source is None else presenter.name(layout.source),
         columns=list(layout.columns),
         cells=list(layout.cells),
     )
+
+
+def _calculation(one: Worked) -> Calculation:
+    return Calculation(expression=one.expression, result=one.result, formula=one.formula, value=one.value)
 
 
 def _paragraphs(answer: Answer) -> list[str]:

@@ -20,7 +20,12 @@ _REASONS = {
     "unreadable": "The model's replies could not be read. Try again, or try another model.",
     "local_only": "It would have sent a local-only document out. Give the command again to leave that out.",
 }
-_CHANGED = {"cited": "The cited text", "definition": "A definition it uses", "header": "Its table's header"}
+_CHANGED = {
+    "cited": "The cited text",
+    "definition": "A definition it uses",
+    "header": "Its table's header",
+    "operand": "A source of its calculation",
+}
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

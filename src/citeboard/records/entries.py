@@ -31,13 +31,14 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     source: int | None = None  # the document that its file fills in or marks up
 
 
-class Calculation(Struct, frozen=True):
+class Calculation(Struct, frozen=True, omit_defaults=True):
     """Stated by a model, worked out by code."""
 
     expression: str  # "$4,000 * 12"
     result: str  # as it stands in the text: "$48,000"
     formula: str = ""  # for a spreadsheet: "4000*12"; empty if it has no such form
     value: float | None = None  # of the formula
+    operands: tuple[Span, ...] = ()  # the text that its figures come from; on the board, these are grounds instead
 
 
 class ClaimDetail(Struct, frozen=True, tag="claim", omit_defaults=True):

@@ -68,7 +68,7 @@ class Change(Result):
 
     document: str
     locator: str
-    what: str  # cited, definition, header, lead_in; new_text, which may overturn a "not there"; or ruling
+    what: str  # cited, definition, header, lead_in, operand; new_text, which may overturn a "not there"; or ruling
     old: str | None
     new: str | None
 
@@ -321,7 +321,7 @@ class Removed(Result):
 class Support(Citation):
     """Text that a citation's meaning depends on."""
 
-    role: str  # definition, header or lead_in
+    role: str  # definition, header, lead_in, or operand: a figure from which it was calculated
 
 
 class Trace(Result):

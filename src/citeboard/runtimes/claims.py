@@ -32,17 +32,17 @@ def statements(run: RunView, result: Result, spans: Sequence[Span]) -> list[Post
 def _claims(
     run: RunView, request: AnswerRequest, reply: AnswerReply, spans: Sequence[Span], author: str
 ) -> Iterator[Posting]:
-    for claim in reply.claims:
-        checked, citations = request.checked(claim), cited_spans(claim.passages, spans)
+    for checked in request.checked(reply):
+        citations = cited_spans(checked.passages, spans)
         if checked.text:
             yield Posting(
                 id=claim_id(run, checked.text, citations),
-                kind="calculation" if checked.calculations else "analysis",
+                kind="calculation" if checked.workings else "analysis",
                 text=checked.text,
                 detail=ClaimDetail(
                     unsupported=checked.unsupported,
                     redacted=reply.state == "redacted",
-                    calculations=checked.calculations,
+                    calculations=checked.calculations(spans),
                 ),
                 author=author,
                 citations=citations,

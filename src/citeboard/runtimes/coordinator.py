@@ -49,11 +49,6 @@ class Coordinator:
         self._store, self._views, self._observer = store, views, observer
         self._prices, self._after_posting = own_prices, after_posting
 
-    def carry_on(self, run: StoredRun, concurrency: int) -> None:
-        """Drive a run that was asked for, also if it had been paused."""
-        self.lift_pause(run)
-        self.drive(run.id, concurrency)
-
     def lift_pause(self, run: StoredRun) -> None:
         if run.state == "paused":
             with suppress(Overtaken):

@@ -134,8 +134,8 @@ def _new_lines(text: Text, edit: Edit, errand: Errand, result: Result) -> list[L
     request: RevisionRequest = result.request
     anchor = text.lines[request.anchor(edit)] if text.lines else None
     home, columns = (anchor.home, anchor.columns) if anchor else (Home.first_of(request.dossier.files), ())
-    typed = request.new_lines(edit)
-    lines = list(texts.checked(request.dossier, request.worked(), typed, home, columns, errand, result.author))
+    typed, named = request.new_lines(edit), request.named_in(result.reply)
+    lines = list(texts.checked(request.dossier, request.worked(), typed, named, home, columns, errand, result.author))
     for line in lines:
         line.written.keep_workings([one for earlier in text.lines for one in earlier.written.calculations])
     return lines

@@ -6,11 +6,13 @@ from functools import lru_cache, partial
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, LargeBinary, and_, func, select
 
 from citeboard.documents.places import leans_on
 from citeboard.records.content import Content
-from citeboard.records.entries import Detail, EntryKind, Posting, Status
+from citeboard.records.documents import Span
+from citeboard.records.entries import ClaimDetail, Detail, EntryKind, NoteDetail, Posting, Status
 from citeboard.records.errors import Error
 from citeboard.records.hashing import content_key, short_id
 from citeboard.store import documents, relations, runs, schema
@@ -20,6 +22,7 @@ from citeboard.store.runs import StoredRun
 
 _entries, _states, _grounds, _signals = schema.entries, schema.entry_states, schema.grounds, schema.signals
 CITED = "cited"
+OPERAND = "operand"
 NEW_TEXT = "new_text"
 RULING = "ruling"
 WHOLE_BOARD = 0
@@ -33,7 +36,7 @@ class Ground(Struct, frozen=True):
 
     entry: int
     number: int
-    role: str  # CITED, NEW_TEXT, RULING, or how the cited text leans on it
+    role: str  # CITED, OPERAND, NEW_TEXT, RULING, or how the cited text leans on it
     document: int
     version: int
     start: int
@@ -96,7 +99,7 @@ def post(
     if not postings:
         return range(0)
     first = tx.next_position << _SERIAL_BITS
-    details = [msgspec.json.encode(posting.detail) for posting in postings]
+    details = [msgspec.json.encode(_without_places(posting.detail)) for posting in postings]
     marks = [fingerprint(one.id, one.text, detail) for one, detail in zip(postings, details, strict=True)]
     tx.record("posted", run=run, first=first, entries=marks)
     content = content or lru_cache(8)(partial(documents.content, tx.db))
@@ -107,7 +110,7 @@ def post(
         rows["entries"].append(identity | about | {"detail": detail})
         rows["entry_states"].append(this | {"status": "active", "confidence": posting.confidence})
         rows["grounds"] += map(msgspec.structs.asdict, _grounds_of(serial, posting, versions, content))
-        exposed = {*posting.shown, *(span.document for span in posting.citations)}
+        exposed = {*posting.shown, *(span.document for span in (*posting.citations, *_operands(posting)))}
         rows["entry_exposures"] += (this | {"document": document} for document in exposed)
         if sought := posting.sought:
             search = this | {"position": position, "words": sought.words}
@@ -139,11 +142,26 @@ def _link(tx: Transaction, postings: Sequence[Posting], first: int, among: Colum
                 relations.relate(tx, serial, link.relation, targets[link.target])
 
 
+def _operands(posting: Posting) -> list[Span]:
+    calculations = posting.detail.calculations if isinstance(posting.detail, ClaimDetail | NoteDetail) else ()
+    return [span for one in calculations for span in one.operands]
+
+
+def _without_places(detail: Detail) -> Detail:
+    """Offsets move with each edit, so only grounds may hold them."""
+    if not isinstance(detail, ClaimDetail | NoteDetail) or not detail.calculations:
+        return detail
+    calculations = dict.fromkeys(replace(one, operands=()) for one in detail.calculations)
+    return replace(detail, calculations=tuple(calculations))
+
+
 def _grounds_of(
     serial: int, posting: Posting, versions: Mapping[int, int], content: Callable[[int], Content]
 ) -> list[Ground]:
     roles = dict.fromkeys(map(tuple, posting.citations), CITED)
-    for document, start, end in posting.citations:
+    for span in _operands(posting):
+        roles.setdefault(tuple(span), OPERAND)
+    for document, start, end in list(roles):
         for role, *support in leans_on(content(versions[document]), start, end):
             roles.setdefault((document, *support), role)
     return [
@@ -255,7 +273,7 @@ def mark_overruled(tx: Transaction, overruled: Sequence[Entry]) -> None:
     """Make entries stale because it has changed which of their documents prevails."""
     for entry in overruled:
         if all(ground.role != RULING for ground in entry.grounds):
-            mark = msgspec.structs.replace(entry.cited[0], number=_RULING_NUMBER, role=RULING, stale=True)
+            mark = replace(entry.cited[0], number=_RULING_NUMBER, role=RULING, stale=True)
             tx.add(_grounds, msgspec.structs.asdict(mark))
 
 

@@ -1,15 +1,16 @@
 """Words of a model's own that look like a figure or a name, and state nothing about the documents."""
 
 import re
+from datetime import date
 from functools import lru_cache
 
 _ABOUT_THE_EVIDENCE = re.compile(
     r"(?:(?<=\bthe )|(?<=\bthe last )|(?<=\bthe first ))two\b(?! (?:years|months|weeks|days)\b)|"
-    r"\bone(?=[.,;:]| (?:of|is|was|has|that|which|in|on|for|and|or)\b)|"
     r"\b(?:one|two|three|four|five) (?=(?:different |other )?"
     r"(?:document|source|spelling|version|figure|value|clause|passage|statement|point|step|way)s?\b)",
     re.IGNORECASE,
 )
+_PRONOUN = re.compile(r"one(?=[.,;:]| (?:of|is|was|has|that|which|the|in|on|for|and|or|but|to|if)\b)", re.IGNORECASE)
 _OWN_NUMBER = re.compile(
     r"(?:\A|(?<=\| ))(?:Rank|Priority|Issue|Point|Step|Finding) \d{1,2}(?=[:.)] | \||\Z)|\A\d{1,2}[.)] (?=[A-Z])"
 )
@@ -20,15 +21,35 @@ _ADVICE = re.compile(
     r"|Substitute|Tell|Verify|Withdraw)\b"
 )
 _PLURAL_INITIALS = re.compile(r"(?<=\b[A-Z]/[A-Z])s\b")  # "L/Cs"
+_NIL_CELL = re.compile(r"(?:\A|(?<=\| ))[$€£]?0(?:\.00)?(?= \|)")
 _UNIT_OF_A_COLUMN = re.compile(r"[$€£] (?:thousand|million|billion)s?\b")
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SHORTEST_ABBREVIATION = 3
 
 
 @lru_cache(maxsize=16_384)  # each statement is checked on arrival, and again when it is taken in
 def without_own_words(statement: str) -> str:
-    for own in (_PLURAL_INITIALS, _OWN_NUMBER, _ABOUT_THE_EVIDENCE, _UNIT_OF_A_COLUMN):
+    from citeboard.text.quantities import find_quantities  # slow to import, and a local answer needs none of it
+
+    for own in (_PLURAL_INITIALS, _OWN_NUMBER, _ABOUT_THE_EVIDENCE, _NIL_CELL, _UNIT_OF_A_COLUMN):
         statement = own.sub("", statement)
+    if _PRONOUN.search(statement):  # but "fifty-one" and "one and a half" stay whole
+        for one in reversed(find_quantities(statement)):
+            if one.text.lower() == "one" and _PRONOUN.match(statement, one.start):
+                statement = statement[: one.start] + statement[one.end :]
     return _ADVICE.sub(lambda verb: verb[0].lower(), statement)
+
+
+def is_sound_weekday(words: str, statement: str) -> bool:
+    """Whether the words are a weekday on which a date of the statement falls, or that is only "the Friday before"."""
+    from citeboard.text.quantities import find_quantities
+
+    if words not in _WEEKDAYS:
+        return False
+    days = [one.dates[0][:3] for one in find_quantities(statement) if one.kind == "date" and not one.ambiguous]
+    is_dated = any(date(*day).weekday() == _WEEKDAYS.index(words) for day in days if all(day))
+    relative = rf"\b(?:the {words} (?:before|after)|(?:previous|preceding|next|following) {words})\b(?! ?[,(]? ?\d)"
+    return is_dated or len(re.findall(relative, statement)) == statement.count(words)
 
 
 def spells_out(text: str, abbreviation: str) -> bool:

@@ -60,24 +60,31 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
         )
         rulings = users_word(self.rulings, self.directives)
         question = " ".join(self.question.split())
-        return render("answer", sources=self.sources.rendered(), extent=extent, rulings=rulings, question=question)
+        sources, calculating = self.sources.rendered(), render("calculating")
+        return render(
+            "answer", calculating=calculating, sources=sources, extent=extent, rulings=rulings, question=question
+        )
 
     def problems(self, reply: AnswerReply) -> list[str]:
         found = []
         if reply.state != "not_found" and not reply.claims:
             found.append(f'The state is "{reply.state}", but there is no claim.')
-        for number, claim in enumerate(reply.claims, 1):
+        for number, (claim, checked) in enumerate(zip(reply.claims, self.checked(reply), strict=True), 1):
             what = f"Claim {number}"
-            found += self.sources.problems(what, "", claim.passages) or self.checked(claim).problems(what)
+            found += self.sources.problems(what, "", claim.passages or checked.passages) or checked.problems(what)
         for number, gap in enumerate(reply.gaps, 1):
             if strange := self.strange_in(gap):
                 found.append(f"Gap {number} says {', '.join(strange)}, which is in neither question nor sources.")
         return found
 
-    def checked(self, claim: Statement) -> "Checked":
-        from citeboard.workers.statements import check  # slow to import, and a local answer needs none of it
+    def checked(self, reply: AnswerReply) -> list["Checked"]:
+        """One for each claim."""
+        from citeboard.workers.statements import check, named_in  # slow to import, and a local answer needs none of it
 
-        return check(self.sources, claim.text, claim.passages, question=self.question)
+        named = named_in((claim.text, claim.passages, ()) for claim in reply.claims)
+        return [
+            check(self.sources, one.text, one.passages, question=self.question, named=named) for one in reply.claims
+        ]
 
     def strange_in(self, gap: str) -> list[str]:
         """The figures, dates and names that come from nowhere."""

@@ -41,7 +41,7 @@ class Dossier(Struct, frozen=True):
         return f"{'Task' if self.is_task else 'Question'}: {self.task}\n{files}{word}".strip()
 
     def rules(self) -> str:
-        return render("evidence_outside" if self.is_outside else "evidence")
+        return render("evidence_outside") if self.is_outside else render("evidence", calculating=render("calculating"))
 
 
 class Seen(Struct, frozen=True):

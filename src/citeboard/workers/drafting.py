@@ -12,7 +12,7 @@ from citeboard.workers.examining import Held
 from citeboard.workers.outlining import Form
 from citeboard.workers.requests import Reply, render
 from citeboard.workers.sources import letter
-from citeboard.workers.statements import tidy
+from citeboard.workers.statements import Named, tidy
 from citeboard.workers.writing import Line, SectionRequest
 
 Verdict = Literal["found", "not_found", "redacted"]
@@ -100,12 +100,13 @@ class DraftRequest(SeatedRequest[DraftReply], frozen=True):
         found = [f"{name} has no lines." for name in dossier.files if name not in files]
         if not (files or found) and reply.state != "not_found":
             found.append(f'The state is "{reply.state}", but there is no line.')
+        named = named_among(dossier, self.view.entries, [line for file in files.values() for line in file.lines])
         for name, file in files.items():
             if file.form == "markup" and self.source_of(file) is None:
                 found.append(f'{name or "It"} is a markup, so "source" must be the letter of the document marked up.')
             if not name and file.form == "report" and file.lines[0].style in (*HEADINGS, "subheading", "columns"):
                 found.append("The first line must be the answer itself, not a heading.")
-            found += line_problems(dossier, self.view.entries, file.form, file.lines, f"{name} line".strip())
+            found += line_problems(dossier, self.view.entries, file.form, file.lines, named, f"{name} line".strip())
         return found + gap_problems(dossier, reply.gaps)
 
 
@@ -144,17 +145,28 @@ def as_section(dossier: Dossier, entries: Sequence[Seen], form: Form, columns: C
     return SectionRequest(task, (), "", form, (), "", "", columns, held, (), dossier.sources, "")
 
 
+def named_among(dossier: Dossier, entries: Sequence[Seen], lines: Sequence[DraftLine]) -> Named:
+    body = [line.in_body(dossier) for line in lines if line.style not in (*HEADINGS, "columns")]
+    return as_section(dossier, entries, "report", ()).named_in(body)
+
+
 def line_problems(
-    dossier: Dossier, entries: Sequence[Seen], form: Form, lines: Sequence[DraftLine], what: str, columns: Columns = ()
+    dossier: Dossier,
+    entries: Sequence[Seen],
+    form: Form,
+    lines: Sequence[DraftLine],
+    named: Named,
+    what: str,
+    columns: Columns = (),
 ) -> list[str]:
     found = []
     for number, line, above in under_columns(lines, columns):
-        named = f"{'Line' if what == 'line' else what} {number}"
+        label = f"{'Line' if what == 'line' else what} {number}"
         if line.style == "row" and not above:
-            found.append(f'{named} is a row with no "columns" line before it.')
+            found.append(f'{label} is a row with no "columns" line before it.')
         elif line.style not in HEADINGS:
-            checked, _, fault = as_section(dossier, entries, form, above).checked(line.in_body(dossier))
-            found += [f"{named} {fault}."] if fault else checked.problems(named)
+            checked, _, fault = as_section(dossier, entries, form, above).checked(line.in_body(dossier), named)
+            found += [f"{label} {fault}."] if fault else checked.problems(label)
     return found
 
 

@@ -10,7 +10,7 @@ from citeboard.workers.answering import Prevailing, users_word
 from citeboard.workers.planning import OpenQuestion
 from citeboard.workers.requests import Reply, Request, render
 from citeboard.workers.sources import Sources
-from citeboard.workers.statements import Checked, check
+from citeboard.workers.statements import Checked, Named, check, named_in
 
 FindingKind = Literal["fact", "conflict", "missing", "outside"]
 
@@ -23,8 +23,12 @@ class Found(Reply):
     severity: Severity
     answers: list[int] = Field(default=[], description="The numbers of the questions that it answers.")
     replaces: list[int] = Field(default=[], description="The numbers of earlier findings that it corrects.")
+    uses: list[int] = Field(default=[], description="The numbers of earlier findings whose results it takes up.")
     supports: list[int] = Field(default=[])
     contradicts: list[int] = Field(default=[])
+
+    def builds_on(self) -> set[int]:
+        return {*self.uses, *self.replaces}
 
 
 class ExaminationReply(Reply):
@@ -91,6 +95,7 @@ class ExaminationRequest(Request[ExaminationReply], frozen=True):
         ]
         return render(
             "examine",
+            calculating=render("calculating"),
             sources=self.shared_prefix(),
             extent="the whole text of these documents" if self.whole else "the passages found for the open questions",
             task=self.task,
@@ -103,7 +108,7 @@ class ExaminationRequest(Request[ExaminationReply], frozen=True):
 
     def problems(self, reply: ExaminationReply) -> list[str]:
         """Only a useless reply is paid for again. A few bad findings are mended by a question in the next round."""
-        faulty = [self.faults(f"Finding {number}", found) for number, found in enumerate(reply.findings, 1)]
+        faulty = [_faults(f"Finding {number}", *pair) for number, pair in enumerate(self.checked(reply), 1)]
         found = [problem for problems in faulty for problem in problems]
         dealt_with = {*reply.dismissed, *(number for one in reply.findings for number in one.answers)}
         if skipped := sorted(set(range(1, len(self.questions) + 1)) - dealt_with):
@@ -111,17 +116,23 @@ class ExaminationRequest(Request[ExaminationReply], frozen=True):
         is_useless = not dealt_with or 2 * sum(map(bool, faulty)) > len(faulty)
         return found if is_useless else []
 
-    def faults(self, what: str, found: Found) -> list[str]:
-        if found.kind in ("fact", "conflict") and not found.passages:
-            return [f"{what} cites no passage."]
-        if found.kind == "conflict" and len(set(found.passages)) < 2:
-            return [f"{what} is a conflict, so it needs a passage for each side."]
-        return self.checked(found).problems(what)
+    def checked(self, reply: ExaminationReply) -> list[tuple[Found, Checked]]:
+        named = named_in((found.text, found.passages, self._given(found)) for found in reply.findings)
+        return [(found, self._checked(found, named)) for found in reply.findings]
 
-    def checked(self, found: Found) -> Checked:
-        given = [one.given for number, one in enumerate(self.questions, 1) if number in found.answers]
-        given += [result for one in self.findings if one.number in found.replaces for result in one.results]
-        checked = check(
-            self.sources, found.text, found.passages, given=[*filter(None, given), self.task], task=self.task
-        )
+    def _checked(self, found: Found, named: Named) -> Checked:
+        checked = check(self.sources, found.text, found.passages, given=self._given(found), task=self.task, named=named)
         return checked._replace(unsupported=(), faults=()) if found.kind == "outside" else checked
+
+    def _given(self, found: Found) -> list[str]:
+        given = [one.given for number, one in enumerate(self.questions, 1) if number in found.answers]
+        given += (result for one in self.findings if one.number in found.builds_on() for result in one.results)
+        return [*filter(None, given), self.task]
+
+
+def _faults(what: str, found: Found, checked: Checked) -> list[str]:
+    if found.kind in ("fact", "conflict") and not (found.passages or checked.passages):
+        return [f"{what} cites no passage."]
+    if found.kind == "conflict" and len(set(found.passages)) < 2:
+        return [f"{what} is a conflict, so it needs a passage for each side."]
+    return checked.problems(what)

@@ -7,7 +7,7 @@ from pydantic import Field
 from citeboard.records.entries import Basis
 from citeboard.workers.dossiers import SeatedRequest
 from citeboard.workers.requests import Reply
-from citeboard.workers.statements import Checked, check, not_in
+from citeboard.workers.statements import Checked, Named, check, named_in, not_in
 
 _COUNTING = "one, two, three"  # as in "one finding says"
 
@@ -46,8 +46,7 @@ class PointsRequest(SeatedRequest[PointsReply], frozen=True):
 
     def problems(self, reply: PointsReply) -> list[str]:
         shown, found = {entry.number for entry in self.view.entries}, []
-        for number, point in enumerate(reply.points, 1):
-            checked, basis = self.checked(point)
+        for number, (point, checked, basis) in enumerate(self.checked(reply), 1):
             if unknown := sorted({*point.about, *point.replaces} - shown):
                 found.append(f"Point {number} names {unknown}, which are not the F numbers of entries shown.")
             if basis == "documents" and not checked.passages:
@@ -58,14 +57,19 @@ class PointsRequest(SeatedRequest[PointsReply], frozen=True):
             found.append(f'Entries {unanswered} are in the "about" of no point.')
         return found
 
-    def checked(self, point: Point) -> tuple[Checked, Basis]:
-        dossier, view = self.dossier, self.view
+    def checked(self, reply: PointsReply) -> list[tuple[Point, Checked, Basis]]:
+        view = self.view
         given = [result for entry in view.entries for result in entry.results]
         if self.comments:
-            given += [view.text, *(entry.text for entry in view.entries)]
+            given += filter(None, (view.text, *(entry.text for entry in view.entries)))
+        named = named_in((point.text, point.passages, given) for point in reply.points)
+        return [(point, *self._checked(point, given, named)) for point in reply.points]
+
+    def _checked(self, point: Point, given: list[str], named: Named) -> tuple[Checked, Basis]:
+        dossier = self.dossier
         task = " ".join((dossier.task, *dossier.files, *dossier.directives))
         cited = [] if dossier.is_outside else point.passages
-        checked = check(dossier.sources, point.text, cited, given=list(filter(None, given)), task=task)
+        checked = check(dossier.sources, point.text, cited, given=given, task=task, named=named)
         if dossier.is_outside or point.basis == "outside":
             return checked._replace(unsupported=()), "outside"
         if self.comments or point.basis == "judgement":

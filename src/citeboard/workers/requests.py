@@ -16,7 +16,7 @@ from citeboard.records.hashing import content_key
 LOCAL = "local"
 DOCUMENT_LINE, FILE_LINE = "=== Document ", "File name: "
 _NAMED_DOCUMENT = re.compile(rf"^({DOCUMENT_LINE}.*)\n{FILE_LINE}.*", re.MULTILINE)  # its name stays out of a key
-_MOST_PROBLEMS = 12
+_MOST_PROBLEMS = 40
 _MOST_OPENINGS = 200
 
 
@@ -84,8 +84,8 @@ class Request(Struct, Generic[R], frozen=True, tag=True):
             except ValidationError as invalid:
                 complaints = [f"{'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors()]
             else:
-                return reply, self.problems(reply)[:_MOST_PROBLEMS]
-        return None, complaints[:_MOST_PROBLEMS]
+                return reply, _at_most(self.problems(reply))
+        return None, _at_most(complaints)
 
 
 def render(name: str, **values: str) -> str:
@@ -95,7 +95,12 @@ def render(name: str, **values: str) -> str:
 
 def second_try(prompt: str, reply: bytes, problems: list[str]) -> str:
     listed = "\n".join(f"- {problem}" for problem in problems)
-    return render("second_try", prompt=prompt, reply=reply.decode(errors="replace")[-6000:], problems=listed)
+    return render("second_try", prompt=prompt, reply=reply.decode(errors="replace"), problems=listed)
+
+
+def _at_most(problems: list[str]) -> list[str]:
+    more = len(problems) - _MOST_PROBLEMS
+    return [*problems[:_MOST_PROBLEMS], f"And {more} more of the kind, further on."] if more > 0 else problems
 
 
 @cache

@@ -6,9 +6,10 @@ from msgspec import Struct
 from pydantic import Field
 
 from citeboard.workers.dossiers import SeatedRequest, Seen
-from citeboard.workers.drafting import Columns, DraftLine, Verdict, gap_problems, line_problems, shape_of
+from citeboard.workers.drafting import Columns, DraftLine, Verdict, gap_problems, line_problems, named_among, shape_of
 from citeboard.workers.outlining import Form
 from citeboard.workers.requests import Reply
+from citeboard.workers.statements import Named
 
 
 class Edit(Reply):
@@ -47,7 +48,7 @@ class RevisionRequest(SeatedRequest[RevisionReply], frozen=True):
         return self.filled("revision", shape=shape_of(self.dossier))
 
     def problems(self, reply: RevisionReply) -> list[str]:
-        usable, found = self.usable(reply), []
+        usable, named, found = self.usable(reply), self.named_in(reply), []
         for number, edit in enumerate(reply.edits, 1):
             if edit not in usable:
                 found.append(
@@ -57,7 +58,7 @@ class RevisionRequest(SeatedRequest[RevisionReply], frozen=True):
                 continue
             setting = self.settings[self.anchor(edit)] if self.settings else Setting()
             lines, what = self.new_lines(edit), f"Edit {number}, line"
-            found += line_problems(self.dossier, self.worked(), setting.form, lines, what, setting.columns)
+            found += line_problems(self.dossier, self.worked(), setting.form, lines, named, what, setting.columns)
         left = len(self.settings) + sum(len(edit.lines) - len(set(edit.remove)) for edit in usable)
         if self.settings and not left and reply.state != "not_found":
             found.append('No line would be left, so "state" must be "not_found".')
@@ -71,6 +72,10 @@ class RevisionRequest(SeatedRequest[RevisionReply], frozen=True):
                 kept.append(edit)
                 free.difference_update(edit.remove)
         return kept
+
+    def named_in(self, reply: RevisionReply) -> Named:
+        lines = [line for edit in self.usable(reply) for line in self.new_lines(edit)]
+        return named_among(self.dossier, self.worked(), lines)
 
     @staticmethod
     def anchor(edit: Edit) -> int:

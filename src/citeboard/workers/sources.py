@@ -25,6 +25,9 @@ _LONGEST_LABEL = 160
 _PARTIES = "parties: "
 _FRONT = 400  # characters
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_THIRD_PERSON = re.compile(r"\b(?:he|him|his|she|her)\b", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
+_NEAR, _HEAD = 3, 4  # passages
 _ROMAN = re.compile("[IVX]+")
 
 
@@ -87,6 +90,21 @@ class Sources(Struct, frozen=True):
         last = words.split()[-1]
         holders = [at for at, one in enumerate(self.passages, 1) if last in one.text or last in one.context]
         return bool(holders) and not find_quantities(words) and not self.unsupported(words, holders[:50])
+
+    def antecedent(self, name: str, cited: Sequence[int]) -> int | None:
+        """The passage that names the "he" or "I" of a cited one: one just before it, or at its document's head."""
+        from citeboard.text.quantities import find_quantities
+
+        if any(map(str.isdigit, name)) or find_quantities(name):
+            return None
+        for number in cited:
+            own = self.passages[number - 1]
+            earlier = [at for at in range(1, number) if self.passages[at - 1].document == own.document]
+            near = earlier[-_NEAR:][::-1] if _THIRD_PERSON.search(own.text) else []
+            for at in near + (earlier[:_HEAD] if _FIRST_PERSON.search(own.text) else []):
+                if name in self.passages[at - 1].text and not self.unsupported(name, [at]):
+                    return at
+        return None
 
     def _abbreviates(self, words: str, cited: Sequence[Source]) -> bool:
         """The documents use this abbreviation, and the cited text has it in full."""

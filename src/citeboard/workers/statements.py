@@ -1,32 +1,55 @@
 """Holds a sentence that a model wrote to the passages that it cites."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from citeboard.records.documents import Span
 from citeboard.records.entries import Calculation
-from citeboard.text.calculation import work_out
+from citeboard.text.calculation import Worked, definitions_in, work_out
 from citeboard.text.names.vocabulary import REGIONS
 from citeboard.text.quantities import find_quantities, rounds_to
 from citeboard.text.quotes import Missing, locate
 from citeboard.text.support import unsupported
-from citeboard.workers.sources import Sources
+from citeboard.workers.allowances import is_sound_weekday
+from citeboard.workers.sources import Sources, cited_spans
 
 QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"([^"\s][^"]*)"')
 _SHORTEST_QUOTATION = 4  # words; fewer may only be a term in inverted commas
 _PROPOSES = re.compile(r"\b(?:insert|add|substitute|to read|to say|replace\b.{0,300} (?:with|by)):? *$", re.IGNORECASE)
+_DECIDING = 2  # how many of a step's passages stand for it in a statement that cites none
 _OPENING = 30  # characters, by which a writer finds a line among many
 _YEAR = re.compile(r"(?:fiscal |FY ?)?(?:year )?((?:19|20)\d\d)", re.IGNORECASE)
 _BLANK = re.compile(r"\[[^\]\d]{1,60}\]")  # for the user to fill in
 _MARKDOWN = re.compile(r"\*\*|^#+ |`")
 
 
+class Origin(NamedTuple):
+    """Where a name is defined."""
+
+    expression: str
+    passages: tuple[int, ...]
+    given: tuple[str, ...]
+
+
+Named = Mapping[str, Sequence[Origin]]
+NONE_NAMED: Named = {}
+
+
 class Checked(NamedTuple):
     text: str  # with its calculations worked out
     passages: tuple[int, ...]  # those cited that exist
     unsupported: tuple[str, ...]
-    calculations: tuple[Calculation, ...] = ()
+    workings: tuple[tuple[Worked, tuple[int, ...]], ...] = ()  # each with the passages that its figures come from
     faults: tuple[str, ...] = ()  # why a calculation could not be made
+
+    def calculations(self, spans: Sequence[Span]) -> tuple[Calculation, ...]:
+        """`spans` are the places of the numbered passages."""
+        return tuple(
+            Calculation(one.expression, one.result, one.formula, one.value, cited_spans(passages, spans))
+            for one, passages in self.workings
+        )
 
     def problems(self, what: str) -> list[str]:
         """In words for whoever must mend it. `what` names it: "Claim 2"."""
@@ -50,33 +73,73 @@ def check(
     given: Sequence[str] = (),
     task: str = "",
     question: str = "",
+    named: Named = NONE_NAMED,
 ) -> Checked:
-    """`given` is what code has itself established, such as a result.
+    """`given` is what code has itself established, such as a result. `named` has the steps of the whole reply.
 
     The `task` may supply names and operands. A `question` supplies only operands, since its premise may be false.
     """
     cited = list(dict.fromkeys(numbers))
+    sums = work_out(tidy(text), {name: [one.expression for one in named[name]] for name in named})
+    borrowed = [(one, named[one.name][0]) for one in sums.borrowed]
+    cited = cited or [number for _, origin in borrowed[-1:] for number in origin.passages[:_DECIDING]]
     passages = tuple(filter(sources.has, cited))
-    sums = work_out(tidy(text))
-    lacking = sources.unsupported(_BLANK.sub("", sums.rest), passages)
-    lacking = [words for words in lacking if not _is_plain_word(words, sources, passages)]
+    lacking = _lacking(sources, _BLANK.sub("", sums.rest), passages, sums.worked, given, task, question)
+    lacking = [words for words in lacking if not is_sound_weekday(words, sums.text)]
     if not cited:  # advice may name anyone who was shown; it never counts as verified
         lacking = [words for words in lacking if not (sources.has_name(words) or _is_shown_year(words, sources))]
-    if given:
-        lacking = [words for words in not_in(lacking, given) if not any(_rounds(one, words) for one in given)]
-    if task or question:
-        strange = not_in(lacking, [task, question])
-        operands = {operand for one in sums.worked for operand in one.operands}
-        lacking = [
-            words
-            for words in lacking
-            if words in strange or (words not in operands and (not task or find_quantities(words)))
-        ]
+    for words in tuple(lacking):
+        if antecedent := sources.antecedent(words, passages):
+            passages = tuple(dict.fromkeys((*passages, antecedent)))
+            lacking.remove(words)
+    for one, origin in borrowed:
+        lacking += _lacking(sources, "; ".join(one.operands), origin.passages, [one], origin.given, task, question)
     lacking += _misquoted(sums.text, [*(sources.passages[number - 1].text for number in passages), task])
     lacking += [f"passage {number}" for number in cited if number not in passages]
     lacking += ["a calculation that could not be made"] if sums.problems else []
-    calculations = tuple(Calculation(one.expression, one.result, one.formula, one.value) for one in sums.worked)
-    return Checked(sums.text, passages, tuple(lacking), calculations, tuple(sums.problems))
+    workings = (*((one, origin.passages) for one, origin in borrowed), *((one, passages) for one in sums.worked))
+    return Checked(sums.text, passages, tuple(dict.fromkeys(lacking)), workings, tuple(sums.problems))
+
+
+def _lacking(
+    sources: Sources,
+    text: str,
+    passages: Sequence[int],
+    worked: Sequence[Worked],
+    given: Sequence[str],
+    task: str,
+    question: str,
+) -> list[str]:
+    passages = list(filter(sources.has, passages))
+    lacking = [words for words in sources.unsupported(text, passages) if not _is_plain_word(words, sources, passages)]
+    if given:
+        lacking = [words for words in not_in(lacking, given) if not any(_rounds(one, words) for one in given)]
+    if not (task or question):
+        return lacking
+    strange, operands = not_in(lacking, [task, question]), {operand for one in worked for operand in one.operands}
+    return [
+        words
+        for words in lacking
+        if words in strange or (words not in operands and (not task or find_quantities(words)))
+    ]
+
+
+def named_in(statements: Iterable[tuple[str, Sequence[int], Sequence[str]]]) -> Named:
+    """The steps that a reply names, from each statement's text, its passages and what it was `given`."""
+    named: defaultdict[str, list[Origin]] = defaultdict(list)
+    for text, passages, given in statements:
+        for name, expression in definitions_in(tidy(text)):
+            named[name].append(Origin(expression, tuple(passages), tuple(given)))
+    return dict(named)
+
+
+def with_workings(own: Sequence[Calculation], text: str, earlier: Iterable[Calculation]) -> tuple[Calculation, ...]:
+    """A statement's own calculations, after the earlier ones whose results it gives or they use."""
+    found, left, wording = list(own), dict.fromkeys(earlier), "; ".join((text, *(one.expression for one in own)))
+    while used := [one for one in left if repeats(wording, one.result)]:
+        found[:0], left = used, {one: None for one in left if one not in used}
+        wording = "; ".join(one.expression for one in used)
+    return tuple(dict.fromkeys(found))
 
 
 def repeats(text: str, result: str) -> bool:
@@ -104,7 +167,9 @@ def not_in(parts: Iterable[str], texts: Sequence[str]) -> list[str]:
 
 
 def _is_plain_word(words: str, sources: Sources, cited: Sequence[int]) -> bool:
-    """No name after all: the sources write it in lower case, or it is "Kenyan" where they have "Kenya"."""
+    """No name after all: the sources define it or write it in lower case, or it is "Kenyan" where they have "Kenya"."""
+    if words.istitle() and " " in words and _is_defined(words, sources):
+        return True
     if not words.isalpha() or words.islower() or find_quantities(words.lower()):
         return False
     lands = REGIONS.intersection(words.lower().removesuffix(ending) for ending in ("n", "an", "ian", "ese")) - {
@@ -114,6 +179,11 @@ def _is_plain_word(words: str, sources: Sources, cited: Sequence[int]) -> bool:
         return True
     in_lower_case = re.compile(rf"(?<![^\s(]){words.lower()}(?![\w@-]|\.\w)")
     return any(in_lower_case.search(passage.text) for passage in sources.passages)
+
+
+def _is_defined(term: str, sources: Sources) -> bool:
+    definition = re.compile(rf'["“]{re.escape(term)}["”] (?:means|is)\b')
+    return not find_quantities(term) and any(definition.search(passage.text) for passage in sources.passages)
 
 
 def _is_shown_year(words: str, sources: Sources) -> bool:

@@ -16,7 +16,7 @@ from citeboard.workers.examining import Held
 from citeboard.workers.outlining import Form
 from citeboard.workers.requests import Reply, Request, render
 from citeboard.workers.sources import Sources
-from citeboard.workers.statements import Checked, check, not_in, tidy
+from citeboard.workers.statements import Checked, Named, check, named_in, not_in, tidy
 
 _BREAK, _BAR_IN_A_CELL = "|", "¦"
 _ROW_NUMBERS = re.compile(r"n[or]\.?|#|rank", re.IGNORECASE)
@@ -60,6 +60,10 @@ def is_row_number(columns: Sequence[str], cells: Sequence[str]) -> bool:
     return bool(columns and cells and _ROW_NUMBERS.fullmatch(columns[0]) and _ROW_NUMBER.fullmatch(cells[0]))
 
 
+def _whole(line: Line) -> str:
+    return f" {_BREAK} ".join(part.replace(_BREAK, _BAR_IN_A_CELL) for part in (*line.cells, line.text))
+
+
 def _is_figure_or_party(words: str) -> bool:
     return bool(find_quantities(words)) or any(name.kind == "organisation" for name in find_names(words))
 
@@ -84,6 +88,7 @@ class SectionRequest(Request[SectionReply], frozen=True):
     directives: tuple[str, ...] = ()
     caution: Caution = Caution.NORMAL
     mending: str = ""  # its earlier text, and what is wrong with that
+    results: tuple[str, ...] = ()  # the figures in that text that code worked out
 
     @property
     def reply_type(self) -> type[SectionReply]:
@@ -97,6 +102,7 @@ class SectionRequest(Request[SectionReply], frozen=True):
         shape = "table" if self.columns and self.form != "markup" else self.form
         return render(
             "section",
+            calculating=render("calculating"),
             task=self.task,
             word=users_word((), self.directives),
             checklist="\n".join(f"- {item}" for item in self.checklist),
@@ -113,17 +119,28 @@ class SectionRequest(Request[SectionReply], frozen=True):
 
     def problems(self, reply: SectionReply) -> list[str]:
         found = [] if reply.lines else ["There is no line."]
+        named = self.named_in(reply.lines)
         for number, line in enumerate(reply.lines, 1):
-            checked, _, fault = self.checked(line)
+            checked, _, fault = self.checked(line, named)
             found += [f"Line {number} {fault}."] if fault else checked.problems(f"Line {number}")
         used = {number for line in reply.lines for number in line.findings}
         if dropped := [number for number in self.required if number not in used]:
             found.append(f'Findings {dropped} must be reported, and are in the "findings" of no line.')
         return found
 
-    def checked(self, line: Line) -> CheckedLine:
-        used = [one for one in self.findings if one.number in line.findings]
-        checked = self._with_fewest_passages(line, used)
+    def named_in(self, lines: Sequence[Line]) -> Named:
+        return named_in(
+            (
+                _whole(line),
+                [*line.passages, *(number for one in self._used(line) for number in one.passages)],
+                self._results(self._used(line)),
+            )
+            for line in lines
+        )
+
+    def checked(self, line: Line, named: Named) -> CheckedLine:
+        used = self._used(line)
+        checked = self._with_fewest_passages(line, used, named)
         basis = line.basis
         if line.style == "row" and is_row_number(self.columns, line.cells):
             own = line.cells[0].rstrip(".")
@@ -135,7 +152,7 @@ class SectionRequest(Request[SectionReply], frozen=True):
             checked = checked._replace(unsupported=())
         elif self.form == "draft" or line.style == "edit":
             checked = checked._replace(unsupported=self._unsupported_in_new_wording(checked))
-        elif basis == "judgement":
+        elif basis == "judgement" or line.style == "field":
             checked = checked._replace(unsupported=tuple(not_in(checked.unsupported, [self.task])))
         is_own_words = self.form == "draft" or line.style in ("subheading", "field") or bool(used)
         if basis != "outside":
@@ -144,13 +161,18 @@ class SectionRequest(Request[SectionReply], frozen=True):
             basis = "outside"
         return CheckedLine(checked, basis, self._fault(line, checked, basis))
 
-    def _with_fewest_passages(self, line: Line, used: list[Held]) -> Checked:
+    def _used(self, line: Line) -> list[Held]:
+        return [one for one in self.findings if one.number in line.findings]
+
+    def _results(self, used: Sequence[Held]) -> list[str]:
+        return [*(result for one in used for result in one.results), *self.results]
+
+    def _with_fewest_passages(self, line: Line, used: list[Held], named: Named) -> Checked:
         """A line may lean on any passage of the findings that it names, and cites those that it needs."""
-        text = f" {_BREAK} ".join(part.replace(_BREAK, _BAR_IN_A_CELL) for part in (*line.cells, line.text))
-        given = [*(result for one in used for result in one.results), *self.columns, _RATINGS]
+        given = [*self._results(used), *self.columns, _RATINGS]
 
         def citing(passages: list[int]) -> Checked:
-            return check(self.sources, text, passages, given=given, task=self.task)
+            return check(self.sources, _whole(line), passages, given=given, task=self.task, named=named)
 
         states_facts = line.basis == "documents" and line.style not in ("field", "subheading")
         cited = line.passages or [number for one in used if states_facts for number in one.passages[:_DECIDING]]
@@ -164,10 +186,13 @@ class SectionRequest(Request[SectionReply], frozen=True):
         """New wording has its own terms and clause numbers. Its figures and parties must still come from somewhere."""
         words = " ".join(_OWN_NUMBERING.sub("", part.strip()) for part in checked.text.split(_BREAK))
         cited = [_A_PERIOD.sub("one ", self.sources.passages[number - 1].text) for number in checked.passages]
+        operands = {operand for worked, _ in checked.workings for operand in worked.operands}
         return tuple(
             one
             for one in not_in(checked.unsupported, [self.task, *cited])
-            if checked.faults or (_is_figure_or_party(one) and re.search(rf"(?<!\d){re.escape(one)}(?!\d)", words))
+            if checked.faults
+            or one in operands
+            or (_is_figure_or_party(one) and re.search(rf"(?<!\d){re.escape(one)}(?!\d)", words))
         )
 
     def _fault(self, line: Line, checked: Checked, basis: Basis) -> str:

@@ -15,7 +15,7 @@ from citeboard.runtimes.step import Result
 from citeboard.workers.dossiers import Dossier, Seen, View
 from citeboard.workers.proposing import Point, PointsRequest
 from citeboard.workers.sources import cited_spans, identity
-from citeboard.workers.statements import tidy
+from citeboard.workers.statements import tidy, with_workings
 
 _MOST_POINTS = 80
 _LONGEST_TOPIC = 80
@@ -36,8 +36,7 @@ def proposed(turn: Turn[Any], errand: Errand, result: Result, kind: str) -> Iter
     request: PointsRequest = result.request
     shown = {entry.number for entry in request.view.entries}
     earlier = [one for entry in turn.entries for one in entry.calculations]
-    for point in result.reply.points[:_MOST_POINTS] if result.reply else ():
-        checked, basis = request.checked(point)
+    for point, checked, basis in request.checked(result.reply)[:_MOST_POINTS] if result.reply else ():
         spans = cited_spans(checked.passages, errand.spans)
         is_groundless = basis == "documents" and not spans
         entry = Entry(
@@ -49,7 +48,7 @@ def proposed(turn: Turn[Any], errand: Errand, result: Result, kind: str) -> Iter
             spans=spans,
             basis=basis,
             unsupported=checked.unsupported or (("anything: it cites no passage",) if is_groundless else ()),
-            calculations=(*checked.calculations, *dict.fromkeys(one for one in earlier if one.result in checked.text)),
+            calculations=with_workings(checked.calculations(errand.spans), checked.text, earlier),
             about=tuple(number for number in dict.fromkeys(point.about) if number in shown),
         )
         if entry.text:

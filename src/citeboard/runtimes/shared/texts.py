@@ -17,10 +17,11 @@ from citeboard.workers.drafting import (
     DraftReply,
     DraftRequest,
     as_section,
+    named_among,
     strange_in,
     under_columns,
 )
-from citeboard.workers.statements import tidy
+from citeboard.workers.statements import Named, tidy
 
 
 def take_in(turn: Turn[Any], errand: Errand, result: Result) -> Text | None:
@@ -30,11 +31,13 @@ def take_in(turn: Turn[Any], errand: Errand, result: Result) -> Text | None:
     request: DraftRequest = result.request
     reply: DraftReply = result.reply
     lines: list[Line] = []
-    for name, file in request.files_of(reply).items():
+    files, entries = request.files_of(reply), request.view.entries
+    named = named_among(request.dossier, entries, [line for file in files.values() for line in file.lines])
+    for name, file in files.items():
         place = request.source_of(file)
         form = "report" if file.form == "markup" and place is None else file.form
         home = Home(name, form, None if place is None else errand.documents[place])
-        for line in checked(request.dossier, request.view.entries, file.lines, home, (), errand, result.author):
+        for line in checked(request.dossier, entries, file.lines, named, home, (), errand, result.author):
             used = [turn.state.entries[number - 1] for number in line.written.findings]
             line.rests_on = tuple(entry.id for entry in used)
             line.written.keep_workings([one for entry in used for one in entry.calculations])
@@ -59,6 +62,7 @@ def checked(
     dossier: Dossier,
     entries: Sequence[Seen],
     lines: Sequence[DraftLine],
+    named: Named,
     home: Home,
     columns: Columns,
     errand: Errand,
@@ -71,7 +75,7 @@ def checked(
         else:
             section = Result(as_section(dossier, entries, home.form, above), None, author)
             part = swarm.Part("", "", above, [], [])
-            written = written_line(part, swarm.Errand(errand.spans), section, line.in_body(dossier))
+            written = written_line(part, swarm.Errand(errand.spans), section, line.in_body(dossier), named)
         if written.text:
             yield Line(written, home, above if written.style == "row" else ())
 

@@ -125,7 +125,7 @@ def held(findings: Iterable[Finding], spans: Sequence[Span] = ()) -> tuple[Held,
             one.topic,
             one.text + _caveat(one),
             tuple(number[span] for span in one.spans if span in number),
-            tuple(calculation.result for calculation in one.calculations),
+            () if one.unsupported or one.kind == "outside" else tuple(worked.result for worked in one.calculations),
         )
         for one in findings
     )

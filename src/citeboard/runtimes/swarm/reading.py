@@ -153,7 +153,8 @@ def _notes(desk: Desk, errand: Errand, result: Result) -> Iterator[Posting]:
     request: NotesRequest = result.request
     document = desk.run.corpus.document(errand.spans[0].document)
     for note in result.reply.notes[: 2 * request.most]:
-        checked, spans = request.checked(note), cited_spans(note.passages, errand.spans)
+        checked = request.checked(note)
+        spans = cited_spans(checked.passages, errand.spans)
         if checked.text and spans and not checked.unsupported:
             yield Posting(
                 id=short_id("n", result.author, checked.text, [identity(document, span) for span in spans]),

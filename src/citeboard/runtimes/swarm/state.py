@@ -11,7 +11,7 @@ from citeboard.records.entries import Basis, Calculation, Posting, Severity, Sty
 from citeboard.records.runs import Effort
 from citeboard.workers.examining import FindingKind
 from citeboard.workers.outlining import Form
-from citeboard.workers.statements import repeats
+from citeboard.workers.statements import with_workings
 from citeboard.workers.writing import is_row_number
 
 
@@ -83,9 +83,7 @@ class Written(Record):
 
     def keep_workings(self, earlier: Iterable[Calculation]) -> None:
         """A line that repeats what code worked out earlier shows how."""
-        words = " ".join((self.text, *self.cells))
-        stated = (one for one in earlier if repeats(words, one.result))
-        self.calculations = tuple(dict.fromkeys((*self.calculations, *stated)))
+        self.calculations = with_workings(self.calculations, " ".join((self.text, *self.cells)), earlier)
 
     def renumber(self, columns: Sequence[str], number: int) -> None:
         if is_row_number(columns, self.cells):

@@ -14,7 +14,7 @@ from citeboard.store.notes import StoredNote
 from citeboard.text.support import unsupported
 from citeboard.workers.examining import ExaminationReply, ExaminationRequest, Found
 from citeboard.workers.sources import cited_spans, identity
-from citeboard.workers.statements import tidy
+from citeboard.workers.statements import Checked, tidy, with_workings
 
 _MOST_MERGED = 3  # citations that a repeat adds
 _MOST_NOTES = 4
@@ -30,14 +30,18 @@ def take_in(desk: Desk, errand: Errand, result: Result, questions: Sequence[Ques
     being_mended = {question.mends for question in questions}
     ledger = desk.ledger(errand.documents)
     news = []
-    for found in reply.findings:
-        finding = _finding(desk, errand, request, found, result.author)
+    earlier = {one.number: one.calculations for one in desk.findings(visible)}
+    for found, checked in request.checked(reply):
+        finding = _finding(desk, errand, request, found, checked, result.author)
+        taken_up = (one for number in sorted(found.builds_on()) for one in earlier.get(number, ()))
+        finding.calculations = with_workings(finding.calculations, finding.text, taken_up)
         replaced = desk.findings(visible.intersection(found.replaces))
         if not finding.text or any(one.id == finding.id for one in state.findings):
             continue
         answered = (id for number, id in enumerate(errand.about, 1) if number in found.answers)
         links = [Link("addresses", id) for id in answered] + [Link("supersedes", one.id) for one in replaced]
         state.findings = [one for one in state.findings if one not in replaced]
+        links += [Link("rests_on", one.id) for one in desk.findings(visible.intersection(found.uses))]
         if twin := next((one for one in state.findings if _says_the_same(one, finding)), None):
             _merge(desk, twin, finding, links, ledger)
             continue
@@ -67,8 +71,10 @@ def take_in(desk: Desk, errand: Errand, result: Result, questions: Sequence[Ques
     return news
 
 
-def _finding(desk: Desk, errand: Errand, request: ExaminationRequest, found: Found, author: str) -> Finding:
-    checked, spans = request.checked(found), list(cited_spans(found.passages, errand.spans))
+def _finding(
+    desk: Desk, errand: Errand, request: ExaminationRequest, found: Found, checked: Checked, author: str
+) -> Finding:
+    spans = list(cited_spans(checked.passages, errand.spans))
     is_groundless = not spans and found.kind in ("fact", "conflict")
     cited = [identity(desk.run.corpus.document(span.document), span) for span in spans]
     return Finding(
@@ -81,7 +87,7 @@ def _finding(desk: Desk, errand: Errand, request: ExaminationRequest, found: Fou
         spans=spans,
         author=author,
         unsupported=checked.unsupported or (("anything: it cites no passage",) if is_groundless else ()),
-        calculations=checked.calculations,
+        calculations=checked.calculations(errand.spans),
         swept=request.whole,
     )
 
@@ -145,14 +151,15 @@ def _post(desk: Desk, finding: Finding, links: Sequence[Link], ledger: Sequence[
 def _calculations(desk: Desk, finding: Finding) -> Iterator[Link]:
     """Posts each as an entry of its own."""
     for calculation in finding.calculations:
-        id, text = short_id("k", finding.id, calculation), f"{calculation.expression} = {calculation.result}"
+        text = f"{calculation.expression} = {calculation.result}"
+        id = short_id("k", finding.id, text)
         detail = NoteDetail(finding.topic, unsupported=finding.unsupported, calculations=(calculation,))
         desk.post(
             id,
             "calculation",
             text,
             detail,
-            citations=tuple(finding.spans),
+            citations=calculation.operands,
             confidence=confidence(not finding.unsupported),
         )
         yield Link("rests_on", id)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from citeboard.continuity import check_coherence, section_packet
 from citeboard.continuity.caution import Caution
 from citeboard.documents.places import leans_on, passages_in
+from citeboard.records.entries import Calculation
 from citeboard.runtimes import evidence
 from citeboard.runtimes.evidence import Picked
 from citeboard.runtimes.step import CUT_OFF, Result
@@ -15,6 +16,7 @@ from citeboard.runtimes.swarm.desk import Desk, Returned, held
 from citeboard.runtimes.swarm.state import Errand, File, Finding, Part, Written
 from citeboard.store import documents
 from citeboard.workers.sources import cited_spans
+from citeboard.workers.statements import Named
 from citeboard.workers.writing import Line, SectionRequest
 
 _PRECEDENT_CHARACTERS = 12_000
@@ -43,8 +45,11 @@ def take_in(desk: Desk, returned: Returned) -> None:
         is_mend, part.complaints = part.lines is not None, []
         if result.reply is not None and result.reply.lines:
             doubts = {line.text: line.doubt for line in part.lines or () if line.doubt}
-            lines = (written_line(part, errand, result, line) for line in result.reply.lines)
+            named, earlier = result.request.named_in(result.reply.lines), _workings(part)
+            lines = (written_line(part, errand, result, line, named) for line in result.reply.lines)
             part.lines = [replace(line, doubt=line.doubt or doubts.get(line.text, "")) for line in lines if line.text]
+            for line in part.lines:
+                line.keep_workings(earlier)
             _keep_coherent(desk, file, place, is_mend)
         elif result.refusal == CUT_OFF and len(part.findings) > 1 and not is_mend:
             file.parts[place : place + 1] = _halves(part)
@@ -85,7 +90,7 @@ def _assign(desk: Desk, number: int, place: int) -> None:
     mending = ""
     if part.complaints:
         number_of: dict[object, int] = {span: place for place, span in enumerate(shown.spans, 1)}
-        earlier = "\n".join(f"({line.style}) {numbered(line, number_of)}" for line in part.lines or ())
+        earlier = "\n".join(_as_written(line, number_of) for line in part.lines or ())
         faults = "\n".join(f"- {complaint}" for complaint in part.complaints)
         mending = (
             f"It was written so:\n{earlier}\n\nGive the whole section again, changing only what mends this:\n{faults}"
@@ -108,8 +113,20 @@ def _assign(desk: Desk, number: int, place: int) -> None:
         directives=desk.directives,
         caution=file.caution,
         mending=mending,
+        results=tuple(one.result for one in _workings(part)),
     )
     desk.assign(request, Errand(shown.spans, places=[(number, place)]), shown.documents)
+
+
+def _as_written(line: Written, number_of: dict[object, int]) -> str:
+    findings = f", findings {list(line.findings)}" if line.findings else ""
+    return f"({line.style}{findings}) {numbered(line, number_of)}"
+
+
+def _workings(part: Part) -> list[Calculation]:
+    """What a mend may repeat of the text that it mends."""
+    sound = (line for line in part.lines or () if not line.unsupported and line.basis != "outside")
+    return list(dict.fromkeys(one for line in sound for one in line.calculations))
 
 
 def _passages(desk: Desk, file: File, part: Part, findings: Sequence[Finding]) -> Picked:
@@ -168,9 +185,9 @@ def _handoff(before: Sequence[Part]) -> str:
     return f"Agree with the text before yours. It ends: {packet.tail}" + (claims and f"\nIt has also said:{claims}")
 
 
-def written_line(part: Part, errand: Errand, result: Result, line: Line) -> Written:
+def written_line(part: Part, errand: Errand, result: Result, line: Line, named: Named) -> Written:
     request: SectionRequest = result.request
-    checked_line = request.checked(line)
+    checked_line = request.checked(line, named)
     checked, basis, fault = checked_line
     *cells, text = checked_line.parts
     style = line.style
@@ -193,7 +210,7 @@ def written_line(part: Part, errand: Errand, result: Result, line: Line) -> Writ
         tuple(one.number for one in request.findings if one.number in line.findings),
         basis,
         checked.unsupported,
-        checked.calculations,
+        checked.calculations(errand.spans),
         doubt="the words that it changes are not in the clause" if fault and style == "edit" else "",
     )
 

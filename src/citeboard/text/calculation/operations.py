@@ -1,11 +1,11 @@
 """The operators, each of which carries units through and refuses those that do not fit."""
 
-from calendar import monthrange
 from collections.abc import Sequence
-from datetime import date
 from fractions import Fraction
+from math import floor
 from operator import attrgetter
 
+from citeboard.text.calculation.dates import shifted
 from citeboard.text.calculation.terms import ATOM, PRODUCT, SUM, Refusal, Term, plain, written_scale
 from citeboard.text.quantities.units import in_base_unit
 
@@ -15,8 +15,8 @@ _PERIODS_IN_A_YEAR = (*range(1, 13), 52, 360, 365)
 # "6 months / 12" is a count of years, and "2 years * 12" one of months.
 _IN_NEXT_UNIT = {"minute": (60,), "hour": (24,), "day": (7, 360, 365, 366), "week": (52,), "month": (12,)}
 _OF_SMALLER_UNIT = {"hour": (60,), "day": (24,), "week": (7,), "year": (12, 52, 360, 365)}
-_FIRST_DAY, _LAST_DAY = date(1000, 1, 1).toordinal(), date(9000, 1, 1).toordinal()
-_LONGEST_SHIFT = 200_000  # days
+_LARGEST_SHARE = 12
+_MOST_PLACES = 6
 
 
 def negate(a: Term) -> Term:
@@ -29,6 +29,22 @@ def absolute(a: Term) -> Term:
     if a.kind == "date":
         raise Refusal("abs() takes an amount, not a date.")
     return a._replace(value=abs(a.value), formula=f"ABS({a.formula})", binding=ATOM)
+
+
+def rounded(terms: Sequence[Term]) -> Term:
+    """Half away from zero, as a spreadsheet does. A percentage's places are those that it is written with."""
+    a, places, *surplus = terms
+    if surplus or a.kind == "date" or not places.is_bare or places.value not in range(_MOST_PLACES + 1):
+        raise Refusal(f"round() takes an amount and from 0 to {_MOST_PLACES} decimal places, as in round(10 / 3, 2).")
+    digits = int(places.value) + ((4 if a.unit == "bps" else 2) if a.kind == "percent" else 0)
+    size = Fraction(floor(abs(a.value) * 10**digits + Fraction(1, 2)), 10**digits)
+    return a._replace(
+        value=size if a.value > 0 else -size,
+        formula=f"ROUND({a.formula},{digits})",
+        places=int(places.value),
+        written="",
+        binding=ATOM,
+    )
 
 
 def extreme(name: str, terms: Sequence[Term]) -> Term:
@@ -60,13 +76,14 @@ def add(a: Term, b: Term, sign: int) -> Term:
         value=a.value + sign * b.value,
         formula=f"{a.formula}{'+' if sign > 0 else '-'}{b.within(PRODUCT)}",
         binding=SUM,
+        places=None,
         written="",
         assumes_no_holiday=a.assumes_no_holiday or b.assumes_no_holiday,
     )
     if a.kind == "date":
         return total._replace(kind="duration", unit="day")
     if is_factor:  # the "1 + 5%" of a rise
-        return total._replace(kind="number", unit="")
+        return total._replace(kind="number", unit="", is_share=True)
     return total._replace(unit="points") if is_gap else total
 
 
@@ -91,8 +108,9 @@ def multiply(a: Term, b: Term) -> Term:
     if a.kind not in _FACTORS:
         raise Refusal(f"{_named(a)} cannot be multiplied by {_named(b)}. Write one of them as a plain number.")
     marked, other = sorted((a, b), key=lambda term: ("ratio", "percent", "number").index(term.kind))
-    # "1.5% * 12" is a rate for the year, and "15% * 2,400" a part of a table's figure.
-    is_part = other.kind == "number" and other.written and other.value not in _PERIODS_IN_A_YEAR
+    # "1.5% * 12" is a rate for the year and "5% * (90 / 360)" one for a quarter; "15% * 2,400" is a part of a figure.
+    is_factor = other.value in _PERIODS_IN_A_YEAR or (other.is_share and abs(other.value) <= _LARGEST_SHARE)
+    is_part = other.kind == "number" and not is_factor
     like = _scaled_by(marked, other)
     return _product(a, b, "*", like._replace(kind="number", unit="") if is_part and marked.unit != "bps" else like)
 
@@ -102,7 +120,7 @@ def divide(a: Term, b: Term) -> Term:
     if not b.value:
         raise Refusal("It divides by zero.")
     _refuse_second_conversion(a, b, a.divided_by)
-    number = Term("number", Fraction(), "")
+    number = Term("number", Fraction(), "", is_share=True)
     if b.is_bare and b.value in _IN_NEXT_UNIT.get(a.unit, ()):
         return _product(a, b, "/", number)
     if a.kind == b.kind == "money" and a.unit == b.unit and b.per and not a.per:  # how much the sum buys
@@ -110,7 +128,7 @@ def divide(a: Term, b: Term) -> Term:
     if a.kind == b.kind != "number":
         return _product(*_alike(a, b), "/", number)
     if b.kind in _FACTORS:
-        return _product(a, b, "/", _scaled_by(a, b))
+        return _product(a, b, "/", _scaled_by(a, b)._replace(is_share=True))
     if a.kind == "number":
         return _product(a, b, "/", number)
     if b.kind == "money":
@@ -125,6 +143,7 @@ def _product(a: Term, b: Term, operator: str, like: Term) -> Term:
         value=a.value * b.value if operator == "*" else a.value / b.value,
         formula=f"{a.within(PRODUCT)}{operator}{b.within(ATOM)}",
         binding=PRODUCT,
+        places=None,
         divided_by=b.divided_by if operator == "*" and b.divided_by != 1 else a.divided_by if b.divided_by == 1 else 1,
         written="",
         assumes_no_holiday=a.assumes_no_holiday or b.assumes_no_holiday,
@@ -181,39 +200,7 @@ def _converted(term: Term, unit: str) -> Term:
 
 
 def _shifted(start: Term, period: Term, sign: int) -> Term:
-    """A month after 31 January is the last day of February. Business days pass over weekends, and know no holiday."""
-    base = in_base_unit(period.unit)[0]
-    period = _converted(period if sign > 0 else negate(period), base)
-    if base not in ("day", "month", "business day") or period.value.denominator != 1:
-        raise Refusal("A date moves only by whole days, business days, weeks, months or years.")
-    count, day = int(period.value), date.fromordinal(int(start.value))
-    if abs(count) * (30 if base == "month" else 1) > _LONGEST_SHIFT:
-        raise Refusal("The period is too long to be meant.")
-    if base == "month":
-        year, month = divmod(day.year * 12 + day.month - 1 + count, 12)
-        ordinal = date(year, month + 1, min(day.day, monthrange(year, month + 1)[1])).toordinal()
-        formula = f"EDATE({start.formula},{period.formula})"
-    elif base == "day":
-        ordinal, formula = day.toordinal() + count, f"({start.formula}+{period.within(ATOM)})"
-    else:
-        ordinal, formula = _business_day(day.toordinal(), count), f"WORKDAY({start.formula},{period.formula})"
-    if not _FIRST_DAY <= ordinal <= _LAST_DAY:
-        raise Refusal("The period is too long to be meant.")
-    is_assuming = start.assumes_no_holiday or period.assumes_no_holiday or base == "business day"
-    return Term("date", Fraction(ordinal), formula, assumes_no_holiday=is_assuming)
-
-
-def _business_day(ordinal: int, count: int) -> int:
-    if not count:
-        return ordinal
-    step = 1 if count > 0 else -1
-    weeks, days = divmod(abs(count) - 1, 5)
-    ordinal += 7 * weeks * step
-    for _ in range(days + 1):
-        ordinal += step
-        while date.fromordinal(ordinal).weekday() > 4:
-            ordinal += step
-    return ordinal
+    return shifted(start, _converted(period if sign > 0 else negate(period), in_base_unit(period.unit)[0]))
 
 
 def _refuse_second_conversion(a: Term, b: Term, constant: Fraction | int) -> None:

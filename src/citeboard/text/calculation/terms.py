@@ -11,6 +11,8 @@ from citeboard.text.quantities import Quantity, find_quantities
 Kind = Literal["money", "percent", "ratio", "duration", "date", "measure", "number"]
 SUM, PRODUCT, ATOM = range(3)  # how tightly a formula binds
 
+_PLACES_KEPT = 15
+_LONGEST_FORMULA = 200
 _PLAIN = re.compile(r"[0-9]{1,20}")
 _HEDGE = re.compile(r"(?:(?:about|approximately|approx\.|roughly|around)\s|[~≈]\s?)")
 _RATE = re.compile(r"\s?(?:(?:per|an?|each|every)\s|/\s?)[a-z][a-z.²³ ]{0,24}[23]?|\s(?:[a-z]+ly|p\.a\.)")
@@ -34,6 +36,8 @@ class Term(NamedTuple):
     is_per_doubtful: bool = False  # "$4,000 per month * 12" may be a year's rent, or twelve tenants'
     absorbed: str = ""  # the "month" of "$4,000 * 6 months", which a later "/ 1 year" must be measured against
     divided_by: Fraction | int = 1  # what code has divided by to convert a unit: 100 for a percent
+    is_share: bool = False  # a quotient, or the "1 + 5%" of a rise
+    places: int | None = None  # to which it has just been rounded
     written: str = ""  # empty unless it is an operand
     binding: int = ATOM
     assumes_no_holiday: bool = False
@@ -67,6 +71,17 @@ def read_operand(written: str) -> Term:
         unit = "bps" if "bp" in words or "basis" in words else "points" if re.search("point|pp", words) else "%"
     divided_by = {"%": 100, "bps": 10_000}.get(unit, 1)
     return Term(quantity.kind, value, plain(value), unit, quantity.per, divided_by=divided_by, written=written)
+
+
+def as_constant(result: Term) -> Term:
+    """An earlier result, as a later formula holds it: by its value, unless that has no end."""
+    if result.kind == "date":
+        formula = _date_formula(date.fromordinal(int(result.value)))
+    elif (near := round(result.value, _PLACES_KEPT)) == result.value or len(result.formula) > _LONGEST_FORMULA:
+        formula = plain(near)
+    else:
+        formula = result.within(ATOM)
+    return result._replace(formula=formula, binding=PRODUCT if formula.startswith("-") else ATOM)
 
 
 def is_hedged(term: Term) -> bool:
@@ -103,7 +118,7 @@ def _only_quantity(written: str) -> Quantity:
             return quantity
     raise Refusal(
         f"“{written[:40]}” is not one figure. Write only figures, as the documents do, with + - * /, brackets, "
-        "min(), max() and abs()."
+        "min(), max(), abs(), round(), workday() and networkdays()."
     )
 
 
@@ -113,4 +128,9 @@ def _date(quantity: Quantity, written: str) -> Term:
         raise Refusal(f"“{written}” may have its day or its month first. Write the month's name.")
     if not (year and month and day):
         raise Refusal(f"“{written}” is not a whole date. Give its day, month and year.")
-    return Term("date", Fraction(date(year, month, day).toordinal()), f"DATE({year},{month},{day})", written=written)
+    whole = date(year, month, day)
+    return Term("date", Fraction(whole.toordinal()), _date_formula(whole), written=written)
+
+
+def _date_formula(day: date) -> str:
+    return f"DATE({day.year},{day.month},{day.day})"

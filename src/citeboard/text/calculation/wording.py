@@ -10,6 +10,7 @@ from citeboard.text.calculation.terms import Term, is_hedged, written_scale
 from citeboard.text.quantities import find_quantities
 from citeboard.text.quantities.units import UNITS
 
+HOLIDAY_CAVEAT = " (if no holiday intervenes)"
 _MONTHS = "January February March April May June July August September October November December"
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
 _FIGURES = re.compile(r"\.?\d(?:[\d.,']|[ ](?=\d{3}))*")
@@ -27,7 +28,7 @@ def worded(result: Term, operands: Sequence[Term]) -> str:
     else:
         words, is_exact = _amount(result, models, [term for term in operands if term.kind != "date"])
     hedge = "" if is_exact and not any(map(is_hedged, operands)) else "about "
-    return hedge + words + (" (if no holiday intervenes)" if result.assumes_no_holiday else "")
+    return hedge + words + (HOLIDAY_CAVEAT if result.assumes_no_holiday else "")
 
 
 def _amount(result: Term, models: Sequence[Term], operands: Sequence[Term]) -> tuple[str, bool]:
@@ -38,6 +39,8 @@ def _amount(result: Term, models: Sequence[Term], operands: Sequence[Term]) -> t
     scale, worth = _scale(size, alike or ([] if result.kind != "money" else operands))
     if scale:
         figures, is_exact = _figures(size / worth, 0, 3)
+    elif result.places is not None:
+        figures, is_exact = _figures(size, result.places, max(result.places, _EXACT_PLACES))
     elif result.kind == "money":
         least = 2 if size.denominator > 1 or places or has_comma else 0
         figures, is_exact = _figures(size, least, max(places, 2 if size >= 1 else _EXACT_PLACES))

@@ -12,6 +12,7 @@ from citeboard.text.support.source import Source, Span, counted_thing
 _WORD_BEFORE = re.compile(r"\b([A-Z]\w*)[ ]\Z")
 _CLAUSE = re.compile(r"\d{1,2}\.\d{1,2}")
 _YEAR_SPAN = re.compile(r"\b(19|20)(\d\d)[/-](?:\1)?(\d\d)\b(?![/-]\d)")
+_DAYS_BEFORE = re.compile(r"(?<![\w.,$€£])(?:\d\d?(?:, | and | to |[-–]))+(?=\d\d? [A-Z])")  # "1, 8 and 29 May"
 _ROUGHEST = Fraction(1, 10)  # "about" forgives rounding, but never by more than this share of the figure
 
 
@@ -50,6 +51,9 @@ def _holds_date(source: Source, stated: Quantity) -> bool:
     for century, first, last in _YEAR_SPAN.findall(source.folded):
         if int(last) == int(first) + 1:
             years |= {int(century + first), int(century + last)}
+    for days in _DAYS_BEFORE.finditer(source.text):
+        last = [date for quantity in source.quantities if quantity.start == days.end() for date in quantity.dates]
+        held += (date._replace(day=int(day)) for date in last if date.day for day in re.findall(r"\d+", days[0]))
     # A table's heading gives "June 30," once and the years beside it.
     held += [date._replace(year=year) for date in held if not date.year for year in years]
     return any(

@@ -12,6 +12,7 @@ Span = tuple[int, int]
 _IN_UNITS = "in units"
 _BLANK = "\0"
 _SENTENCE_GOES_ON = re.compile(r"[.,;]|[ ][a-z]")
+_ANY_WORD = re.compile(r"[ ](\w+)")
 _NEXT_WORD = re.compile(r"[ ]([a-z]{3,})\b")
 
 
@@ -53,9 +54,16 @@ def blank_out(text: str, quantities: Iterable[Quantity]) -> str:
 
 
 def counted_thing(text: str, quantity: Quantity) -> str:
-    """The "containers" of "30 containers", or ""."""
+    """The "containers" of "30 containers", or "". What is "claimed" in "35 claimed." was named before."""
     match = _NEXT_WORD.match(text, quantity.end)
-    return match[1] if match and match[1] not in FUNCTION_WORDS else ""
+    if not match or match[1] in FUNCTION_WORDS:
+        return ""
+    return "" if match[1].endswith(("ed", "ght")) and _ends_phrase(text, match.end()) else match[1]
+
+
+def _ends_phrase(text: str, at: int) -> bool:
+    following = _ANY_WORD.match(text, at)
+    return not following or following[1] in FUNCTION_WORDS
 
 
 def _may_be_label(text: str, quantity: Quantity) -> bool:

@@ -34,7 +34,7 @@ class Notes:
     """Numbers the notes in the order of reading."""
 
     def __init__(self, room: int | None = None) -> None:
-        self.notes: list[Note] = []
+        self.notes: list[Note] = []  # as each stood when it was added
         self.places: list[str] = []  # each note without its quotes
         self.noter = Noter(room)
 
@@ -55,8 +55,11 @@ class Notes:
                 found.append(Piece(f"[{harmless(wording.folded(mark))}]", "mark"))
         return found
 
+    def finished(self) -> list[Note]:
+        return [self.noter.note(number) for number in range(1, len(self.notes) + 1)]
+
     def written(self) -> list[str]:
-        return ["".join(map(str, note)) for note in self.notes]
+        return ["".join(map(str, note)) for note in self.finished()]
 
 
 def _styled(text: Text) -> list[Piece]:

@@ -46,7 +46,7 @@ def write(deliverable: model.Deliverable) -> bytes:
     parts += [_block(block, notes) for block in flow(deliverable)]
     if notes.notes:
         parts.append('<h2>Sources</h2>\n<ol class="sources">')
-        for number, note in enumerate(notes.notes, 1):
+        for number, note in enumerate(notes.finished(), 1):
             words = "".join(escape(bit) if isinstance(bit, str) else f'<a href="#note{bit}">{bit}</a>' for bit in note)
             parts.append(
                 f'<li id="note{number}">{words} <a href="#at{number}" aria-label="Back to the text">↑</a></li>'

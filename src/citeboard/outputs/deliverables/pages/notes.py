@@ -33,16 +33,17 @@ class Noter:
 
     def __init__(self, room: int | None = None) -> None:
         self._room = room
-        self._notes: list[tuple[list[Quote], list[Note]]] = []  # the quotes and the calculations of each
+        self._notes: list[tuple[list[Quote], list[str]]] = []  # the quotes and the calculations of each
         self._quoted: dict[Quote, int] = {}
-        self._calculated: dict[str, int] = {}
+        self._calculated: dict[str, int] = {}  # the note that shows each
+        self._stated: set[str] = set()
 
     def add(self, text: Text) -> Note:
         number, quotes = len(self._notes) + 1, list(dict.fromkeys(_quotes(text)))
         fresh = [one for one in quotes if one.words and one not in self._quoted]
         is_light = self._room is None or len(quotes) <= _BOTH_SIDES
         self._quoted |= dict.fromkeys(fresh if is_light else _kept(fresh, text, self._room or 0), number)
-        self._notes.append((quotes, list(self._calculations(text, number))))
+        self._notes.append((quotes, self._sums(text, number)))
         return self.note(number)
 
     def annex(self) -> list[tuple[int, Quote]]:
@@ -54,8 +55,8 @@ class Noter:
         return [(number, quote) for quote, number in firsts.items() if quote.words and quote not in self._quoted]
 
     def note(self, number: int) -> Note:
-        """As it stands now: a later note may have found room for one of its quotes."""
-        quotes, calculations = self._notes[number - 1]
+        """As it stands now: a later note may have taken one of its quotes or sums."""
+        quotes, sums = self._notes[number - 1]
         documents = defaultdict[str, dict[str, list[Quote]]](lambda: defaultdict(list))
         for quote in quotes:
             documents[quote.document][quote.place].append(quote)
@@ -64,18 +65,27 @@ class Noter:
             for document, places in documents.items()
             for index, (place, alike) in enumerate(places.items())
         ]
-        note = _joined([*parts, *calculations], "; ")
+        note = _joined([*parts, *self._calculations(sums, number)], "; ")
         if note and not str(note[-1]).endswith((".”", "?”")):
             note.append(".")
         return [harmless(bit) if isinstance(bit, str) else bit for bit in note]
 
-    def _calculations(self, text: Text, number: int) -> Iterator[Note]:
-        sums = dict.fromkeys(f"{one.expression.replace('*', '×')} = {one.result}" for one in text.calculations)
-        firsts = {one: self._calculated.setdefault(one, number) for one in sums}
-        if fresh := [one for one, first in firsts.items() if first == number]:
-            yield [f"calculated as {'; '.join(fresh)}"]
-        if earlier := sorted(set(firsts.values()) - {number}):
-            yield ["calculated in ", *_notes(earlier)]
+    def _sums(self, text: Text, number: int) -> list[str]:
+        """Each is shown at the first statement of its result. A step that is never stated goes with its first use."""
+        sums = {f"{one.expression.replace('*', '×')} = {one.result}": one.result for one in text.calculations}
+        for one, result in sums.items():
+            self._calculated.setdefault(one, number)
+            if one not in self._stated and result.removeprefix("about ") in (text.about or text.words):
+                self._stated.add(one)
+                self._calculated[one] = number
+        return list(sums)
+
+    def _calculations(self, sums: Sequence[str], number: int) -> Iterator[Note]:
+        here = [one for one in sums if self._calculated[one] == number]
+        if here:
+            yield [f"calculated as {'; '.join(here)}"]
+        if others := sorted({self._calculated[one] for one in sums} - {number}):
+            yield ["from figures calculated in " if here else "calculated in ", *_notes(others)]
 
     def _after_place(self, quotes: Sequence[Quote], number: int) -> Note:
         here = " ".join(quote.words for quote in quotes if self._quoted.get(quote) == number)

@@ -30,7 +30,9 @@ _REFERENCE = re.compile(
     r"§|\b(?:section|clause|article|paragraph|para|ref|reference|locator|id|code|account|version|zip|phone)s?\b", re.I
 )
 _MEASURE = re.compile(r"[$€£%]|\b(?:amount|price|rate|ratio|cost|fee|total|value|balance|mean|score)s?\b", re.I)
-_SAFE_FORMULA = re.compile(r"(?:[0-9.+\-*/^(), %]|\b(?:SUM|MIN|MAX|ABS|ROUND|AVERAGE|DATE|EDATE|WORKDAY)\()+")
+_SAFE_FORMULA = re.compile(
+    r"(?:[0-9.+\-*/^(){}, %]|\b(?:SUM|MIN|MAX|ABS|ROUND|AVERAGE|DATE|EDATE|WORKDAY|NETWORKDAYS)\()+"
+)
 _RESULT = re.compile(r"(?P<hedge>(?:about )?)(?P<figure>.+?)(?P<unit>(?: (?!million|billion)[a-z]+)*)")
 _CONVERSIONS = (("%", "({})/100", 0.01), ("percentage point", "({})*100", 100), (" bp", "({})*10000", 10_000))
 _DAY_ZERO = datetime(1899, 12, 30)

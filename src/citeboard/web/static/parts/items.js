@@ -7,7 +7,12 @@ import { openSource } from "./pane.js";
 import { selectable } from "./selection.js";
 
 const LONGEST_QUOTE = 480;
-const LEANED_ON = { definition: "A definition it uses", header: "Its table's header", lead_in: "Its lead-in" };
+const LEANED_ON = {
+  definition: "A definition it uses",
+  header: "Its table's header",
+  lead_in: "Its lead-in",
+  operand: "A source of its calculation",
+};
 
 /** Opens the source at the passage. Without a `label`, it names the document and the clause. */
 export function cite(citation, label) {

@@ -56,8 +56,7 @@ class Body:
             f'<w:r><w:rPr><w:rStyle w:val="{self._styles.id("footnote reference")}"/></w:rPr><w:footnoteRef/></w:r>'
         )
         notes = []
-        for number in range(1, len(self._notes.notes) + 1):
-            note = self._notes.noter.note(number)
+        for number, note in enumerate(self._notes.finished(), 1):
             runs = "".join(_run(bit) if isinstance(bit, str) else _note_number(bit) for bit in (" ", *note))
             notes.append(
                 f'<w:footnote w:id="{number}">{self._paragraph("footnote text", reference + runs)}</w:footnote>'
