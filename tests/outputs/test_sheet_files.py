@@ -105,3 +105,11 @@ def test_a_calculation_shows_its_result_in_the_unit_that_the_text_gives(expressi
     data = written(answer(claim("It differs.", RENT, calculations=[calculation])), ".xlsx")
     cell, cached = (workbook(data, data_only=only)["Calculations"]["B2"] for only in (False, True))
     assert (cell.value, cached.value, cell.number_format) == (formula, pytest.approx(number), format)
+
+
+def test_a_rounded_result_in_a_table_is_a_number_and_a_place_is_named_once():
+    calculation = Calculation(expression="100 / 3", result="about 33.33", formula="100/3", value=100 / 3)
+    assert sheet_of("Amount", ["about 33.33"], calculations=[calculation])["A2"].value == "=100/3"
+    later = RENT.model_copy(update={"start": RENT.end + 50, "quote": "It is due monthly."})
+    book = workbook(written(answer(row(["Term"], ["Rent"], later, RENT)), ".xlsx"))
+    assert [cell.value for cell in book.active[2]][1:] == ["lease.docx, § 4.1", f"{RENT.quote} … It is due monthly."]

@@ -100,7 +100,7 @@ def _paragraphs(answer: Answer) -> list[str]:
 
 def _markdown(claim: Claim) -> str:
     marks = "".join(f"**{_escaped(mark)}.** " for mark in wording.marks(claim))
-    sources = "; ".join(dict.fromkeys(_escaped(wording.source(citation)) for citation in claim.citations))
+    sources = _escaped(wording.sources(claim.citations))
     if claim.style == "row":
         is_corrected = claim.decision is not None and claim.decision.value == claim.text
         return (

@@ -1,5 +1,8 @@
 """Sentences that every door says alike."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from citeboard.records.results import Change, Citation, Claim, Item, Run
 
 _MOST_NAMED = 4
@@ -40,6 +43,14 @@ def source(citation: Citation) -> str:
     """File and clause, with the page where the locator is not one already."""
     names_page = citation.page is None or "p. " in citation.locator or "slide" in citation.locator
     return f"{citation.document}, {citation.locator}" + ("" if names_page else f", p. {citation.page}")
+
+
+def sources(citations: Sequence[Citation]) -> str:
+    """Each document is named once, before its places."""
+    places: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for citation in citations:
+        places[citation.document][source(citation).removeprefix(f"{citation.document}, ")] = None
+    return "; ".join(f"{document}, {'; '.join(own)}" for document, own in places.items())
 
 
 def statement(claim: Claim) -> str:

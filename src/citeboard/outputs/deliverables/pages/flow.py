@@ -46,9 +46,7 @@ class Notes:
             if text.citations or text.calculations:
                 found += [Piece("\u00a0")] if text.words[-1:].isdigit() else []  # or it would read as a power
                 self.notes.append(self.noter.add(text))
-                self.places.append(
-                    one_line("; ".join(dict.fromkeys(map(wording.source, text.citations))) or "calculated")
-                )
+                self.places.append(one_line(wording.sources(text.citations) or "calculated"))
                 found.append(Piece(str(len(self.notes)), "note"))
             for mark in text.marks:
                 found += [Piece(" ")] if found else []

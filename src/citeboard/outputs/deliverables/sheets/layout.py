@@ -1,6 +1,7 @@
 """A document as sheets: one for each table, one for the prose, and one for calculations that no cell shows."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -103,21 +104,21 @@ def prose_of(deliverable: model.Deliverable, name: str) -> Sheet:
 
 
 def calculations_of(deliverable: model.Deliverable, sheets: Sequence[Sheet]) -> list[Sheet]:
-    """Each names the row or sentence that uses it, which has the sources."""
+    """Each names the rows or sentences that use it, which have the sources."""
     shown = {value.formula for one in sheets for row in one.rows for value in row}
     uses = [(line.words, line.calculations) for block in deliverable.blocks for line in _lines(block)]
     for table in tables_of(deliverable):
         for row in table.rows:
             label = f"{table.name}: {_label(row)}"
             uses += [(label, holder.calculations) for holder in _holders(row)]
-    rows = [
-        (text(one.expression), calculated(one), text(use))
-        for use, calculations in uses
-        for one in calculations
-        if not one.formula or shown.isdisjoint(formulas_of(one))
-    ]
+    users: defaultdict[tuple[Value, Value], dict[str, None]] = defaultdict(dict)
+    for use, calculations in uses:
+        for one in calculations:
+            if not one.formula or shown.isdisjoint(formulas_of(one)):
+                users[text(one.expression), calculated(one)][use] = None
+    rows = [(*worked, text("\n".join(used_in))) for worked, used_in in users.items()]
     columns = [Column("Calculation"), Column("Result"), Column("Used in")]
-    return [Sheet("Calculations", columns, list(dict.fromkeys(rows)))] if rows else []
+    return [Sheet("Calculations", columns, rows)] if rows else []
 
 
 def sources_of(table: Table, name: str) -> Sheet:
@@ -183,11 +184,19 @@ def lines_needed(words: str, width: float) -> int:
 
 
 def sources(citations: Sequence[Citation]) -> Value:
-    return _numbered([wording.source(citation) for citation in citations])
+    return _numbered(list(_by_place(citations)))
 
 
 def quotes(citations: Sequence[Citation]) -> Value:
-    return _numbered([wording.folded(citation.quote) for citation in citations])
+    return _numbered([" … ".join(words) for words in _by_place(citations).values()])
+
+
+def _by_place(citations: Sequence[Citation]) -> dict[str, list[str]]:
+    """The quotes of each place, in the order in which they stand there."""
+    places: dict[str, list[str]] = {wording.source(citation): [] for citation in citations}
+    for citation in sorted(citations, key=lambda citation: citation.start):
+        places[wording.source(citation)].append(wording.folded(citation.quote))
+    return places
 
 
 def _holders(row: Row) -> list[Text | Row]:

@@ -60,8 +60,9 @@ def text(words: str) -> Value:
 def value_of(words: str, column: str = "", calculations: Sequence[Calculation] = ()) -> Value:
     plain = " ".join(words.split())
     found = _date(plain) or _amount(plain, column)
-    if found is None:
-        return text(words)
+    if found is None:  # "about 33.33" is a number too, if code knows the exact one
+        rounded = (one for one in calculations if one.result == plain and plain.startswith("about "))
+        return next(map(calculated, rounded), text(words))
     return next(filter(None, (_with_formula(found, one) for one in calculations if _says(one, found))), found)
 
 
