@@ -8,6 +8,7 @@ the rest, on copies. The larger room is five times the work of the smaller.
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import tempfile
@@ -16,6 +17,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from unittest import mock
 
 import citeboard
 from benchmarks.figures import Figure, show
@@ -63,6 +65,11 @@ def _measured(room: LargeRoom, kept: Path, scratch: Path) -> Measures:
         right = sum(number_of(opened.search(one.named).hits[0].document) == one.document for one in asked)
         yield "searches whose first hit is in the contract named, share", right / len(asked)
         yield from _timed("the swarm's triage and plan, until reading starts", [partial(_plan, opened)])
+    with mock.patch.dict(os.environ, CITEBOARD_EMBEDDINGS="off"), citeboard.open(board) as opened:
+        opened.search(next(questions).unnamed)
+        for kind in ("named", "unnamed"):
+            searches = [partial(opened.search, getattr(question, kind)) for question in asked]
+            yield from _timed(f"warm search, contract {kind}, by keywords alone", searches)
 
 
 def _built(room: LargeRoom, kept: Path, scratch: Path) -> Measures:

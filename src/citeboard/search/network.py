@@ -72,8 +72,11 @@ class Network:
         """For each word, the sum of its tokens' vectors. The model is not run, so this is quick."""
         table = np.load(self._folder / WORD_VECTORS, mmap_mode="r")
         tokens = list(map(self._tokens_of, words))
-        starts = np.cumsum([0, *map(len, tokens)])[:-1]
-        vectors: Floats = np.add.reduceat(table[list(chain.from_iterable(tokens))].astype(np.float32), starts)
+        vectors: Floats = table[[own[0] for own in tokens]].astype(np.float32)
+        longer, place = list(range(len(tokens))), 1
+        while longer := [row for row in longer if len(tokens[row]) > place]:
+            vectors[longer] += table[[tokens[row][place] for row in longer]]
+            place += 1
         return vectors
 
     def _output(self, text: str | tuple[str, str]) -> Floats:

@@ -29,6 +29,7 @@ class StoredCorpus:
         self.versions = {document.id: document.version for document in filed if document.version is not None}
         self._content = lru_cache(_CONTENTS_IN_MEMORY)(self._load)
         self._held: dict[str, tuple[int, ...]] = {}
+        self._last_indexed = "", set[int]()
 
     def cards(self) -> Sequence[Card]:
         return self._cards
@@ -43,7 +44,7 @@ class StoredCorpus:
         with self._store.read() as db:
             # A table searches each document in turn, and must not list them all each time.
             is_few = len(wanted) < min(_FEW, len(self.versions))
-            indexed = self._indexed(db, schema.documents.c.id.in_(list(wanted.values())) if is_few else true())
+            indexed = _current(db, schema.documents.c.id.in_(list(wanted.values()))) if is_few else self._indexed(db)
             is_all = not is_few and indexed == wanted.keys()
             found = index.matching(db, terms, None if is_all else indexed & wanted.keys(), limit)
         # A run keeps the versions that it was admitted with, though the index has moved on.
@@ -59,9 +60,9 @@ class StoredCorpus:
         return {term: known[term] for term in terms}
 
     def _look_up(self, terms: Collection[str]) -> dict[str, tuple[int, ...]]:
-        owners = {version: id for id, version in self.versions.items()}
+        owners = self._owners
         with self._store.read() as db:
-            outdated = owners.keys() - self._indexed(db, true())
+            outdated = owners.keys() - self._indexed(db)
             holding = index.holders(db, terms)
         found = {term: {owners[one] for one in holding[term] if one in owners} for term in terms}
         for version in outdated:
@@ -91,7 +92,7 @@ class StoredCorpus:
 
     @cached_property
     def _cards(self) -> list[Card]:
-        table, owners = schema.versions, {version: id for id, version in self.versions.items()}
+        table, owners = schema.versions, self._owners
         columns = ("id", "digest", "characters", "title", "date", "parties")
         cards = []
         with self._store.read() as db:
@@ -101,9 +102,16 @@ class StoredCorpus:
                     cards.append(Card(id, self._names[id], digest, characters, title, date, names))
         return sorted(cards, key=lambda card: card.name)
 
-    def _indexed(self, db: Connection, among: ColumnElement[bool]) -> set[int]:
-        current = select(schema.documents.c.version).where(schema.true_at(schema.documents), among)
-        return set(db.scalars(current).all()) - {None}
+    @cached_property
+    def _owners(self) -> dict[int, int]:
+        return {version: id for id, version in self.versions.items()}
+
+    def _indexed(self, db: Connection) -> set[int]:
+        """The versions in the index, which cannot change while the journal stands still."""
+        known, head = self._last_indexed, db.execute(select(schema.board.c.head)).scalar_one()
+        if known[0] != head:
+            self._last_indexed = known = head, _current(db, true())
+        return known[1]
 
     def _load(self, version: int) -> Content:
         with self._store.read() as db:
@@ -112,3 +120,8 @@ class StoredCorpus:
     def _scan(self, version: int, terms: Sequence[str], limit: int) -> list[int]:
         shared = [len(set(terms).intersection(unit.split())) for unit in self._index_units(self._content(version))]
         return sorted((unit for unit, count in enumerate(shared) if count), key=lambda unit: -shared[unit])[:limit]
+
+
+def _current(db: Connection, among: ColumnElement[bool]) -> set[int]:
+    current = select(schema.documents.c.version).where(schema.true_at(schema.documents), among)
+    return set(db.scalars(current).all()) - {None}
