@@ -3,6 +3,7 @@ import re
 
 import docx
 import pytest
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches
 from lxml import etree
 from PIL import Image
@@ -182,6 +183,17 @@ def test_four_columns_of_prose_do_not_turn_the_page_and_a_mark_stands_by_the_sta
     data = written(answer(row(["Issue", "Facts", "Action", "When"], cells, basis="outside")), ".docx")
     assert b"landscape" not in parts(data)["word/document.xml"]
     assert opened(data).tables[0].cell(1, 1).text.endswith("[Not from the documents]")
+
+
+def test_an_account_has_its_figures_to_the_right_and_room_for_its_reasons():
+    lines = [
+        ["Works", "-£8,440,358.15", "Clause 10.1."],
+        ["Fees", "Nil", "Excluded by clause 7.2, as is the cost of a claim."],
+        ["Credits", "£12,050", "Agreed."],
+    ]
+    table = opened(written(answer(*(row(["Item", "Assessed", "Reason"], cells) for cells in lines)), ".docx")).tables[0]
+    assert table.cell(2, 1).paragraphs[0].alignment == WD_ALIGN_PARAGRAPH.RIGHT
+    assert table.columns[2].width > 2 * table.columns[1].width
 
 
 def test_a_change_is_shown_without_its_marks():

@@ -22,6 +22,8 @@ _TYPED_NUMBER = re.compile(
 _UNKNOWN = re.compile(r"(\[(?!sic\]|Reserved\]|\*+\])[^\[\]\n]*\])")
 CHANGE = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
 _WIDE_TYPE = 1.25  # a word may be bold, or in a template's broader typeface
+_ENDS_IN_PROSE = re.compile(r"[^\W\d].{0,2}\Z|\s.*\.\Z")  # where a note's number cannot be taken for a power
+_NOTHING = re.compile(r"|nil|none|n/a|[-–—]", re.IGNORECASE)
 _FIGURE = re.compile(r"[-−(]?(?:[$€£¥]|[A-Z]{3} )?[-−(]?\d[\d,.]*\)?(?: ?(?:%|x|bps|million|billion|[A-Z]{3}))?\)?")
 
 
@@ -102,7 +104,7 @@ def _bands(table: Table, most_columns: int) -> Iterator[Table]:
 
 def _cells(row: Row, width: int) -> list[Text]:
     cells = [*row.cells, *[Text("")] * (width - len(row.cells))]
-    last = max(range(len(cells)), key=lambda index: (any(map(str.isalpha, cells[index].words[-3:])), index))
+    last = max(range(len(cells)), key=lambda index: (bool(_ENDS_IN_PROSE.search(cells[index].words)), index))
     cell = cells[last]
     cells[last] = replace(
         cell,
@@ -129,7 +131,7 @@ def figure_columns(table: Table) -> set[int]:
     return {
         index
         for index in range(1, len(table.columns))
-        if (filled := [row.cells[index].words for row in table.rows if row.cells[index].words])
+        if (filled := [row.cells[index].words for row in table.rows if not _NOTHING.fullmatch(row.cells[index].words)])
         and all(_FIGURE.fullmatch(words) for words in filled)
     }
 
@@ -151,5 +153,6 @@ def shares(table: Table, room: float) -> list[float]:
     """Each column's part of the width, where a line holds `room` characters."""
     wants = needs(table)
     spare, wanted = room - sum(least for least, _ in wants), sum(liked - least for least, liked in wants)
-    widths = [least + (max(spare, 0) * (liked - least) / wanted if wanted > 10 else 0) for least, liked in wants]
+    has_prose = wanted > 10 or (wanted > 0 and any(len(cell.words) > 40 for row in table.rows for cell in row.cells))
+    widths = [least + (max(spare, 0) * (liked - least) / wanted if has_prose else 0) for least, liked in wants]
     return [width / sum(widths) for width in widths]

@@ -25,6 +25,16 @@ class Quote(NamedTuple):
     words: str  # in quotation marks; empty if the text itself shows them
 
 
+class Sum(NamedTuple):
+    expression: str
+    result: str
+
+    @property
+    def figure(self) -> str:
+        """The result without its hedges."""
+        return self.result.removeprefix("about ").partition(" (")[0]
+
+
 class Noter:
     """A passage is quoted once, and referred back to after that.
 
@@ -33,10 +43,10 @@ class Noter:
 
     def __init__(self, room: int | None = None) -> None:
         self._room = room
-        self._notes: list[tuple[list[Quote], list[str]]] = []  # the quotes and the calculations of each
+        self._notes: list[tuple[list[Quote], list[Sum]]] = []  # the quotes and the calculations of each
         self._quoted: dict[Quote, int] = {}
-        self._calculated: dict[str, int] = {}  # the note that shows each
-        self._stated: set[str] = set()
+        self._calculated: dict[Sum, int] = {}  # the note that shows each
+        self._stated: set[Sum] = set()
 
     def add(self, text: Text) -> Note:
         number, quotes = len(self._notes) + 1, list(dict.fromkeys(_quotes(text)))
@@ -70,21 +80,31 @@ class Noter:
             note.append(".")
         return [harmless(bit) if isinstance(bit, str) else bit for bit in note]
 
-    def _sums(self, text: Text, number: int) -> list[str]:
-        """Each is shown at the first statement of its result. A step that is never stated goes with its first use."""
-        sums = {f"{one.expression.replace('*', '×')} = {one.result}": one.result for one in text.calculations}
-        for one, result in sums.items():
+    def _sums(self, text: Text, number: int) -> list[Sum]:
+        """Each is shown where its result is first stated. One that is never stated goes with a sum that uses it."""
+        words = text.about or text.words
+        sums = list(dict.fromkeys(Sum(one.expression, one.result) for one in text.calculations))
+        for one in sums:
             self._calculated.setdefault(one, number)
-            if one not in self._stated and result.removeprefix("about ") in (text.about or text.words):
+            if one not in self._stated and one.figure in words:
                 self._stated.add(one)
-                self._calculated[one] = number
-        return list(sums)
+                self._show(one, sums, number)
+        return [one for one in sums if one.expression != one.result]
 
-    def _calculations(self, sums: Sequence[str], number: int) -> Iterator[Note]:
+    def _show(self, one: Sum, sums: Sequence[Sum], number: int) -> None:
+        self._calculated[one] = number
+        for step in sums:
+            if step not in self._stated and self._calculated.get(step) != number and step.figure in one.expression:
+                self._show(step, sums, number)
+
+    def _calculations(self, sums: Sequence[Sum], number: int) -> Iterator[Note]:
+        """A step that another note shows leads on to the steps behind it, so those are not listed here."""
         here = [one for one in sums if self._calculated[one] == number]
+        elsewhere = [one for one in sums if one not in here]
+        behind = {one for one in elsewhere for later in elsewhere if later != one and one.figure in later.expression}
         if here:
-            yield [f"calculated as {'; '.join(here)}"]
-        if others := sorted({self._calculated[one] for one in sums} - {number}):
+            yield ["calculated as " + "; ".join(f"{one.expression.replace('*', '×')} = {one.result}" for one in here)]
+        if others := sorted({self._calculated[one] for one in set(elsewhere) - behind or elsewhere}):
             yield ["from figures calculated in " if here else "calculated in ", *_notes(others)]
 
     def _after_place(self, quotes: Sequence[Quote], number: int) -> Note:
