@@ -54,7 +54,6 @@ $450 million / $100 million as x → 4.5x
 100% - 15% → 85%
 1.5% * 12 → 18.0%
 15% * 2,400 → 360
-(1,234) + 6 → 1,240
 -1,234 + 6 → -1,228
 2024 - 2019 → 5
 2024 + 3 → 2027
@@ -91,6 +90,56 @@ round(4.256% * 2, 1) → 8.5%
 round(8,000,140 * 1.5%, 2) → 120,002.10
 (4.2 + 3.1) * 15% → 1.095
 5% * (90 / 360) → 1.25%
+12 * 15% → 1.8
+21% * 12 → 2.52
+5% of 8 → 0.4
+(5 + 7) * 21% → 2.52
+12 / 1.2 * 20% → 2
+25,000,000 * 25 bps → 62,500
+4.5x * 10 → 45
+0.1% per day * 45 → 4.5%
+100% - 15% - 20% → 65%
+100.0% - 15.5% → 84.5%
+round(1 / 3 as %, 1) → 33.3%
+round(1 / 3, 3) as % → 33.3%
+(45 / 300 as %) - (30 / 300 as %) → 5 percentage points
+45 / 300 - 30 / 300 as percentage points → 5 percentage points
+1 - 0.72 as % → 28%
+$50,000 * 1/2% → $250
+$60,000 * 66 2/3% → $40,000
+1/2 of 1% * $50,000 → $250
+37.50 * 40 hours → 1,500
+40 hours * 52 → 2,080 hours
+1,200 / 8,000 * 365 days → 54.75 days
+48,000 * 6 months / 1 year → 24,000
+48,000 / 12 months * 2 years → 96,000
+min(0.5% * 14 weeks, 10%) → 7.0%
+50% * 6 weeks → 3 weeks
+5% * 6 months * $1,000 / 1 year → $25
+(1 June 2026 - 1 June 2022) / 365.25 → 4
+90 days / 30 → 3
+(20 days + 30 days + 40 days) / 3 → 30 days
+$1,000 * 6% per annum * 6 months / 12 → $30
+$120,000 per year * 3 months / 12 months → $30,000
+$120,000 per year / 12 * 3 months → $30,000
+$1,000,000 * 5% per annum * (30 June 2025 - 1 April 2025) / 360 → $12,500
+$4,000 per month * 15 days / 30 days → $2,000
+$2,400 per day * 36 hours / 24 → $3,600
+$800 per day * 10 business days → $8,000
+$32 per square foot per year * 2,400 square feet * 6 months → $38,400
+$32 per square foot per year * 6 months * 2,400 square feet → $38,400
+$32 * 2,400 sq ft / 12 months → $6,400
+$25 per hour * 40 hours per week * 14 days → $2,000
+($500 + $4,000 per month) * 2 years → $108,000
+$100,000 * (2% + 5% per annum) * 6 months → $3,500
+10 mg/kg/day * 70 kg * 5 days → 3,500 mg
+75 mg/m2 * 1.8 m2 → 135 mg
+5.5 mmol/L - 4.2 mmol/L → 1.3 mmol/L
+$(1.2 million) + $5 million → $3.8 million
+USD (1,234) + USD -6 + USD 1,250 → USD 10
+(2.5)% + 4% → 1.5%
+$1.5T * 2 → $3T
+₹5 cr * 2 → ₹10 cr
 """
 REFUSALS = """
 $5 + EUR 5 → Convert with a rate
@@ -103,7 +152,8 @@ $4.2 million - 3.1 → currency and scale
 $4,000 per month + $1,000 per year → one basis
 $4,000 per month * 12 * 2 years → first
 $1,000 * 5% per annum * 90 days → 90 / 360
-$1,000 * 6% per annum * 6 months / 12 → leave out the 12
+$900 per year * 6 months * 50% / 12 → leave out the 12
+$900 per year * 6 months * 2 / 12 months → leave out the 12 months
 $4,000 per month * 2 years * 12 → leave out the 12
 $1,000 * 310 bps / 10,000 → leave out the 10,000
 1 month + 3 days → differ in length
@@ -130,6 +180,30 @@ round($5, 1.5) → decimal places
 workday(9 May 2025, 5 weeks) → number of business days
 workday(9 May 2025, 5, 9 May 2025 to 9 May 2035) → first and last
 networkdays(9 May 2025, 1 May 2025) → the first day
+5,000 + (1,234) → Write -1,234 or 1,234
+($1,234) + $5,000 → may be negative
+(1,200 - 1,000) * 100 / 1,000 as % → leave out the 100
+round(45 / 300 * 100, 1) as % → leave out the 100
+(5.25% - 5%) * 100 as bps → leave out the 100
+45 / 300 * 100 * $4,000 → without its * 100
+25 bps / 100 as % → leave out the 100
+23.5 - 23.1 as % → its % sign
+(23.5 + 21.2) / 2 as % → its % sign
+round(1 / 3, 1) as % → Put “as” inside
+(1,000 + 200) + 5% → (1 + 5%)
+$4.2 million * 2 - 3.1 → currency and scale
+$4.2 million - (3.1 + 0.4) → currency and scale
+$50 million - 12,500 → currency and scale
+1,577 / $32,765 million as % → currency and scale
+1.250.000 + 350.000 → two readings
+1.255 + 2.500,50 → two readings
+EUR 1.250.000,00 * 1,085 → two readings
+EUR 500 * 1,125% → two readings
+$5 per thousand * 20,000 → and divide
+$2.50 per $1,000 * $500,000 → and divide
+$25 per hour * 2 days → 8 hours or 24
+$4,000 * 24 months / 2 years → in months
+1.5 ^ (1/3) → no powers
 @rent * 2 → not defined
 @rent = @rent * 2 → by way of itself
 """
@@ -169,11 +243,38 @@ def test_what_has_no_sound_result_is_refused_with_advice(expression, advice):
         ("Roughly {{ $100 / 3 }} each.", "Roughly $33.33 each."),
         ("It is ${{ 100 / 3 }} or ${{ $5 * 2 }}.", "It is about $33.33 or $10."),
         ("{{ 2 May 2025 - 1 May 2025 }} days late", "1 day late"),
+        ("It is {{ $4.2 million * 5% }} million.", "It is $210,000."),
+        ("It is USD {{ 1,200 - 1,577 }} million.", "It is -USD 377 million."),
+        ("A {{ $4m * 2% }} M&A fee, VAT {{ $5 * 2 }} ${{ 5 * 3 }}.", "A $80,000 M&A fee, VAT $10 $15."),
+        ("It is {{ 6.5% - 0.25% }}%, or {{ 45 / 300 as % }} bps.", "It is 6.25%, or 1,500 bps."),
+        ("Up {{ 45 / 300 * 100 }}% year on year.", "Up 15% year on year."),
+        ("Up {{ (23.5 - 21.2) * 100 }} bps.", "Up 230 bps."),
+        ("A {{ 30 days * 2 }}-day period.", "A 60-day period."),
+        ("Down {{ 5.5 mmol/L - 4.2 mmol/L }} mmol/L.", "Down 1.3 mmol/L."),
         ("It is {{ 5 + 5", "It is [not calculated: 5 + 5]"),
     ],
 )
 def test_a_result_fits_its_sentence(sentence, text):
     assert work_out(sentence).text == text
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "{{ 45 / 300 }}%",
+        "{{ 1.5% * 18 }} percent",
+        "{{ (5.25% - 5%) * 100 }} bps",
+        "${{ €1,000 * 1.08 }}",
+        "EUR {{ $4,000 * 12 }}",
+        "{{ $4,000 * 12 }} euros",
+        "{{ 5% * 7 }} million",
+        "{{ 1,577 / 1,200 }} million",
+        "{{ $1,577 million / 1,000 }} billion",
+        "{{ 30 days * 2 }} business days",
+    ],
+)
+def test_words_outside_the_braces_may_not_contradict_the_result(sentence):
+    assert "inside the braces" in work_out(sentence).problems[0]
 
 
 def test_the_operands_need_a_source_and_the_result_does_not():
@@ -190,6 +291,8 @@ def test_the_operands_need_a_source_and_the_result_does_not():
         ("(5 + 6 + 7 + 8 + 9) / 5", ("5", "6", "7", "8", "9")),
         ("9 May 2025 - 1 May 2025 + 1 day", ("9 May 2025", "1 May 2025")),
         ("round($9 / 7, 2)", ("$9", "7")),
+        ("$9 * 7 * 8 * 6 * 11 / 5", ("$9", "7", "8", "6", "11", "5")),
+        ("$9 per day * (36 hours / 24)", ("$9 per day", "36 hours")),
         ("$50 + 1,000", ("$50", "1,000")),
         ("1 * 12 * 1,000", ("1", "12", "1,000")),
     ],
@@ -206,6 +309,7 @@ def test_only_constants_that_convert_go_without_a_source(expression, operands):
         ("(5 - 3) / max(8, 2) as %", "(5-3)/MAX(8,2)", 0.25),
         ("1 June 2025 - 9 May 2025", "DATE(2025,6,1)-DATE(2025,5,9)", 23),
         ("9 May 2025 + 1 day", "", None),
+        ("$900 * 5% per annum * 90 days / 360", "900*0.05*90/360", 11.25),
         ("round($10 / 3, 2)", "ROUND(10/3,2)", 3.33),
         ("networkdays(1 May 2025, 6 May 2025, 5 May 2025)", "NETWORKDAYS(DATE(2025,5,1),DATE(2025,5,6),{45782})", 3),
     ],
@@ -250,7 +354,7 @@ def random_sum(random, depth):
             (f"({a} + {b})", x + y),
             (f"({a} - {b})", x - y),
             (f"{a} * {b}", x * y),
-            (f"{a} / ({b})", x / y),
+            (f"{a} / (0 + {b})", x / y),
             (f"-{a}", -x),
             (f"min({a}, {b})", min(x, y)),
             (f"abs({a})", abs(x)),

@@ -16,13 +16,11 @@ __all__ = ["Sums", "Worked", "definitions_in", "work_out"]
 
 _SUM = compiled(
     r"""(?P<hedge> \b (?i: about | approximately | roughly | around ) \s )?
-        (?P<sign> (?:\b[A-Z]{1,2})? [$€£¥₹] )?
+        (?P<sign> (?:\b[A-Z]{1,2})? [$€£¥₹] | \b [A-Z]{3} [ ] )?
         \{\{ (?P<expression> (?: (?! \{\{ | \}\} ) . )*+ ) (?P<closed> \}\} )?""",
     re.VERBOSE | re.DOTALL,
 )
 _DEFINITION = compiled(r"(@\w+) ?= ?(.*)")
-_UNIT = compiled(r"(?:%|x|[ ][a-z]+(?:[ ](?:points?|days?))?)\Z")
-_SCALE = compiled(r"[ ]?(?:thousand|million|billion|trillion|bn|m|k)\b")
 _STOP = compiled(r"[.,;:!?)]|\s*\Z")
 _LONGEST_SHOWN = 80
 
@@ -58,8 +56,10 @@ def work_out(sentence: str, elsewhere: Mapping[str, Sequence[str]] | None = None
     """
     if "{{" not in sentence:
         return Sums(sentence, sentence, [], [])
+    from citeboard.text.calculation.fitting import fitted
     from citeboard.text.calculation.steps import Steps
     from citeboard.text.calculation.terms import Refusal
+    from citeboard.text.quantities.units import CURRENCY_PREFIXES
 
     own, definitions = set(), dict(elsewhere or {})
     for name, expression in definitions_in(sentence):
@@ -72,48 +72,41 @@ def work_out(sentence: str, elsewhere: Mapping[str, Sequence[str]] | None = None
     for match in _SUM.finditer(sentence):
         lead, position = sentence[position : match.start()], match.end()
         hedge, sign, expression = match["hedge"] or "", match["sign"] or "", " ".join(match["expression"].split())
+        if sign.endswith(" ") and sign.strip().lower() not in CURRENCY_PREFIXES:  # "VAT {{ … }}"
+            lead, hedge, sign = lead + hedge + sign, "", ""
         definition = _DEFINITION.fullmatch(expression)
+        next_sum = _SUM.search(sentence, position)
         try:
             if not match["closed"]:
                 raise Refusal("Close it with two braces, and put no braces inside it.")
             step = steps.unnamed(definition[1] if definition else expression)
+            fit = fitted(step.outcome, hedge, sign, sentence[position : next_sum.start() if next_sum else None])
         except Refusal as refusal:
             shown = expression if len(expression) <= _LONGEST_SHOWN else expression[:_LONGEST_SHOWN] + "…"
             problems.append(f"“{shown}” could not be calculated. {refusal}")
-            text, rest = f"{text}{lead}{hedge}[not calculated: {shown}]", rest + lead
+            text, rest = f"{text}{lead}{hedge}{sign}[not calculated: {shown}]", rest + lead
             continue
-        one = _worked(step)
-        behind = [steps.named(name) for name in (*step.earlier, step.name) if name]
-        borrowed |= {other.name: _worked(other) for other in behind if other.name not in own}
-        is_borrowed = one.name in borrowed
-        worked += [] if is_borrowed else [one]
-        operands = "" if is_borrowed else "; ".join(one.operands)
-        position += _repeated_unit(one.result, sentence[position : position + 24])
-        is_scaled = _SCALE.match(sentence, position)
+        operands: list[str] = []
+        for source in (*map(steps.named, step.earlier), step):
+            one = _worked(source, fit.claims)
+            if one.name and one.name not in own:
+                earlier = borrowed.get(one.name, one).operands
+                borrowed[one.name] = one._replace(operands=tuple(dict.fromkeys(earlier + one.operands)))
+            elif source is step:
+                worked.append(one)
+                operands += one.operands
+            else:
+                operands += (operand for operand in one.operands if operand not in source.outcome.sourced)
+        position += fit.taken
         # Or "{{ $4,000 * 12 }} per year" would claim that the sources say "$4,000 per year".
-        parting = "" if is_scaled or _STOP.match(sentence, position) else ";"
-        text += lead + _fitted(one.result, hedge, sign)
-        rest += lead + (operands or (one.result if is_scaled else "")) + parting
+        parting = "" if _STOP.match(sentence, position) else ";"
+        text += lead + fit.words
+        rest += lead + "; ".join(operands) + parting
     return Sums(text + sentence[position:], rest + sentence[position:], worked, problems, tuple(borrowed.values()))
 
 
-def _worked(step: "Step") -> Worked:
-    term, words, operands, _ = step.outcome
+def _worked(step: "Step", claims: Mapping[str, str]) -> Worked:
+    term, words, sourced, _ = step.outcome
+    operands = tuple(claims.get(operand, operand) for operand in sourced)
     formula, value = ("", None) if term.kind == "date" else (term.formula, float(term.value))
     return Worked(step.expression, words, formula, value, operands, step.name)
-
-
-def _fitted(result: str, hedge: str, sign: str) -> str:
-    """The result with the hedge and currency sign that were written before the braces, neither of them twice."""
-    figure = result.removeprefix("about ")
-    minus, size = ("-", figure[1:]) if figure.startswith("-") else ("", figure)
-    return (hedge or result.removesuffix(figure)) + minus + (sign if size[0].isdigit() else "") + size
-
-
-def _repeated_unit(result: str, following: str) -> int:
-    """The length of the result's unit if the sentence goes on with it, as in "{{ … as % }}%"."""
-    unit = _UNIT.search(result)
-    for spelling in (unit[0], unit[0] + "s") if unit else ():
-        if following.startswith(spelling) and not following[len(spelling) :][:1].isalnum():
-            return len(spelling)
-    return 0

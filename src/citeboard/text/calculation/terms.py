@@ -1,6 +1,7 @@
 """One value in a calculation, and how an operand is read into one."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -15,12 +16,22 @@ _PLACES_KEPT = 15
 _LONGEST_FORMULA = 200
 _PLAIN = re.compile(r"[0-9]{1,20}")
 _HEDGE = re.compile(r"(?:(?:about|approximately|approx\.|roughly|around)\s|[~≈]\s?)")
-_RATE = re.compile(r"\s?(?:(?:per|an?|each|every)\s|/\s?)[a-z][a-z.²³ ]{0,24}[23]?|\s(?:[a-z]+ly|p\.a\.)")
+_RATE = re.compile(
+    r"(?:\s?(?:(?:per|an?|each|every)\s|/\s?)[a-z][a-z.²³ ]{0,24}?[23]?|\s(?:[a-z]+ly|p\.a\.))"
+    r"(?P<second>(?:\s(?:per|an?|each|every)\s|\s?/\s?)[a-z][a-z. ]{0,24}[23²³]?|\s(?:[a-z]+ly|p\.a\.))?"
+)
+_PER_BATCH = re.compile(r"(?:\bper\s|/\s?)(?:[$€£]?\d|(?:dozen|hundred|thousand|mille|million)\b)")
 _THINGS = re.compile(r"(?:\s[a-z-]+)?\s(?!dozens|hundreds|times|plus|minus|less)(?:[a-z-]+s|people|staff|share|unit)")
 _SCALE = re.compile(
-    r"(?<=\d)\s?(thousand|lakh|million|crore|billion|trillion|mn|mm|mln|bn|tn|[kmb])(?![\w²³])", re.IGNORECASE
+    r"(?<=[\d)])\s?(thousand|lakh|million|crore|billion|trillion|mn|mm|mil|mio|mln|bln|bn|tn|cr|[kmbt])"
+    r"(?:(?<=[a-z]{4})s|(?<=mio)\.)?(?![\w²³]|(?<=\s\w)[-&])",
+    re.IGNORECASE,
 )
-_POWERS = {"thousand": 3, "k": 3, "lakh": 5, "crore": 7, "billion": 9, "bn": 9, "b": 9, "trillion": 12, "tn": 12}
+_POWERS = {"thousand": 3, "k": 3, "lakh": 5, "crore": 7, "cr": 7}  # any other is a million
+_POWERS |= dict.fromkeys(("billion", "bln", "bn", "b"), 9) | dict.fromkeys(("trillion", "tn", "t"), 12)
+_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?![\d,.])|\d\.\d{3}[.,]\d|(?<![\d,.])0,\d")
+_EITHER_MARK = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![.,]?\d)")
+_TWO_READINGS = "has two readings. Mark thousands with a comma and decimals with a point, and add a 0 to 3 decimals."
 
 
 class Refusal(Exception):
@@ -33,10 +44,16 @@ class Term(NamedTuple):
     formula: str
     unit: str = ""  # a currency, a measure or a period; for a percent, "%", "bps" or "points"
     per: str = ""  # what it is a rate of
+    also_per: str = ""  # the "year" of "$32 per square foot per year"
     is_per_doubtful: bool = False  # "$4,000 per month * 12" may be a year's rent, or twelve tenants'
     absorbed: str = ""  # the "month" of "$4,000 * 6 months", which a later "/ 1 year" must be measured against
-    divided_by: Fraction | int = 1  # what code has divided by to convert a unit: 100 for a percent
-    is_share: bool = False  # a quotient, or the "1 + 5%" of a rise
+    divided_by: frozenset[Fraction | int] = frozenset()  # by code, to convert units: 100 for a percent
+    times: int = 1  # the 100 or 10,000 by which the writer may have made a percentage or basis points of it
+    scale: int = 0  # 1,000,000 behind "$2 million * 3", 1 behind "$2" or "2 shares", 0 behind bare figures
+    carriers: tuple[str, ...] = ()  # the operands whose unwritten currency and scale would be its own
+    addends: int = 1
+    is_share: bool = False  # it comes of a quotient, or of the "1 + 5%" of a rise
+    is_remainder: bool = False  # what is left of 100%
     places: int | None = None  # to which it has just been rounded
     written: str = ""  # empty unless it is an operand
     binding: int = ATOM
@@ -54,23 +71,38 @@ class Term(NamedTuple):
 
 def read_operand(written: str) -> Term:
     if _PLAIN.fullmatch(written):  # which the reader of prose would take for a year or a code
-        return Term("number", Fraction(written), str(int(written)), written=written)
-    quantity = _only_quantity(written)
+        return Term("number", Fraction(written), str(int(written)), carriers=(written,), written=written)
+    quantity, also_per = _only_quantity(written)
     if quantity.kind == "date":
         return _date(quantity, written)
     if quantity.kind == "time":
         raise Refusal(f"“{written}” is a time of day. Write a length of time, such as 8 hours.")
     if quantity.words_disagree:
         raise Refusal(f"The words and figures of “{written}” disagree. Use one of them, and say which.")
-    if quantity.kind == "money" and quantity.alternative is not None:
-        raise Refusal(f"“{written}” has two readings. Mark thousands with a comma, or add a 0 to the decimals.")
+    if _has_two_readings(quantity):
+        raise Refusal(f"“{written}” {_TWO_READINGS}")
     value, unit = quantity.value, quantity.unit
     if quantity.kind == "percent":
         words = written.lower()
         value = value / 100
         unit = "bps" if "bp" in words or "basis" in words else "points" if re.search("point|pp", words) else "%"
-    divided_by = {"%": 100, "bps": 10_000}.get(unit, 1)
-    return Term(quantity.kind, value, plain(value), unit, quantity.per, divided_by=divided_by, written=written)
+    divided_by = frozenset({"%": (100,), "bps": (100, 10_000)}.get(unit, ()))
+    term = Term(quantity.kind, value, plain(value), unit, quantity.per, also_per, written=written)
+    if term.kind not in ("money", "number"):
+        return term._replace(divided_by=divided_by)
+    carriers = (written,) if written[-1] in "0123456789)" and not is_hedged(term) else ()
+    return term._replace(scale=0 if term.is_bare else written_scale(term)[1], carriers=carriers)
+
+
+def has_decimal_comma(operands: Sequence[Term]) -> bool:
+    return any(_DECIMAL_COMMA.search(term.written) for term in operands if term.kind != "date")
+
+
+def refuse_mixed_marks(operands: Sequence[Term]) -> None:
+    """Beside "2.500,50", "1.250" is probably not one and a quarter, nor "1,085" a thousand and more."""
+    for term in operands if has_decimal_comma(operands) else ():
+        if _EITHER_MARK.search(term.written):
+            raise Refusal(f"Beside a figure with a decimal comma, “{term.written}” {_TWO_READINGS}")
 
 
 def as_constant(result: Term) -> Term:
@@ -90,8 +122,12 @@ def is_hedged(term: Term) -> bool:
 
 def written_scale(term: Term) -> tuple[str, int]:
     """The scale as the operand writes it and what that is worth: (" million", 1000000)."""
-    match = _SCALE.search(term.written) if term.kind in ("money", "number") else None
-    return (match[0], 10 ** _POWERS.get(match[1].lower(), 6)) if match else ("", 1)
+    return _scale(_SCALE.search(term.written) if term.kind in ("money", "number") else None)
+
+
+def opening_scale(words: str) -> tuple[str, int]:
+    """The same, of the words that follow a figure."""
+    return _scale(_SCALE.match(f"1{words}", 1))
 
 
 def plain(number: Fraction) -> str:
@@ -108,17 +144,31 @@ def _hedge_end(written: str) -> int:
     return hedge.end() if hedge else 0
 
 
-def _only_quantity(written: str) -> Quantity:
-    """Every word must be understood: passing over one would turn "5 squared" into 5."""
+def _scale(match: re.Match[str] | None) -> tuple[str, int]:
+    return (match[0], 10 ** _POWERS.get(match[1].lower(), 6)) if match else ("", 1)
+
+
+def _has_two_readings(quantity: Quantity) -> bool:
+    """A bare "1.085" is taken for a decimal, but "350.000" and "1,125%" are as likely to be Continental."""
+    if quantity.kind == "percent":
+        return quantity.value >= 1000 and _EITHER_MARK.search(quantity.text) is not None
+    return quantity.alternative is not None and (quantity.kind == "money" or quantity.alternative % 10 == 0)
+
+
+def _only_quantity(written: str) -> tuple[Quantity, str]:
+    """With the second thing that it is a rate of. Passing over a word would turn "5 squared" into 5."""
     found = find_quantities(written)
+    if found and _PER_BATCH.search(fold(written[found[0].end :])):
+        raise Refusal(f"Leave the “per” out of “{written[:40]}” and divide, as in $2.50 * (80,000 / 1,000).")
     if len(found) == 1 and found[0].start == _hedge_end(written):
         quantity, after = found[0], fold(written[found[0].end :])
-        counts = quantity.kind == "number" and _THINGS.fullmatch(after)
-        if not after or counts or (quantity.per and _RATE.fullmatch(after)):
-            return quantity
+        if not after or (quantity.kind == "number" and not quantity.per and _THINGS.fullmatch(after)):
+            return quantity, ""
+        if quantity.per and (rate := _RATE.fullmatch(after)):
+            return quantity, find_quantities(f"$1{rate['second']}")[0].per if rate["second"] else ""
     raise Refusal(
         f"“{written[:40]}” is not one figure. Write only figures, as the documents do, with + - * /, brackets, "
-        "min(), max(), abs(), round(), workday() and networkdays()."
+        "min(), max(), abs(), round(), workday() and networkdays(). There are no powers or roots."
     )
 
 

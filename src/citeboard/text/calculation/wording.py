@@ -6,7 +6,7 @@ from datetime import date
 from fractions import Fraction
 from math import floor
 
-from citeboard.text.calculation.terms import Term, is_hedged, written_scale
+from citeboard.text.calculation.terms import Term, has_decimal_comma, is_hedged, written_scale
 from citeboard.text.quantities import find_quantities
 from citeboard.text.quantities.units import UNITS
 
@@ -14,9 +14,9 @@ HOLIDAY_CAVEAT = " (if no holiday intervenes)"
 _MONTHS = "January February March April May June July August September October November December"
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
 _FIGURES = re.compile(r"\.?\d(?:[\d.,']|[ ](?=\d{3}))*")
-_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?![\d,.])|\d\.\d{3}[.,]\d")
 _UNGROUPED = re.compile(r"(?<![\d.,])\d{4}")
 _GROUPED = re.compile(r"\d[,. ']\d{3}")
+_SLASHED = re.compile(r"/[A-Za-z].*")
 _IRREGULAR_PLURALS = (("foot", "feet"), ("inch", "inches"))
 _EXACT_PLACES = 4
 
@@ -34,7 +34,7 @@ def worded(result: Term, operands: Sequence[Term]) -> str:
 def _amount(result: Term, models: Sequence[Term], operands: Sequence[Term]) -> tuple[str, bool]:
     size = abs(result.value) * ({"bps": 10_000}.get(result.unit, 100) if result.kind == "percent" else 1)
     alike = [term for term in models if term.unit == result.unit or (term.unit, result.unit) == ("%", "points")]
-    has_comma = any(_DECIMAL_COMMA.search(term.written) for term in operands)
+    has_comma = has_decimal_comma(operands)
     places = max((_places(term, has_comma) for term in alike), default=0)
     scale, worth = _scale(size, alike or ([] if result.kind != "money" else operands))
     if scale:
@@ -53,6 +53,9 @@ def _amount(result: Term, models: Sequence[Term], operands: Sequence[Term]) -> t
     if has_comma:
         figures = figures.translate(str.maketrans(",.", ".,"))
     before, after = _currency(result.unit, alike) if result.kind == "money" else ("", _unit(result, alike, size))
+    if result.kind == "measure" and not result.is_per_doubtful:  # "mmol/L" is not "mmol"
+        rates = (term.written for term in alike if (term.per, term.also_per) == (result.per, result.also_per))
+        after += next((rate[0] for rate in map(_SLASHED.search, rates) if rate), "")
     return "-" * (result.value < 0) + before + figures + scale + after, is_exact
 
 
