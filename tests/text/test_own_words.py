@@ -1,7 +1,7 @@
 import pytest
 
 from citeboard.workers.sources import Source, Sources
-from citeboard.workers.statements import check, repeats
+from citeboard.workers.statements import check, named_in, repeats
 
 TEXTS = [
     "A serious adverse event was reported by Acme Trials on 3 May 2024.",
@@ -33,6 +33,10 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
         ("It was reported on 3 May 2024, a Friday.", [1], ()),
         ("It was reported on 3 May 2024, a Monday.", [1], ("Monday",)),
         ("It was reported on Monday 3 May 2024.", [1], ("Monday",)),
+        ("It came on 3 May 2024, so act by Friday {{ 3 May 2024 + 35 days + 1 day }}.", [1, 6], ("Friday",)),
+        ("He asked for [fifty million dollars] from [name].", [1], ("fifty million dollars",)),
+        ("{{ 77 * 12 }}. He asked for that.", [6], ("77",)),
+        ("He asked for nearly {{ 36 days * 2 }}, or nearly {{ 40 days * 2 }}.", [6], ("36 days", "40 days")),
         ("Act by the Friday before.", [1], ()),
         ("Ivo Marsh asked for time.", [6], ()),
         ("Ivo Marsh values the work.", [8], ("Ivo Marsh",)),
@@ -48,6 +52,28 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
 )
 def test_a_writers_own_words_pass_and_facts_still_need_their_passage(line, cited, lacking):
     assert check(SOURCES, line, cited).unsupported == lacking
+
+
+@pytest.mark.parametrize(
+    ("line", "lacking"),
+    [
+        ("It rose ${{ 1,577 - 1,200 }} million.", ()),
+        ("It rose {{ $1,577 - $1,200 }} million.", ()),
+        ("It rose ${{ 1,577 - 1,200 }}M.", ()),
+        ("It rose ${{ 1,577 - 1,200 }}.", ("$1,577", "$1,200")),
+        ("It rose €{{ 1,577 - 1,200 }} million.", ("€1,577 million", "€1,200 million")),
+        ("Tax is {{ 1,577 * 21% }} billion.", ("1,577 billion",)),
+        ("The rate fell {{ 23.5 - 21.2 }} percentage points.", ()),
+        ("The rate fell {{ 23.5 - 21.2 }} bps.", ("23.5 bps", "21.2 bps")),
+        ("Half is ${{ @rise / 2 }} million.", ()),
+        ("Half is ${{ @rise / 2 }} billion.", ("$1,577 billion", "$1,200 billion")),
+    ],
+)
+def test_a_currency_or_scale_outside_the_braces_needs_its_passage(line, lacking):
+    table = Source(0, "Revenue | 1,577 | 1,200", scale="$ in millions")
+    sources = Sources(("Accounts",), (table, Source(0, "Tax is 21%. The rate fell from 23.5% to 21.2%.")), ("",))
+    named = named_in([("It rose ${{ @rise = 1,577 - 1,200 }} million.", [1], ())])
+    assert check(sources, line, [1, 2], named=named).unsupported == lacking
 
 
 def test_the_passage_that_names_a_pronoun_is_cited_too():

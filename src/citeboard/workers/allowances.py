@@ -46,8 +46,11 @@ def is_sound_weekday(words: str, statement: str) -> bool:
 
     if words not in _WEEKDAYS:
         return False
-    days = [one.dates[0][:3] for one in find_quantities(statement) if one.kind == "date" and not one.ambiguous]
-    is_dated = any(date(*day).weekday() == _WEEKDAYS.index(words) for day in days if all(day))
+    dates = [one for one in find_quantities(statement) if one.kind == "date" and not one.ambiguous]
+    fits = {one: date(*one.dates[0][:3]).weekday() == _WEEKDAYS.index(words) for one in dates if all(one.dates[0][:3])}
+    leads, trails = re.compile(rf"{words},? (?:the )?\Z"), re.compile(rf",? \(?(?:(?:which )?is )?(?:a )?{words}")
+    beside = [one for one in fits if leads.search(statement, 0, one.start) or trails.match(statement, one.end)]
+    is_dated = all(fits[one] for one in beside) and any(fits.values())
     relative = rf"\b(?:the {words} (?:before|after)|(?:previous|preceding|next|following) {words})\b(?! ?[,(]? ?\d)"
     return is_dated or len(re.findall(relative, statement)) == statement.count(words)
 

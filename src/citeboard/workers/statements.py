@@ -84,7 +84,11 @@ def check(
     borrowed = [(one, named[one.name][0]) for one in sums.borrowed]
     cited = cited or [number for _, origin in borrowed[-1:] for number in origin.passages[:_DECIDING]]
     passages = tuple(filter(sources.has, cited))
-    lacking = _lacking(sources, _BLANK.sub("", sums.rest), passages, sums.worked, given, task, question)
+    rest = _BLANK.sub(lambda blank: blank[0] if find_quantities(blank[0]) else "", sums.rest)
+    lacking = _lacking(sources, rest, passages, sums.worked, given, task, question)
+    # In its sentence an operand may pass for a list's number, or be excused by a "nearly" that is meant for the result.
+    if operands := "; ".join(operand for one in sums.worked for operand in one.operands):
+        lacking += _lacking(sources, operands, passages, sums.worked, given, task, question)
     lacking = [words for words in lacking if not is_sound_weekday(words, sums.text)]
     if not cited:  # advice may name anyone who was shown; it never counts as verified
         lacking = [words for words in lacking if not (sources.has_name(words) or _is_shown_year(words, sources))]
