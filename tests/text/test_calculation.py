@@ -84,6 +84,11 @@ workday(19 December 2025, 3, 24 December 2025 to 2 January 2026) → 5 January 2
 networkdays(2025-05-01, 2025-05-31, 2025-05-05, 2025-05-26 to 2025-05-27) → 19 business days
 networkdays(1 May 2025, 2 May 2025) * $100 → $200 (if no holiday intervenes)
 round(£1,000 / 3, 2) → £333.33
+$1,000 * (1 + 5%) ^ 2 years → $1,102.50
+$100,000 * (1 + 6% / 12) ^ 360 → about $602,257.52
+$1,000 / (1 + 10%)^3 → about $751.31
+($19,409 / $11,171) ^ (1 / (2023 - 2019)) - 1 as % → about 14.81%
+-2 ^ 2 → -4
 round(-$0.125, 2) → -$0.13
 round(4.256% * 2, 1) → 8.5%
 (8,000,140 + 28,750) * 1.5% → 120,433.35
@@ -169,8 +174,10 @@ min(100,200) → comma and a space
 rent * 12 → not one figure
 5 squared → not one figure
 2 * 3 = 6 → not one figure
-9 ** 9 ** 9 → no powers
-9^999999 → not one figure
+9 ** 9 ** 9 → too large
+9^999999 → too large
+$5 ^ 2 → positive number
+(2 - 5) ^ 0.5 → positive number
 1e999999 → not one figure
 999999999999 * 999999999999 → too large
 __import__('os').getcwd() → not one figure
@@ -203,7 +210,6 @@ $5 per thousand * 20,000 → and divide
 $2.50 per $1,000 * $500,000 → and divide
 $25 per hour * 2 days → 8 hours or 24
 $4,000 * 24 months / 2 years → in months
-1.5 ^ (1/3) → no powers
 @rent * 2 → not defined
 @rent = @rent * 2 → by way of itself
 """
@@ -310,6 +316,7 @@ def test_only_constants_that_convert_go_without_a_source(expression, operands):
         ("1 June 2025 - 9 May 2025", "DATE(2025,6,1)-DATE(2025,5,9)", 23),
         ("9 May 2025 + 1 day", "", None),
         ("$900 * 5% per annum * 90 days / 360", "900*0.05*90/360", 11.25),
+        ("-2 ^ 3 / 2 ** -1", "-(2^3)/(2^(-1))", -16),
         ("round($10 / 3, 2)", "ROUND(10/3,2)", 3.33),
         ("networkdays(1 May 2025, 6 May 2025, 5 May 2025)", "NETWORKDAYS(DATE(2025,5,1),DATE(2025,5,6),{45782})", 3),
     ],

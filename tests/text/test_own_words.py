@@ -10,7 +10,7 @@ TEXTS = [
     "The invoice is FOB.",
     "Signed by Ivo Marsh. The lender is Heron Point Bank. No L/C is issued.",
     "He asked for 35 days at half a per cent, and for fifty crates.",
-    "In 2024 these are holidays: 6 and 27 May, and 23 to 31 December.",
+    "In 2024: 1 January, 6 and 27 May, and 23 to 31 December.",
     '"Quantity Surveyor" means the firm that values the work.',
 ]
 SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",))
@@ -42,6 +42,7 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
         ("Ivo Marsh values the work.", [8], ("Ivo Marsh",)),
         ("The Quantity Surveyor saw the invoice.", [4], ()),
         ("There is no invoice, but the lender needs one to pay.", [5], ()),
+        ("No invoice was sent, so send one now.", [5], ()),
         ("He asked for one and a half per cent.", [6], ("one and a half per cent",)),
         ("Of crates he asked for fifty-one.", [6], ("fifty-one",)),
         ("Days | 35 claimed. | 0 | ", [6], ()),

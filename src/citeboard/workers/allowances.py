@@ -4,13 +4,17 @@ import re
 from datetime import date
 from functools import lru_cache
 
+from citeboard.text.ordinary_words import FUNCTION_WORDS
+
 _ABOUT_THE_EVIDENCE = re.compile(
     r"(?:(?<=\bthe )|(?<=\bthe last )|(?<=\bthe first ))two\b(?! (?:years|months|weeks|days)\b)|"
     r"\b(?:one|two|three|four|five) (?=(?:different |other )?"
     r"(?:document|source|spelling|version|figure|value|clause|passage|statement|point|step|way)s?\b)",
     re.IGNORECASE,
 )
-_PRONOUN = re.compile(r"one(?=[.,;:]| (?:of|is|was|has|that|which|the|in|on|for|and|or|but|to|if)\b)", re.IGNORECASE)
+_PRONOUN = re.compile(
+    rf"one(?=[.,;:]| (?:{'|'.join(sorted(FUNCTION_WORDS - {'per', 'more', 'other'}))})\b)", re.IGNORECASE
+)
 _OWN_NUMBER = re.compile(
     r"(?:\A|(?<=\| ))(?:Rank|Priority|Issue|Point|Step|Finding) \d{1,2}(?=[:.)] | \||\Z)|\A\d{1,2}[.)] (?=[A-Z])"
 )

@@ -7,17 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from citeboard.text.calculation.dates import days_until, networkdays, workday
-from citeboard.text.calculation.operations import (
-    absolute,
-    add,
-    divide,
-    extreme,
-    is_mean,
-    multiply,
-    negate,
-    prorated,
-    rounded,
-)
+from citeboard.text.calculation.products import divide, is_mean, multiply, power, prorated
+from citeboard.text.calculation.sums import absolute, add, extreme, negate, rounded
 from citeboard.text.calculation.terms import PRODUCT, Refusal, Term, as_constant, read_operand, refuse_mixed_marks
 from citeboard.text.calculation.wording import worded
 from citeboard.text.quantities.numerals import FIRST_WORD
@@ -31,14 +22,14 @@ _CONSTANTS = frozenset({2, 3, 4, 12, 52, 100, 360, 365, 365.25, 366, 1000, 10_00
 _DIVISORS = {"minute": 60, "hour": 24, "day": 7}
 _NEUTRAL = re.compile(r"0|100%|1(?: (?:business |working )?day)?", re.IGNORECASE)  # the day of "inclusive" or "next"
 _IN_STEPS = "Work it out in steps, as {{ @part = 2 kg + 3 kg }} and then {{ @part * 4 }}."
-_SPELLINGS = {"×": "*", "x": "*", "÷": "/", "−": "-", "–": "-", ";": ","}
+_SPELLINGS = {"×": "*", "x": "*", "÷": "/", "**": "^", "−": "-", "–": "-", ";": ","}
 _FORMS = {"percentage points": "points", "points": "points", "basis points": "bps", "bps": "bps", "multiple": "x"}
 _FORMS |= {"x": "x", "percentage": "%", "percent": "%", "%": "%"}
 _AS = rf"(?<=\ )(?i:as\ (?:an?\ )?(?P<form>{'|'.join(map(re.escape, _FORMS))}))(?=\ ?[),;]|\Z)"
 _FUNCTIONS = ("abs(", "min(", "max(", "round(", "workday(", "networkdays(")
 _CALENDAR = {"workday": workday, "networkdays": networkdays}
 _CALL = r"(?i:abs|min|max|round|workday|networkdays)\ ?\("
-_OPERATOR = rf"""{_CALL} | @\w+ | [-−–+*×/÷();] | ,(?!\d) | (?<!\d),
+_OPERATOR = rf"""{_CALL} | @\w+ | \*\* | [-−–+*×/÷^();] | ,(?!\d) | (?<!\d),
     | (?<=\ )x(?=\ [^-+*/]) | (?<=%\ )of(?=\ ) | (?:(?<=\ \d{{4}}\ )|(?<=-\d\d\ ))to(?=\ )"""
 _IN_BRACKETS = r"\( \d[\d,.]* (?:\ [a-z]+)? \)"
 _LOSS = r"\( \d[\d,.]* \) (?=%)"
@@ -175,6 +166,14 @@ class _Reader:
         if sign := self._take("-", "+"):
             inner = self._factor(depth + 1)
             return negate(inner) if sign == "-" else inner
+        base = self._atom(depth)
+        if not self._take("^"):
+            return base
+        exponent = self._factor(depth + 1)
+        self._spare_constant(base, "^", exponent)
+        return _bounded(power(base, exponent))
+
+    def _atom(self, depth: int) -> Term:
         if opening := self._take("(", *_FUNCTIONS):
             return self._bracketed(opening[:-1], depth + 1)
         if self._tokens and self._tokens[0][0].startswith("@"):
@@ -183,7 +182,7 @@ class _Reader:
             self.models += named.models
             return as_constant(named.term)
         if not self._tokens or self._tokens[0][0]:
-            raise Refusal("A figure is missing. Put one on each side of + - * /; there are no powers.")
+            raise Refusal("A figure is missing. Put one on each side of + - * / and ^.")
         operand = _bounded(read_operand(self._tokens.popleft()[1]))
         self._operands.append(operand)
         self.models.append(operand)

@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from citeboard.text.patterns import GAP, any_of, compiled
+from citeboard.text.quantities.dates import MONTHS
 from citeboard.text.quantities.numerals import SCALES, VULGAR, Numeral, read_figures, read_words
 from citeboard.text.quantities.quantity import Quantity
 from citeboard.text.quantities.units import CURRENCY_CODES, CURRENCY_PREFIXES, UNITS, Unit
@@ -40,6 +41,7 @@ _PREFIX = compiled(
 )
 _PREFIX_ENDINGS = tuple({prefix[-3:] for prefix in CURRENCY_PREFIXES})
 _TO_ONE = compiled(r"(?:[ ]?:[ ]?|\s{1,4}to\s{1,4}|-to-)(?P<one>1(?:\.0+)?|one\b)(?![0-9]|[.,:][0-9])")
+_MONTH_NAME = compiled(rf"[ ](?=[A-Z])(?i:{any_of(MONTHS)})\b")
 _TO_OTHER = compiled(r":(?P<under>[1-9][0-9]{0,2})(?![0-9]|[.,:][0-9])")
 _OF_ONE_PERCENT = compiled(r"\s{1,4}of\s{1,4}(?:one|1(?:\.0+)?|a)\s?(?:%|per\s?cent\b|percentage\spoint)(?:\s\(1%\))?")
 _AND_CENTS = compiled(r",?\sand\s")
@@ -186,6 +188,8 @@ def _only_looks_like_unit(text: str, folded: str, match: re.Match[str]) -> bool:
 def _read_rate(text: str, folded: str, numeral: Numeral, at: int) -> tuple[int, Unit]:
     """The ending of "4.50:1.00", "4.50 to 1.00", "3:2" or "one-half of one percent"."""
     if (match := _TO_ONE.match(folded, at)) and _ends_bare(text, folded, match.end()):
+        if _MONTH_NAME.match(text, match.end()):  # "In 2024: 1 January"
+            return at, _PLAIN
         return match.end(), Unit("ratio", "")
     if match := _TO_OTHER.match(folded, at):
         return match.end(), Unit("ratio", "", Fraction(1, int(match["under"])))
