@@ -12,9 +12,8 @@ _ABOUT_THE_EVIDENCE = re.compile(
     r"(?:document|source|spelling|version|figure|value|clause|passage|statement|point|step|way)s?\b)",
     re.IGNORECASE,
 )
-_PRONOUN = re.compile(
-    rf"one(?=[.,;:]| (?:{'|'.join(sorted(FUNCTION_WORDS - {'per', 'more', 'other'}))})\b)", re.IGNORECASE
-)
+_NO_NOUN = "|".join(sorted(FUNCTION_WORDS - {"per", "more", "other"}))
+_PRONOUN = re.compile(rf"one(?=[.,;:]| (?:{_NO_NOUN})\b)", re.IGNORECASE)
 _OWN_NUMBER = re.compile(
     r"(?:\A|(?<=\| ))(?:Rank|Priority|Issue|Point|Step|Finding) \d{1,2}(?=[:.)] | \||\Z)|\A\d{1,2}[.)] (?=[A-Z])"
 )

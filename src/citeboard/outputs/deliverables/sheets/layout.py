@@ -114,7 +114,7 @@ def calculations_of(deliverable: model.Deliverable, sheets: Sequence[Sheet]) -> 
     users: defaultdict[tuple[Value, Value], dict[str, None]] = defaultdict(dict)
     for use, calculations in uses:
         for one in calculations:
-            if not one.formula or shown.isdisjoint(formulas_of(one)):
+            if one.expression != one.result and (not one.formula or shown.isdisjoint(formulas_of(one))):
                 users[text(one.expression), calculated(one)][use] = None
     rows = [(*worked, text("\n".join(used_in))) for worked, used_in in users.items()]
     columns = [Column("Calculation"), Column("Result"), Column("Used in")]
