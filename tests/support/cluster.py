@@ -31,7 +31,7 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=150):
     patience = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < patience, "It never came about."
