@@ -38,6 +38,7 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
         ("{{ 77 * 12 }}. He asked for that.", [6], ("77",)),
         ("He asked for nearly {{ 36 days * 2 }}, or nearly {{ 40 days * 2 }}.", [6], ("36 days", "40 days")),
         ("Act by the Friday before.", [1], ()),
+        ("Headline slide: 10.4 mmHg.", [1], ("10.4 mmHg",)),
         ("Ivo Marsh asked for time.", [6], ()),
         ("Ivo Marsh values the work.", [8], ("Ivo Marsh",)),
         ("The Quantity Surveyor saw the invoice.", [4], ()),

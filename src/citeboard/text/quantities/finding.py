@@ -155,7 +155,7 @@ def _year(text: str, start: int) -> Quantity:
 def _outweighs_label(amount: Quantity) -> bool:
     """There is a duration in "under Section 4, 30 days", and none in "Section 4.2 Business Days"."""
     unit_word = amount.text.split()[-1]
-    return amount.kind in ("money", "percent") or unit_word.islower()
+    return amount.kind in ("money", "percent") or unit_word[0].islower()
 
 
 def _brackets(folded: str, amount: Quantity, floor: int) -> tuple[int, int] | None:
