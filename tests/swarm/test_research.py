@@ -78,6 +78,8 @@ def test_an_edit_reads_only_its_own_window_again(board, agent, matter):
         ("When is the rent review date?", False),
         ("governing law", False),
         ("Who may audit the books?", False),
+        ("What is the cover ratio? " + "It is defined as earnings over interest, to two places. " * 8, False),
+        ("We act for the tenant, who is thinking of leaving early and wants to know where it stands. " * 4, True),
         ("Compare the two leases.", True),
         ("We act for the tenant. Please draft a notice.", True),
         ("Are there any inconsistencies?", True),
@@ -103,6 +105,26 @@ def test_a_sum_over_an_invented_figure_is_unverified(agent):
         return {"state": "found", "claims": [claim]}
 
     assert agent.ask(RENT, answer=answer).claims[0].unsupported == ["$900"]
+
+
+def test_a_lookup_may_ask_once_for_other_words_and_is_shown_a_table_whole(agent, matter):
+    charges = "".join(
+        f"| {name} | {40 + place} |\n" for place, name in enumerate(["Kennel", *"ABCDEFGHIJ", "Stabling"])
+    )
+    write(
+        matter,
+        "charges.md",
+        f"# Charges\n\n| Item | Fee |\n|---|---|\n{charges}" + "\n" + "\n\n".join(invented_clauses(60)),
+    )
+    long_contract(matter)
+
+    def answer(prompt):
+        claims = [{"text": "Yes, at 40.", "passages": [n]} for n, text in passages(prompt).items() if "Kennel" in text]
+        return {"state": "found" if claims else "not_found", "claims": claims, "search": ["kennel"]}
+
+    assert agent.ask("Are pets allowed?", answer=answer).state == "found"
+    first, second = agent.prompts
+    assert ('give "search"' in first, 'give "search"' in second, "Stabling" in second) == (True, False, True)
 
 
 def test_absent_needs_a_sweep_of_all_the_text(board, agent, matter):

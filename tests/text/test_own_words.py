@@ -12,6 +12,7 @@ TEXTS = [
     "He asked for 35 days at half a per cent, and for fifty crates.",
     "In 2024: 1 January, 6 and 27 May, and 23 to 31 December.",
     '"Quantity Surveyor" means the firm that values the work.',
+    "Percentage growth | Consolidated: 31",
 ]
 SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",))
 
@@ -38,6 +39,7 @@ SOURCES = Sources(("A report",), tuple(Source(0, text) for text in TEXTS), ("",)
         ("{{ 77 * 12 }}. He asked for that.", [6], ("77",)),
         ("He asked for nearly {{ 36 days * 2 }}, or nearly {{ 40 days * 2 }}.", [6], ("36 days", "40 days")),
         ("Act by the Friday before.", [1], ()),
+        ("It grew by 31%.", [9], ()),
         ("Headline slide: 10.4 mmHg.", [1], ("10.4 mmHg",)),
         ("Ivo Marsh asked for time.", [6], ()),
         ("Ivo Marsh values the work.", [8], ("Ivo Marsh",)),

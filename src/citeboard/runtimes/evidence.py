@@ -20,6 +20,7 @@ _BEST_HITS = 8  # these come with their clause, their neighbours and their defin
 _OPENING = 400  # characters, which say what a document is and when it was made
 _PARTS_OF_A_SENTENCE = 5  # a long sentence is cut into several passages, and its exceptions come last
 _SHORT_CLAUSE = 2500
+_SHORT_TABLE = 4000
 _NOTE = 2500  # a document this short is shown whole if it has any hit
 _SHORT_DOCUMENT = 12_000
 _LONGEST_DEFINITION = 1200
@@ -134,6 +135,7 @@ def pick(run: RunView, best: Sequence[Hit | Place], others: Sequence[Hit], chara
     wishes = [(hit, hit.passages) for hit in best]
     wishes += [(hit, passages_in(content(hit), 0, _OPENING)) for hit in best]
     wishes += [(hit, passages) for hit in best for passages in _surroundings(content(hit), hit)]
+    wishes += [(hit, passages) for hit in best for passages in _table_of(content(hit), hit)]
     wishes += [(hit, range(len(content(hit).passages))) for hit in best if len(content(hit).text) <= _SHORT_DOCUMENT]
     wishes += [(hit, range(len(content(hit).passages))) for hit in others if len(content(hit).text) <= _NOTE]
     wishes += [(hit, passages) for hit in others for passages in (hit.passages, *_leaned_on(content(hit), hit, False))]
@@ -160,6 +162,14 @@ def _surroundings(content: Content, hit: Hit | Place) -> Iterator[range]:
         clause = content.sections[section]
         if clause.end - clause.start <= _SHORT_CLAUSE:
             yield passages_in(content, clause.start, clause.end)
+
+
+def _table_of(content: Content, hit: Hit | Place) -> Iterator[range]:
+    """A sum often needs other rows than the one that was found."""
+    if (table := content.blocks[content.passages[hit.passages[-1]].block].table) is not None:
+        rows = [block for block in content.blocks if block.table == table]
+        if rows[-1].end - rows[0].start <= _SHORT_TABLE:
+            yield passages_in(content, rows[0].start, rows[-1].end)
 
 
 def _referred_to(content: Content, hit: Hit | Place) -> Iterator[range]:

@@ -24,6 +24,7 @@ class AnswerReply(Reply):
     state: Literal["found", "not_found", "redacted"]
     claims: list[Statement]
     gaps: list[str] = Field(default=[], description="Parts of the question that the passages leave open.")
+    search: list[str] = Field(default=[], description="What to look for next, if you are offered another search.")
 
 
 class Prevailing(Struct, frozen=True):
@@ -49,6 +50,7 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
     whole: bool  # the sources are all the text in scope
     rulings: tuple[Prevailing, ...] = ()
     directives: tuple[str, ...] = ()
+    may_search: bool = False  # a reply that lacks something will be given a second look
 
     @property
     def reply_type(self) -> type[AnswerReply]:
@@ -60,9 +62,14 @@ class AnswerRequest(Request[AnswerReply], frozen=True):
         )
         rulings = users_word(self.rulings, self.directives)
         question = " ".join(self.question.split())
-        sources, calculating = self.sources.rendered(), render("calculating")
         return render(
-            "answer", calculating=calculating, sources=sources, extent=extent, rulings=rulings, question=question
+            "answer",
+            calculating=render("calculating"),
+            searching=render("searching") + "\n" if self.may_search else "",
+            sources=self.sources.rendered(),
+            extent=extent,
+            rulings=rulings,
+            question=question,
         )
 
     def problems(self, reply: AnswerReply) -> list[str]:

@@ -166,5 +166,6 @@ class State(Record):
     abstentions: list[str] = []
 
     answer: list[Posting] | None = None  # to a lookup
+    sought: list[Span] = []  # for a second look: what its first answer cited, and what that asked to see
     leads: list[Span] = []  # that a sweep found for it
     swept: bool | None = None  # None until that has been tried

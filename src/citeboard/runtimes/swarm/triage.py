@@ -11,6 +11,7 @@ from citeboard.runtimes.swarm.state import State
 READ_CHARACTERS = 1_200_000  # `standard` reads all of a room up to this size, about 400 pages
 LEAST_CONTEXT_FOR_A_TASK = 16_000
 _LONGEST_LOOKUP = 300
+_LONGEST_QUESTION = 1200  # one question may come with its definitions, and how to put the answer
 _HITS = 200
 ASKS_FOR_WORK = re.compile(
     r"""(?:^|[.;:?!]\s+|\b(?:please|you|then|and)\s+)
@@ -39,7 +40,8 @@ def first_state(run: RunView) -> State:
 
 def asks_for_work(request: str) -> bool:
     """As against a question that a few passages can answer."""
-    return len(request) > _LONGEST_LOOKUP or request.count("?") > 2 or bool(ASKS_FOR_WORK.search(request))
+    longest = _LONGEST_QUESTION if request.count("?") == 1 else _LONGEST_LOOKUP
+    return len(request) > longest or request.count("?") > 2 or bool(ASKS_FOR_WORK.search(request))
 
 
 def choose_reading(run: RunView, state: State, wanted: Sequence[int]) -> None:

@@ -158,6 +158,7 @@ def in_base_unit(unit: str) -> tuple[str, Fraction]:
 def units_named_in(folded: str) -> frozenset[tuple[Kind, str]]:
     """The kind and name of each unit that the text mentions anywhere, as a column's heading does."""
     spellings = {" ".join(found.split()) for found in _mention().findall(folded)} - _ALSO_WORDS
+    spellings |= {"%"} if "percentage" in folded else set()
     return frozenset(
         ("money", CURRENCY_PREFIXES[spelling]) if spelling in CURRENCY_PREFIXES else UNITS[spelling][:2]
         for spelling in spellings
