@@ -26,7 +26,6 @@ from citeboard.remote.connection import connect
 
 WORKFLOWS: list[type] = [workflows.RunWorkflow, workflows.ReadingWorkflow, workflows.OutlookWorkflow, ConvoyWorkflow]
 _STEPS_AT_ONCE = 4  # they compute, and share one interpreter
-_OPEN_POLLS = 2  # each that a hung worker has open swallows a retry
 _SPARE_THREADS = 8
 
 
@@ -83,7 +82,6 @@ def _worker(client: Client, queue: str, activities: Sequence[Callable[..., Any]]
         task_queue=queue,
         activities=activities,
         max_concurrent_activities=most,
-        max_concurrent_activity_task_polls=_OPEN_POLLS,
         interceptors=[Guard()],
         max_heartbeat_throttle_interval=timedelta(seconds=BEAT_SECONDS),
         graceful_shutdown_timeout=timedelta(hours=1),
