@@ -16,7 +16,7 @@ from citeboard.workers.answering import AnswerRequest
 from citeboard.workers.sources import cited_spans
 
 _MOST_NOTES = 4
-_SECOND_LOOK = 16_000  # characters
+_FIRST_LOOK, _SECOND_LOOK = 22_000, 13_000  # characters: together, what a room that is shown whole may have
 _MOST_PHRASES, _HITS_FOR_A_PHRASE = 4, 3
 _NOTED_DOCUMENTS = 12
 
@@ -27,9 +27,9 @@ def hand_out(desk: Desk) -> None:
     if state.answer is not None and not sought:
         return
     room = run.room(evidence.ROOM_CHARACTERS)
-    leads = state.leads or (_noted(desk) if evidence.size_of(run, run.scope) > room else [])
-    if sought:  # it knows what it wants, so it needs less of everything else
-        leads, room = sought, min(room, _SECOND_LOOK)
+    leads = sought or state.leads
+    if evidence.size_of(run, run.scope) > room:
+        leads, room = leads or _noted(desk), min(room, _SECOND_LOOK if sought else _FIRST_LOOK)
     while True:
         found = evidence.gather(run, desk.task, set(run.scope), room, leads)
         if evidence.excess(found, run.room()) <= 1 or len(found.spans) <= 1:
