@@ -129,7 +129,7 @@ def sources_of(table: Table, name: str) -> Sheet:
         cited = {(wording.source(one), wording.folded(one.quote)): None for at in holders for one in at.citations}
         remarks = "\n".join(mark for holder in holders for mark in holder.marks)
         for source, quote in cited or [("", "")] * bool(remarks):
-            words = f"(Quoted for {firsts[quote]})" if quote in firsts else quote
+            words = f"(Quoted for {firsts[quote]})" if firsts.get(quote, label) != label else quote
             if len(quote) > _SHORT_QUOTE:
                 firsts.setdefault(quote, label)
             rows.append([text(label), text(source), text(words), text(remarks)])
