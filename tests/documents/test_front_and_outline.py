@@ -57,3 +57,10 @@ def test_an_amendment_does_not_take_the_date_of_what_it_amends(dating, day):
 def test_a_report_takes_the_date_of_its_byline_and_not_of_what_it_mentions(mention):
     text = f"Board update\n\nHarbeck Estates Limited, 15 May 2025\n\nThe works are done.\n\n{mention}"
     assert find_structure(read_plain(text)).date == "2025-05-15"
+
+
+def test_a_schedule_that_the_body_only_lists_does_not_take_in_the_rest():
+    items = ["Item 15. EXHIBITS", "This schedule is filed.", "SCHEDULE II - VALUATION ACCOUNTS", "Others are omitted."]
+    text = "\n\n".join(["ANNUAL REPORT", "We report as follows.", *items, "Item 16. SUMMARY", "Assets rose."])
+    sections = find_structure(read_plain(text)).sections
+    assert [(one.number, one.parent) for one in sections[-2:]] == [("Schedule II", None), ("Item 16", None)]

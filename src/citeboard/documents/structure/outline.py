@@ -63,6 +63,7 @@ class _Outliner:
         self.sections: list[Section] = []
         self.stack: list[Node] = []
         self.last_decimal: tuple[int, ...] = ()
+        self.before_annex: list[Node] = []  # what was open when the body gave way to an annex
         self.previous: Passage | None = None  # the last passage of the body
         self.body_count = 0
 
@@ -208,6 +209,7 @@ class _Outliner:
             return False
         words = self.text[marker.end : passage.end].lower()
         is_nested = bool(annexes) and not annexes[0].startswith(marker.word) and words.startswith("to ")
+        self.before_annex = self.before_annex if annexes else list(self.stack)
         self._keep(1 if is_nested and "agreement" not in words else 0)
         self.last_decimal = ()
         self._push(Node(ANNEX), passage, number, marker.end)
@@ -225,6 +227,9 @@ class _Outliner:
         rank, level = RANKS[word], self._stated_level(passage)
         if same:
             self._keep(self.stack.index(same))
+        elif any(node.style == word and node.value == (value[0] - 1,) for node in self.before_annex):
+            self._keep(0)  # the body goes on, so the annex was only listed in it
+            self.before_annex = []
         else:
             self._keep(self._deepest(lambda n: n.style == ANNEX or RANKS.get(n.style, 9) < rank or 0 < n.level < level))
         self._push(Node(word, value), passage, number, marker.end)
