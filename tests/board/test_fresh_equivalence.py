@@ -67,7 +67,7 @@ def assert_no_unmarked_stale_citation(board, room, asked):
                     assert (room / citation.document).read_text()[citation.start : citation.end] == citation.quote
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.exhaustive) for seed in range(2, 6))])
 @pytest.mark.slow
 def test_any_history_ends_like_a_fresh_board(board, room, tmp_path, seed):
     chance, asked = random.Random(seed), set()

@@ -15,6 +15,12 @@ from tests.support.rooms import LEASE, write
 from tests.support.scripted_runtimes import Agent
 
 
+def pytest_itemcollected(item):
+    """The executor does not know one runtime from another, and `test_runs.py` and `test_failures.py` run them all."""
+    if item.path.name == "test_conformance.py" and item.callspec.params["runtime"] != "swarm":
+        item.add_marker("exhaustive")
+
+
 @pytest.fixture(scope="session")
 def fleet(tmp_path_factory):
     """Three workers that many tests share. Each test has a sibling of their board, and only they have the keys."""

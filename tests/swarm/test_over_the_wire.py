@@ -170,9 +170,15 @@ def test_the_forecast_counts_the_first_read_and_calls_nothing(board, server, mat
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("model", PROTOCOLS)
-def test_kills_at_every_stage_repeat_only_the_calls_in_flight(board, server, matter, board_location, model):
-    script, fatal = ScriptedSwarm(), ["plan", "notes", "examine", "section", "review"]
+@pytest.mark.parametrize(
+    ("model", "stages"),
+    [
+        *zip(PROTOCOLS, ("plan review", "notes", "examine section"), strict=True),
+        *(pytest.param(one, "plan notes examine section review", marks=pytest.mark.exhaustive) for one in PROTOCOLS),
+    ],
+)
+def test_kills_at_every_stage_repeat_only_the_calls_in_flight(board, server, matter, board_location, model, stages):
+    script, fatal, kills = ScriptedSwarm(), stages.split(), len(stages.split())
     words = [*COMMAND, "ask", TASK, "--model", model, "--concurrency", "1", "--board", str(board_location)]
     process, lock = None, threading.Lock()
 
@@ -185,24 +191,27 @@ def test_kills_at_every_stage_repeat_only_the_calls_in_flight(board, server, mat
         return script(prompt)
 
     server.script(reply)
-    for expected in [-9] * 5 + [0]:
+    for expected in [-9] * kills + [0]:
         with lock:
             process = subprocess.Popen(words, stdout=subprocess.DEVNULL)
         assert process.wait(120) == expected
-    assert len(server.prompts) - len(set(server.prompts)) == 5
+    assert len(server.prompts) - len(set(server.prompts)) == kills
     assert ([run.outcome for run in board.runs().runs], board.verify().problems) == (["completed"], [])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs fork")
 @pytest.mark.slow
-def test_a_crash_before_any_commit_changes_nothing_but_the_call_in_flight(server, matter, tmp_path, board_location):
-    """The process dies at its first write transaction, then at its second, and so on to the end."""
+@pytest.mark.parametrize("step", [5, pytest.param(1, marks=pytest.mark.exhaustive)])
+def test_a_crash_before_any_commit_changes_nothing_but_the_call_in_flight(
+    server, matter, tmp_path, board_location, step
+):
+    """The process dies at an early write transaction, then at a later one, and so on to the end."""
     server.script(ScriptedSwarm())
     with citeboard.open(board_location) as board:
         expected = board.ask(TASK, model=MODEL, concurrency=1).answer
     needed, commits = len(server.prompts), 0
     while True:
-        commits += 1
+        commits += step
         folder, before = tmp_path / f"crash{commits}", len(server.prompts)
         if (child := os.fork()) == 0:
             _die_at(commits, folder, matter)
