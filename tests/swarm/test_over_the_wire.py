@@ -17,6 +17,7 @@ from tests.support.structured import invented_clauses
 TASK = "Review the amounts payable."
 SLOW = pytest.mark.slow
 PROTOCOLS = [MODEL, pytest.param("anthropic", marks=SLOW), pytest.param("gemini", marks=SLOW)]
+STAGES = {MODEL: "plan review", "anthropic": "notes", "gemini": "examine section"}
 
 
 def contract(room, clauses):
@@ -173,8 +174,8 @@ def test_the_forecast_counts_the_first_read_and_calls_nothing(board, server, mat
 @pytest.mark.parametrize(
     ("model", "stages"),
     [
-        *zip(PROTOCOLS, ("plan review", "notes", "examine section"), strict=True),
-        *(pytest.param(one, "plan notes examine section review", marks=pytest.mark.exhaustive) for one in PROTOCOLS),
+        *STAGES.items(),
+        *(pytest.param(one, "plan notes examine section review", marks=pytest.mark.exhaustive) for one in STAGES),
     ],
 )
 def test_kills_at_every_stage_repeat_only_the_calls_in_flight(board, server, matter, board_location, model, stages):
